@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(Pilothouse VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(BUILD_TESTING "Build the tests and the stand-ins" ON)
+
+find_package(Qt6 6.8 REQUIRED COMPONENTS Core Network Widgets Svg)
+find_package(QCoro6 REQUIRED COMPONENTS Coro)
+find_package(yaml-cpp REQUIRED)
+
+set(pilothouse_warnings -Wall -Wextra -Wpedantic -Wnon-virtual-dtor)
+
+# A library in the current folder. Headers are included by their path from the project's root, but a library sees
+# only its own folder and those of the libraries that it links: an include against the layering does not compile.
+function(pilothouse_library name)
+    add_library(${name} STATIC ${ARGN})
+    cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
+    set(view ${PROJECT_BINARY_DIR}/include/${name})
+    cmake_path(GET folder PARENT_PATH parent)
+    file(MAKE_DIRECTORY ${view}/${parent})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${folder} SYMBOLIC)
+    target_include_directories(${name} PUBLIC ${view})
+    target_compile_options(${name} PRIVATE ${pilothouse_warnings})
+    target_compile_definitions(${name} PRIVATE QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII)
+    target_compile_definitions(${name} PUBLIC QT_NO_CONTEXTLESS_CONNECT QT_NO_FOREACH)
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(controllers)
+add_subdirectory(ui)
+add_subdirectory(app)
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,144 @@
+# shellcheck shell=bash
+# Installs the compiler, Qt and the control plane, and runs commands with them.
+# Debian 13 packages all that the build needs. Other hosts get a Debian 13 root in the user's cache folder.
+
+project=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cache=${PILOTHOUSE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pilothouse}
+
+debian_packages=(
+    g++ cmake ninja-build ccache mold pkgconf ca-certificates curl git clang-format clang-tidy shellcheck etcd-server
+    qt6-base-dev qt6-svg-dev qt6-qpa-plugins qt6-svg-plugins qcoro-qt6-dev
+    libyaml-cpp-dev libssl-dev libgraphviz-dev graphviz fonts-dejavu-core fonts-inter
+)
+conda_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 flux=2.8.8)
+
+say() {
+    printf 'pilothouse: %s\n' "$*" >&2
+}
+
+fail() {
+    say "$@"
+    exit 2
+}
+
+# Folders are named after their contents, so a changed package list never reuses an old installation.
+fingerprint() {
+    printf '%s\n' "$@" | sha256sum | cut -c1-12
+}
+
+host_is_debian_13() {
+    grep -qx 'VERSION_CODENAME=trixie' /etc/os-release
+}
+
+if host_is_debian_13; then
+    toolchain_root=
+else
+    toolchain_root=$cache/debian-13-$(fingerprint "${debian_packages[@]}")
+fi
+cluster_tools=$cache/cluster-$(fingerprint "${conda_packages[@]}")
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        fail "installing packages needs root, and sudo is not installed. Run this script as root, or install sudo."
+    fi
+}
+
+install_on_host() {
+    local package missing=()
+    command -v dpkg-query >/dev/null || fail "these scripts need Debian 12 or 13. The README shows a plain CMake build."
+    for package in "$@"; do
+        if [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+            missing+=("$package")
+        fi
+    done
+    ((${#missing[@]} > 0)) || return 0
+    say "installing ${missing[*]}"
+    as_root apt-get update -qq >&2
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+install_debian_root() {
+    [[ -d $toolchain_root ]] && return 0
+    say "making a Debian 13 root in $toolchain_root (once; a few minutes and about 2 GB)"
+    mkdir -p "$cache"
+    as_root rm -rf --one-file-system "$toolchain_root.partial"
+    as_root mmdebstrap --variant=apt --include="${debian_packages[*]}" trixie "$toolchain_root.partial" >&2
+    as_root mv "$toolchain_root.partial" "$toolchain_root"
+}
+
+install_compiler() {
+    if host_is_debian_13; then
+        # The etcd-server package would start a system service; install_cluster_tools unpacks its program instead.
+        local package packages=()
+        for package in "${debian_packages[@]}"; do
+            [[ $package == etcd-server ]] || packages+=("$package")
+        done
+        install_on_host "${packages[@]}"
+    else
+        install_on_host mmdebstrap debian-archive-keyring bubblewrap fonts-dejavu-core
+        install_debian_root
+    fi
+}
+
+# The API server needs etcd 3.5 for streaming lists, and conda-forge has only 3.4.
+copy_etcd_to() {
+    if host_is_debian_13; then
+        local download
+        download=$(mktemp -d)
+        as_root apt-get update -qq >&2
+        (cd "$download" && apt-get download -qq etcd-server >&2 && dpkg-deb --extract etcd-server_*.deb .)
+        cp "$download/usr/bin/etcd" "$1"
+        rm -r "$download"
+    else
+        cp "$toolchain_root/usr/bin/etcd" "$1"
+    fi
+}
+
+require_micromamba() {
+    [[ -x $cluster_tools/bin/etcd ]] || command -v micromamba >/dev/null ||
+        fail "micromamba is needed to install the sandbox's Kubernetes programs. Install it, and put it on PATH."
+}
+
+install_cluster_tools() {
+    install_on_host curl openssl
+    [[ -x $cluster_tools/bin/etcd ]] && return 0
+    say "installing Kubernetes and Flux programs in $cluster_tools (once)"
+    rm -rf "$cluster_tools"
+    micromamba create --yes --quiet --prefix "$cluster_tools" --channel conda-forge "${conda_packages[@]}" >&2
+    copy_etcd_to "$cluster_tools/bin/etcd"
+}
+
+# Runs a command with Debian 13's /usr in place of the host's. Paths, loopback and the display stay the host's.
+in_toolchain() {
+    local command=(env "CCACHE_DIR=$cache/ccache" "CCACHE_BASEDIR=$project" LC_ALL=C.UTF-8)
+    command+=("CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime" "$@")
+    if host_is_debian_13; then
+        "${command[@]}"
+    else
+        bwrap --dev-bind / / --die-with-parent --setenv PATH /usr/bin \
+            --ro-bind "$toolchain_root/usr" /usr \
+            --ro-bind "$toolchain_root/etc/alternatives" /etc/alternatives \
+            --ro-bind "$toolchain_root/etc/ld.so.cache" /etc/ld.so.cache \
+            "${command[@]}"
+    fi
+}
+
+build_tree=$project/build/tree
+
+# Builds the named targets, or all of them.
+compile() {
+    local stamp
+    stamp=$build_tree/toolchain-$(fingerprint "$project" "${debian_packages[@]}")
+    if [[ ! -e $stamp ]]; then
+        rm -rf "$build_tree"
+        in_toolchain cmake -S "$project" -B "$build_tree" -G Ninja --log-level=WARNING \
+            -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE='-O2 -fpch-preprocess' \
+            -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_LINKER_TYPE=MOLD >&2
+        touch "$stamp"
+    fi
+    in_toolchain cmake --build "$build_tree" --parallel "$(nproc)" --target "${@:-all}" >&2
+}
