@@ -1,0 +1,20 @@
+#include "core/base/files.h"
+
+#include <QFile>
+
+namespace Pilothouse {
+
+Result<QByteArray> readFile(const QString &path, qint64 maxMebibytes)
+{
+    constexpr qint64 mebibyte = qint64(1) << 20;
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        return failure(Error::Kind::BadInput, u"Cannot read %1: %2."_s.arg(path, file.errorString()));
+    QByteArray bytes = file.read((maxMebibytes * mebibyte) + 1);
+    if (bytes.size() > maxMebibytes * mebibyte)
+        return failure(Error::Kind::BadInput, u"%1 is larger than %2 MiB."_s.arg(path, QString::number(maxMebibytes)));
+    bytes.squeeze();
+    return bytes;
+}
+
+} // namespace Pilothouse

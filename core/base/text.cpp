@@ -1,0 +1,95 @@
+#include "core/base/text.h"
+
+#include "core/base/result.h"
+
+#include <QLocale>
+
+#include <numeric>
+#include <vector>
+
+namespace Pilothouse {
+namespace {
+
+bool isUnsafe(QChar character)
+{
+    if (character == u'\n' || character == u'\t')
+        return false;
+    const char16_t code = character.unicode();
+    const bool reordersText = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return reordersText || character.category() == QChar::Other_Control;
+}
+
+qsizetype editDistance(QStringView left, QStringView right)
+{
+    std::vector<qsizetype> row(right.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const QChar character : left) {
+        qsizetype diagonal = row[0]++;
+        for (qsizetype column = 1; column <= right.size(); ++column) {
+            const qsizetype replacing = diagonal + (character == right[column - 1] ? 0 : 1);
+            diagonal = row[column];
+            row[column] = std::min({replacing, row[column] + 1, row[column - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+} // namespace
+
+QString printable(QString text)
+{
+    text.replace(u"\r\n"_s, u"\n"_s);
+    std::ranges::replace_if(text, isUnsafe, QChar(QChar::ReplacementCharacter));
+    return text;
+}
+
+QString oneLine(const QString &text, qsizetype maxLength)
+{
+    const QString line = printable(text.simplified());
+    return line.size() <= maxLength ? line : line.first(maxLength - 1) + u'…';
+}
+
+QString counted(qsizetype count, const QString &noun)
+{
+    return QLocale(QLocale::English).toString(count) + u' ' + noun + (count == 1 ? QString() : u"s"_s);
+}
+
+QString listed(const QStringList &items, qsizetype most)
+{
+    if (items.size() <= 1)
+        return items.value(0);
+    if (items.size() > most)
+        return u"%1 and %2 more"_s.arg(items.first(most - 1).join(u", "), QString::number(items.size() - most + 1));
+    return u"%1 and %2"_s.arg(items.first(items.size() - 1).join(u", "), items.last());
+}
+
+QString shortDuration(Duration duration)
+{
+    using namespace std::chrono;
+    if (duration < 90s)
+        return u"%1 s"_s.arg(duration_cast<seconds>(std::max(duration, 0ms)).count());
+    if (duration < 90min)
+        return u"%1 min"_s.arg(duration_cast<minutes>(duration).count());
+    if (duration < 48h)
+        return u"%1 h"_s.arg(duration_cast<hours>(duration).count());
+    return u"%1 d"_s.arg(duration_cast<days>(duration).count());
+}
+
+QString nearestName(const QString &name, const QStringList &candidates)
+{
+    QString nearest;
+    qsizetype limit = std::max<qsizetype>(1, (name.size() + 1) / 3);
+    for (const QString &candidate : candidates) {
+        if (std::abs(candidate.size() - name.size()) > limit)
+            continue;
+        const qsizetype distance = editDistance(name, candidate);
+        const bool winsTie = nearest.isEmpty() || candidate < nearest;
+        if (distance < limit || (distance == limit && winsTie)) {
+            nearest = candidate;
+            limit = distance;
+        }
+    }
+    return nearest;
+}
+
+} // namespace Pilothouse

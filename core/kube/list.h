@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/kube/discovery.h"
+#include "core/kube/watchframes.h"
+
+namespace Pilothouse {
+
+/// Which objects to list or watch.
+struct Query
+{
+    GroupKind type;
+    QString namespaceName = {}; ///< Empty for all namespaces.
+    QString labelSelector = {};
+    QString fieldSelector = {};
+    bool metadataOnly = false;
+
+    auto operator<=>(const Query &) const = default;
+};
+
+/// A field selector term, with \a value escaped so that it stays one value.
+QString fieldEquals(const QString &field, QString value);
+
+/// The GET for \a query, to which a list or a watch adds its own parameters.
+Request collectionRequest(const ApiResource &resource, const Query &query, bool forWatch);
+
+/// Follows \a request through all its pages, parsing them on a worker. The result is one consistent snapshot.
+Task<Result<ListPage>> listAll(Client &client, Request request, GroupKind type, ObjectParser parse, StopToken stop);
+
+/// The ObjectParser for a typed value.
+template<std::derived_from<Object> T>
+ObjectPtr parseAs(const GroupKind &type, const QJsonObject &json)
+{
+    return std::make_shared<const T>(type, json);
+}
+
+} // namespace Pilothouse

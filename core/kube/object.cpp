@@ -1,0 +1,78 @@
+#include "core/kube/object.h"
+
+namespace Pilothouse {
+
+QString ObjectId::path() const
+{
+    return namespaceName.isEmpty() ? name : namespaceName + u'/' + name;
+}
+
+QString ObjectId::text() const
+{
+    return type.kind + u'/' + namespaceName + u'/' + name;
+}
+
+size_t qHash(const GroupKind &type, size_t seed)
+{
+    return qHashMulti(seed, type.group, type.kind);
+}
+
+size_t qHash(const ObjectId &id, size_t seed)
+{
+    return qHashMulti(seed, id.type.kind, id.namespaceName, id.name);
+}
+
+Object::Object(const GroupKind &type, const QJsonObject &json)
+{
+    const QJsonValue metadata = json[u"metadata"];
+    id = {type, metadata[u"namespace"].toString(), metadata[u"name"].toString()};
+    uid = metadata[u"uid"].toString();
+    resourceVersion = metadata[u"resourceVersion"].toString();
+    generation = metadata[u"generation"].toInteger();
+    created = timeFromJson(metadata[u"creationTimestamp"]);
+    deleting = metadata[u"deletionTimestamp"].isString();
+}
+
+Condition Condition::fromJson(const QString &type, const QJsonObject &json)
+{
+    Condition condition{type};
+    if (json[u"status"] == "True"_L1)
+        condition.status = Status::True;
+    else if (json[u"status"] == "False"_L1)
+        condition.status = Status::False;
+    condition.reason = json[u"reason"].toString();
+    condition.message = json[u"message"].toString();
+    condition.lastTransition = timeFromJson(json[u"lastTransitionTime"]);
+    condition.observedGeneration = json[u"observedGeneration"].toInteger();
+    return condition;
+}
+
+QString Condition::statusText() const
+{
+    if (status == Status::Unknown)
+        return u"Unknown"_s;
+    return status == Status::True ? u"True"_s : u"False"_s;
+}
+
+Condition findCondition(const QList<Condition> &conditions, const QString &type)
+{
+    const auto found = std::ranges::find(conditions, type, &Condition::type);
+    return found == conditions.end() ? Condition{type} : *found;
+}
+
+QDateTime timeFromJson(const QJsonValue &value)
+{
+    return QDateTime::fromString(value.toString(), Qt::ISODateWithMs);
+}
+
+QString timeText(const QDateTime &time)
+{
+    return time.toUTC().toString(Qt::ISODate);
+}
+
+QString microTimeText(const QDateTime &time)
+{
+    return time.toUTC().toString(Qt::ISODateWithMs).chopped(1) + u"000Z"_s;
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QDateTime>
+#include <QJsonObject>
+#include <QMap>
+
+#include <compare>
+#include <memory>
+#include <optional>
+
+namespace Pilothouse {
+
+struct GroupKind
+{
+    QString group;
+    QString kind;
+
+    auto operator<=>(const GroupKind &) const = default;
+};
+
+/// Names an object in a cluster, or a row that stands for something else.
+struct ObjectId
+{
+    GroupKind type;
+    QString namespaceName;
+    QString name;
+
+    /// "namespace/name", or the bare name of a cluster-scoped object.
+    [[nodiscard]] QString path() const;
+    /// "Kind/namespace/name": the form used on the command line and in JSON.
+    [[nodiscard]] QString text() const;
+    auto operator<=>(const ObjectId &) const = default;
+};
+
+size_t qHash(const GroupKind &type, size_t seed = 0);
+size_t qHash(const ObjectId &id, size_t seed = 0);
+
+/// What a store keeps of every object. A typed value derives from it, adds the few fields that its controller reads,
+/// and has a constructor of the same form. Labels and annotations are left out: they are large, and may be secret.
+struct Object
+{
+    Object() = default;
+    Object(const GroupKind &type, const QJsonObject &json);
+
+    ObjectId id;
+    QString uid;
+    QString resourceVersion;
+    qint64 generation = 0;
+    QDateTime created;
+    bool deleting = false;
+};
+
+using ObjectPtr = std::shared_ptr<const Object>;
+/// Runs on a worker thread.
+using ObjectParser = ObjectPtr (*)(const GroupKind &type, const QJsonObject &json);
+
+struct Condition
+{
+    enum class Status { Unknown, True, False };
+
+    /// Reads one entry; \a type is passed in because some APIs key their conditions by it.
+    static Condition fromJson(const QString &type, const QJsonObject &json);
+    [[nodiscard]] QString statusText() const;
+    bool operator==(const Condition &) const = default;
+
+    QString type;
+    Status status = Status::Unknown;
+    QString reason = {};
+    QString message = {};
+    QDateTime lastTransition = {};
+    qint64 observedGeneration = 0;
+};
+
+/// The condition of that type; a missing one counts as Unknown.
+Condition findCondition(const QList<Condition> &conditions, const QString &type);
+
+QDateTime timeFromJson(const QJsonValue &value);
+/// RFC 3339 in UTC, with whole seconds.
+QString timeText(const QDateTime &time);
+/// RFC 3339 in UTC, with the six fractional digits that Leases and Events demand.
+QString microTimeText(const QDateTime &time);
+
+} // namespace Pilothouse

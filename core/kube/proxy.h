@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QNetworkProxy>
+#include <QProcessEnvironment>
+
+namespace Pilothouse {
+
+/// An http or socks5 URL, with credentials if any. A bare host:port means http.
+Result<QNetworkProxy> parseProxy(const QString &text);
+
+/// The proxy that kubectl would use for \a server: \a proxyUrl if set, else HTTPS_PROXY, HTTP_PROXY and NO_PROXY.
+/// A proxy that cannot be used is an error, never a direct connection.
+Result<QNetworkProxy> proxyFor(const QUrl &server, const QString &proxyUrl, const QProcessEnvironment &environment);
+
+} // namespace Pilothouse

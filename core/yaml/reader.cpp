@@ -1,0 +1,207 @@
+#include "core/yaml/reader.h"
+
+#include "core/yaml/scalar.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QMap>
+
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <optional>
+#include <sstream>
+
+namespace Pilothouse::Yaml {
+namespace {
+
+constexpr qsizetype levelsWithLines = 4;
+
+QJsonValue taggedScalar(const std::string &tag, const std::string &text)
+{
+    if (tag == "tag:yaml.org,2002:binary")
+        return QString::fromUtf8(QByteArray::fromBase64(QByteArray::fromStdString(text)));
+    const bool typed = tag == "?" || (tag.starts_with("tag:yaml.org,2002:") && !tag.ends_with(":str"));
+    return typed ? typedScalar(QString::fromStdString(text)) : QString::fromStdString(text);
+}
+
+/// Builds JSON straight from the parser's events. yaml-cpp's own tree costs several times the memory.
+/// The parser has no other way to be stopped than an exception, which read() catches.
+class Builder : public YAML::EventHandler
+{
+public:
+    QList<Document> takeDocuments() { return std::move(m_documents); }
+
+private:
+    struct Value
+    {
+        QJsonValue json;
+        qsizetype size = 1;
+        qsizetype height = 0;
+    };
+
+    struct Container
+    {
+        bool isMap = false;
+        YAML::anchor_t anchor = YAML::NullAnchor;
+        QString path;
+        QJsonArray items = {};
+        QMap<QString, QJsonValue> members = {}; ///< Inserting into a QJsonObject out of order is quadratic.
+        std::optional<QString> key = {};
+        qsizetype size = 1;
+        qsizetype height = 1;
+    };
+
+    void OnDocumentStart(const YAML::Mark &mark) override
+    {
+        // At a stray comma yaml-cpp reports empty documents for ever.
+        if (std::exchange(m_documentStart, mark.pos) == mark.pos)
+            throw YAML::ParserException(mark, "unexpected character");
+        m_anchors.clear();
+        m_lines.clear();
+    }
+
+    void OnDocumentEnd() override {}
+
+    void OnNull(const YAML::Mark &mark, YAML::anchor_t anchor) override { addLeaf(mark, anchor, {QJsonValue::Null}); }
+
+    void OnScalar(const YAML::Mark &mark, const std::string &tag, YAML::anchor_t anchor,
+                  const std::string &text) override
+    {
+        // Weighted by length, so that aliases cannot multiply a long string either.
+        addLeaf(mark, anchor, {taggedScalar(tag, text), 1 + (std::ssize(text) / 64)});
+    }
+
+    void OnAlias(const YAML::Mark &mark, YAML::anchor_t anchor) override
+    {
+        if (!m_anchors.contains(anchor))
+            throw YAML::ParserException(mark, "an alias refers to the value that contains it");
+        addLeaf(mark, YAML::NullAnchor, m_anchors.value(anchor));
+    }
+
+    void OnSequenceStart(const YAML::Mark &mark, const std::string & /*tag*/, YAML::anchor_t anchor,
+                         YAML::EmitterStyle::value /*style*/) override
+    {
+        open(mark, anchor, false);
+    }
+
+    void OnMapStart(const YAML::Mark &mark, const std::string & /*tag*/, YAML::anchor_t anchor,
+                    YAML::EmitterStyle::value /*style*/) override
+    {
+        open(mark, anchor, true);
+    }
+
+    void OnSequenceEnd() override { close(); }
+    void OnMapEnd() override { close(); }
+
+    void open(const YAML::Mark &mark, YAML::anchor_t anchor, bool isMap)
+    {
+        m_open.append({isMap, anchor, begin(mark, 1, 1)});
+    }
+
+    void close()
+    {
+        const Container container = m_open.takeLast();
+        QJsonObject object;
+        for (const auto &[key, member] : container.members.asKeyValueRange())
+            object.insert(key, member);
+        const QJsonValue json = container.isMap ? QJsonValue(object) : QJsonValue(container.items);
+        add(container.anchor, {json, container.size, container.height});
+    }
+
+    void addLeaf(const YAML::Mark &mark, YAML::anchor_t anchor, const Value &value)
+    {
+        begin(mark, value.size, value.height);
+        add(anchor, value);
+    }
+
+    /// Checks the limits for a value that starts at \a mark, notes its line and returns its path.
+    QString begin(const YAML::Mark &mark, qsizetype size, qsizetype height)
+    {
+        m_mark = mark;
+        m_total += size;
+        if (m_total > maxValues)
+            throw YAML::ParserException(mark, "more than " + std::to_string(maxValues) + " values, counting aliases");
+        if (m_open.size() + height > maxDepth)
+            throw YAML::ParserException(mark, "nested more than " + std::to_string(maxDepth) + " levels deep");
+        if (m_open.isEmpty() || m_open.size() > levelsWithLines)
+            return {};
+
+        const Container &parent = m_open.last();
+        QString path;
+        if (!parent.isMap)
+            path = parent.path + u'[' + QString::number(parent.items.size()) + u']';
+        else if (parent.key)
+            path = parent.path.isEmpty() ? *parent.key : parent.path + u'.' + *parent.key;
+        m_lines.insert(path, mark.line + 1);
+        return path;
+    }
+
+    void add(YAML::anchor_t anchor, const Value &value)
+    {
+        if (anchor != YAML::NullAnchor)
+            m_anchors.insert(anchor, value);
+        if (m_open.isEmpty()) {
+            if (!value.json.isNull())
+                m_documents.append({value.json, m_lines});
+            return;
+        }
+
+        Container &parent = m_open.last();
+        parent.size += value.size;
+        parent.height = std::max(parent.height, value.height + 1);
+        if (!parent.isMap) {
+            parent.items.append(value.json);
+        } else if (!parent.key) {
+            if (value.json.isArray() || value.json.isObject())
+                throw YAML::ParserException(m_mark, "a key must be a scalar");
+            parent.key = value.json.toVariant().toString();
+        } else if (const QString key = std::exchange(parent.key, std::nullopt).value_or(QString()); key == u"<<") {
+            merge(parent, value.json);
+        } else {
+            parent.members.insert(key, value.json);
+        }
+    }
+
+    void merge(Container &map, const QJsonValue &sources) const
+    {
+        const QJsonArray list = sources.isArray() ? sources.toArray() : QJsonArray{sources};
+        for (const QJsonValue source : list) {
+            if (!source.isObject())
+                throw YAML::ParserException(m_mark, "a merge key needs a map or a list of maps");
+            const QJsonObject object = source.toObject();
+            for (auto member = object.begin(); member != object.end(); ++member) {
+                if (!map.members.contains(member.key()))
+                    map.members.insert(member.key(), member.value());
+            }
+        }
+    }
+
+    QList<Document> m_documents;
+    QList<Container> m_open;
+    QHash<YAML::anchor_t, Value> m_anchors;
+    QHash<QString, int> m_lines;
+    YAML::Mark m_mark;
+    qsizetype m_total = 0;
+    int m_documentStart = -1;
+};
+
+} // namespace
+
+Result<QList<Document>> read(const QByteArray &bytes)
+{
+    std::istringstream stream(bytes.toStdString());
+    Builder builder;
+    try {
+        YAML::Parser parser(stream);
+        while (parser.HandleNextDocument(builder)) {}
+    } catch (const YAML::Exception &exception) {
+        // What follows a colon in yaml-cpp's messages is a piece of the input.
+        const QString cause = QString::fromStdString(exception.msg).section(u':', 0, 0);
+        return failure(Error::Kind::BadInput, u"line %1: %2"_s.arg(QString::number(exception.mark.line + 1), cause));
+    }
+    return builder.takeDocuments();
+}
+
+} // namespace Pilothouse::Yaml

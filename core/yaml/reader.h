@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QHash>
+#include <QJsonValue>
+
+namespace Pilothouse::Yaml {
+
+constexpr int maxDepth = 200;
+/// Counts values after aliases are expanded, which is what stops an alias bomb.
+constexpr qsizetype maxValues = 2'000'000;
+
+struct Document
+{
+    QJsonValue value;
+    /// The line of each value in the first four levels, by its path: "clusters[0].cluster.server".
+    QHash<QString, int> lines;
+};
+
+/// Reads YAML or JSON as Kubernetes does, with its scalar types and merge keys. Empty documents are left out.
+/// An error starts with "line N: " and quotes none of the input, which may be secret.
+Result<QList<Document>> read(const QByteArray &bytes);
+
+} // namespace Pilothouse::Yaml

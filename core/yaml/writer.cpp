@@ -1,0 +1,76 @@
+#include "core/yaml/writer.h"
+
+#include "core/base/result.h"
+#include "core/yaml/scalar.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QRegularExpression>
+
+namespace Pilothouse::Yaml {
+namespace {
+
+// yaml-cpp's emitter is no use here: it drops the quotes that keep '3' and 'yes' strings.
+
+QString asJson(const QJsonValue &value)
+{
+    const QByteArray list = QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact);
+    return QString::fromUtf8(list.sliced(1, list.size() - 2));
+}
+
+QString inlineText(const QJsonValue &value)
+{
+    static const QRegularExpression plain(uR"(\A[\w/][\w/.@=+,()'<>:\- ]*(?<![: ])\z)"_s);
+    const QString text = value.toString();
+    const bool needsNoQuotes = plain.match(text).hasMatch() && !text.contains(u": ") && typedScalar(text).isString();
+    return needsNoQuotes ? text : asJson(value);
+}
+
+bool suitsBlockScalar(const QString &text)
+{
+    static const QRegularExpression lines(uR"(\A[!-~][ -~\n]*[!-~]\n?\z)"_s);
+    return text.contains(u'\n') && lines.match(text).hasMatch() && !text.contains(u" \n");
+}
+
+bool isBlock(const QJsonValue &value)
+{
+    return !value.toObject().isEmpty() || !value.toArray().isEmpty();
+}
+
+/// Writes \a value where the output stands; its further lines are indented by \a indent.
+void append(QString &out, const QJsonValue &value, const QString &indent)
+{
+    const QString deeper = indent + u"  "_s;
+    QString lead;
+    if (const QJsonObject object = value.toObject(); !object.isEmpty()) {
+        for (auto member = object.begin(); member != object.end(); ++member) {
+            const QString inner = member->isArray() ? indent : deeper;
+            out += std::exchange(lead, indent) + inlineText(member.key()) + u':';
+            out += isBlock(*member) ? QString(u'\n' + inner) : u" "_s;
+            append(out, *member, inner);
+        }
+    } else if (const QJsonArray array = value.toArray(); !array.isEmpty()) {
+        for (const QJsonValue item : array) {
+            out += std::exchange(lead, indent) + u"- "_s;
+            append(out, item, deeper);
+        }
+    } else if (QString text = value.toString(); !indent.isEmpty() && suitsBlockScalar(text)) {
+        const bool keepsNewline = text.endsWith(u'\n');
+        text.chop(keepsNewline ? 1 : 0);
+        out += (keepsNewline ? u"|\n"_s : u"|-\n"_s) + indent + text.replace(u'\n', u'\n' + indent) + u'\n';
+    } else {
+        out += inlineText(value) + u'\n';
+    }
+}
+
+} // namespace
+
+QString write(const QJsonValue &value)
+{
+    QString out;
+    append(out, value, {});
+    return out;
+}
+
+} // namespace Pilothouse::Yaml
