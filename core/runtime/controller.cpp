@@ -1,0 +1,41 @@
+#include "core/runtime/controller.h"
+
+#include "core/base/text.h"
+
+namespace Pilothouse {
+
+QString Fact::text(const QDateTime &now) const
+{
+    QString shown = oneLine(value.toString());
+    if (value.typeId() == QMetaType::QDateTime)
+        shown = value.toDateTime().isValid() ? shortDuration(now - value.toDateTime()) + u" ago"_s : QString();
+    return note.isEmpty() || shown.isEmpty() ? shown : u"%1 (%2)"_s.arg(shown, note);
+}
+
+Fact Decision::fact(const QString &label) const
+{
+    const auto found = std::ranges::find(facts, label, &Fact::label);
+    return found == facts.end() ? Fact{label, {}} : *found;
+}
+
+Decision Controller::placeholder(const ObjectId &id) const
+{
+    return {{id, State::Pending, u"Checking…"_s}};
+}
+
+Conclusion Controller::conclude(const Decision & /*decision*/, const RunReport &report) const
+{
+    return {.retry = !report.result};
+}
+
+Result<> Controller::mayReconcile() const
+{
+    return {};
+}
+
+QList<Action> Controller::actions(const ObjectId & /*id*/) const
+{
+    return {};
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "core/graph/graph.h"
+#include "core/kube/feedstatus.h"
+#include "core/runtime/counterpart.h"
+#include "core/runtime/eventrecorder.h"
+
+#include <QVariant>
+
+namespace Pilothouse {
+
+/// Something worth showing about a row. Those that ControllerInfo::columns names are in the table too.
+struct Fact
+{
+    QString label;
+    QVariant value; ///< Text, a number or a QDateTime.
+    QString note = {}; ///< Such as "stale".
+
+    /// A time is given as its distance from \a now.
+    [[nodiscard]] QString text(const QDateTime &now) const;
+};
+
+/// What a pass makes of one row. The result of a pure function of what was gathered.
+struct Decision : Node
+{
+    [[nodiscard]] Fact fact(const QString &label) const;
+
+    Plan plan = {};
+    std::optional<Duration> recheckAfter = {};
+    bool listed = true; ///< False for an object that is in the graph only because a row needs it.
+    QString uid = {}; ///< Empty if it is not an object in the cluster.
+    QList<Fact> facts = {};
+    QList<Condition> conditions = {};
+};
+
+/// A one-shot plan that the user may ask for. It never makes a row drifted.
+struct Action
+{
+    QString name;
+    QString label;
+    Result<Plan> plan; ///< Or why it cannot be done now.
+};
+
+/// What follows from running a row's plan.
+struct Conclusion
+{
+    bool retry = false; ///< With back-off. Otherwise the row is looked at again after Decision::recheckAfter.
+    QList<EventNote> events = {};
+};
+
+struct ControllerInfo
+{
+    QString name; ///< On the command line.
+    QString title;
+    QString noun; ///< What one row is.
+    QStringList columns;
+    QString counterpartName;
+    /// If set, the controller only watches: "reconcile" means this action, and there is no automatic mode.
+    QString reconcileAction = {};
+    int concurrentPasses = 4;
+};
+
+/// What is particular to one controller. It reads and decides; it has no way to write.
+class Controller : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// No value if the row no longer exists.
+    using PassResult = Result<std::optional<Decision>>;
+
+    [[nodiscard]] virtual ControllerInfo info() const = 0;
+
+    /// Opens its stores. Not called until a page or a command needs the controller.
+    virtual void start() = 0;
+    /// Stays Loading until changed() has named every row.
+    [[nodiscard]] virtual FeedStatus status() const = 0;
+    [[nodiscard]] virtual Presence counterpart() const = 0;
+
+    /// Gathers what the row needs as it stands now, and decides.
+    virtual Task<PassResult> pass(ObjectId id, StopToken stop) = 0;
+    /// What to show while a row's first pass is under way.
+    [[nodiscard]] virtual Decision placeholder(const ObjectId &id) const;
+    /// By default a failed plan is retried.
+    [[nodiscard]] virtual Conclusion conclude(const Decision &decision, const RunReport &report) const;
+    /// An error while the controller must only observe, with the reason.
+    [[nodiscard]] virtual Result<> mayReconcile() const;
+    [[nodiscard]] virtual QList<Action> actions(const ObjectId &id) const;
+
+signals:
+    /// These rows need a pass.
+    void changed(const QList<Pilothouse::ObjectId> &ids);
+    /// status() or counterpart() is different.
+    void statusChanged();
+};
+
+} // namespace Pilothouse

@@ -1,0 +1,76 @@
+#include "core/runtime/counterpart.h"
+
+#include "core/kube/cluster.h"
+
+namespace Pilothouse {
+namespace {
+
+/// For the difference between the clocks of the API server and of the counterpart's node.
+constexpr auto clockSlack = 5s;
+
+} // namespace
+
+CounterpartWatch::Deployment::Deployment(const GroupKind &type, const QJsonObject &json)
+    : Object(type, json)
+    , isRunning(json[u"status"][u"readyReplicas"].toInt() > 0)
+{
+}
+
+CounterpartWatch::CounterpartWatch(Cluster &cluster, Signs signs)
+    : m_cluster(cluster)
+    , m_signs(std::move(signs))
+    // Every node renews a Lease of its own, which on a large cluster would be most of our traffic.
+    , m_leases(
+          cluster.watch<Lease>({.type = Lease::groupKind(), .fieldSelector = u"metadata.namespace!=kube-node-lease"_s}))
+{
+    if (!m_signs.deploymentName.isEmpty()) {
+        const QString selector = fieldEquals(u"metadata.name"_s, m_signs.deploymentName);
+        m_deployments = cluster.watch<Deployment>({.type = {u"apps"_s, u"Deployment"_s}, .fieldSelector = selector});
+    }
+    for (const UntypedStore *store : {m_leases.notifier(), m_deployments.notifier()}) {
+        if (store) {
+            connect(store, &UntypedStore::changed, this, &CounterpartWatch::update);
+            connect(store, &UntypedStore::statusChanged, this, &CounterpartWatch::update);
+        }
+    }
+    followTime(m_scope.token());
+}
+
+void CounterpartWatch::update()
+{
+    QList<FeedStatus> statuses{m_leases.status()};
+    if (m_deployments.notifier())
+        statuses.append(m_deployments.status());
+    const auto showsAll = [this](const FeedStatus &status) {
+        return status.isLive() && status.sees(m_signs.usualNamespace);
+    };
+
+    Presence presence = std::ranges::all_of(statuses, showsAll) ? Presence::Absent : Presence::Unknown;
+    if (std::ranges::any_of(m_leases.all(), [this](const auto &lease) { return isBeingRenewed(*lease); })
+        || std::ranges::any_of(m_deployments.all(), &Deployment::isRunning)) {
+        presence = Presence::Alive;
+    }
+    const bool isLoading = std::ranges::any_of(statuses, &FeedStatus::isLoading);
+    if (presence == m_presence && isLoading == m_isLoading)
+        return;
+    m_presence = presence;
+    m_isLoading = isLoading;
+    emit changed();
+}
+
+bool CounterpartWatch::isBeingRenewed(const Lease &lease) const
+{
+    // Unlike an election, this must answer at once, and so has to go by the timestamp.
+    return lease.id.name.startsWith(m_signs.leasePrefix) && !lease.holder.isEmpty() && lease.renewed.isValid()
+           && m_cluster.client().serverTime() - lease.renewed < lease.duration + clockSlack;
+}
+
+Task<> CounterpartWatch::followTime(StopToken stop)
+{
+    // A Lease runs out without any event.
+    do {
+        update();
+    } while (co_await sleepFor(m_cluster.client().clock(), 2s, stop));
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/kube/lease.h"
+#include "core/kube/store.h"
+
+namespace Pilothouse {
+
+/// Whether the cluster runs its own controller for the objects that one of ours looks after.
+enum class Presence { Unknown, Alive, Absent };
+
+/// Looks for a counterpart by the Lease that it renews and, if it has a well-known name, by its Deployment.
+class CounterpartWatch : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct Signs
+    {
+        QString leasePrefix;
+        QString usualNamespace; ///< It counts as absent only if we can see this one.
+        QString deploymentName = {};
+    };
+
+    CounterpartWatch(Cluster &cluster, Signs signs);
+
+    [[nodiscard]] bool isLoading() const { return m_isLoading; }
+    [[nodiscard]] Presence presence() const { return m_presence; }
+
+signals:
+    void changed();
+
+private:
+    struct Deployment : Object
+    {
+        Deployment(const GroupKind &type, const QJsonObject &json);
+        bool isRunning;
+    };
+
+    void update();
+    [[nodiscard]] bool isBeingRenewed(const Lease &lease) const;
+    Task<> followTime(StopToken stop);
+
+    Cluster &m_cluster;
+    Signs m_signs;
+    Store<Lease> m_leases;
+    Store<Deployment> m_deployments;
+    bool m_isLoading = true;
+    Presence m_presence = Presence::Unknown;
+    Scope m_scope;
+};
+
+} // namespace Pilothouse

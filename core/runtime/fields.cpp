@@ -1,0 +1,89 @@
+#include "core/runtime/fields.h"
+
+#include "core/base/result.h"
+
+#include <QRegularExpression>
+
+namespace Pilothouse {
+namespace {
+
+QStringList keysOfBoth(const QJsonObject &left, const QJsonObject &right)
+{
+    QStringList keys = left.keys() + right.keys();
+    keys.removeDuplicates();
+    keys.sort();
+    return keys;
+}
+
+void collectChanges(const FieldPath &path, const QJsonValue &before, const QJsonValue &after, QList<FieldChange> &out)
+{
+    if (before == after)
+        return;
+    const auto isMapOrAbsent = [](const QJsonValue &value) { return value.isObject() || value.isUndefined(); };
+    const QStringList keys = keysOfBoth(before.toObject(), after.toObject());
+    if (keys.isEmpty() || !isMapOrAbsent(before) || !isMapOrAbsent(after)) {
+        out.append({path, before, after});
+        return;
+    }
+    for (const QString &key : keys)
+        collectChanges(path + FieldPath{key}, before[key], after[key], out);
+}
+
+} // namespace
+
+QString pathText(const FieldPath &path)
+{
+    static const QRegularExpression word(uR"(\A[\w-]+\z)"_s);
+    QString text;
+    for (const QString &key : path) {
+        if (!word.match(key).hasMatch())
+            text += u"[\"%1\"]"_s.arg(key);
+        else
+            text += text.isEmpty() ? key : u'.' + key;
+    }
+    return text;
+}
+
+QList<FieldChange> changedFields(const QJsonObject &before, const QJsonObject &after)
+{
+    QList<FieldChange> changes;
+    collectChanges({}, before, after, changes);
+    return changes;
+}
+
+QJsonObject mergePatch(const QJsonObject &before, const QJsonObject &after)
+{
+    QJsonObject patch;
+    for (const QString &key : keysOfBoth(before, after)) {
+        if (before[key] == after[key])
+            continue;
+        if (!after.contains(key))
+            patch[key] = QJsonValue::Null;
+        else if (before[key].isObject() && after[key].isObject())
+            patch[key] = mergePatch(before[key].toObject(), after[key].toObject());
+        else
+            patch[key] = after[key];
+    }
+    return patch;
+}
+
+QJsonValue fieldAt(const QJsonObject &object, const FieldPath &path)
+{
+    QJsonValue value = object;
+    for (const QString &key : path)
+        value = std::as_const(value)[key];
+    return value;
+}
+
+void setField(QJsonObject &object, const FieldPath &path, const QJsonValue &value)
+{
+    if (path.size() == 1) {
+        object.insert(path.first(), value);
+        return;
+    }
+    QJsonObject child = object.value(path.first()).toObject();
+    setField(child, path.sliced(1), value);
+    object.insert(path.first(), child);
+}
+
+} // namespace Pilothouse

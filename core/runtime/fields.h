@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QJsonObject>
+#include <QStringList>
+
+namespace Pilothouse {
+
+/// Keys from the top of an object down to one field. A list is one field.
+using FieldPath = QStringList;
+
+/// `status.phase`, or `metadata.annotations["a.b/c"]` where a key is not a plain word.
+QString pathText(const FieldPath &path);
+
+struct FieldChange
+{
+    FieldPath path;
+    QJsonValue before; ///< Undefined if the field is added.
+    QJsonValue after; ///< Undefined if it is removed.
+
+    bool operator==(const FieldChange &) const = default;
+};
+
+/// Each leaf that differs, in key order.
+QList<FieldChange> changedFields(const QJsonObject &before, const QJsonObject &after);
+
+/// The RFC 7386 patch that turns \a before into \a after. It names nothing else.
+QJsonObject mergePatch(const QJsonObject &before, const QJsonObject &after);
+
+QJsonValue fieldAt(const QJsonObject &object, const FieldPath &path);
+/// Makes the objects on the way. An undefined \a value removes the field.
+void setField(QJsonObject &object, const FieldPath &path, const QJsonValue &value);
+
+} // namespace Pilothouse

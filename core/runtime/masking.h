@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/kube/object.h"
+#include "core/runtime/fields.h"
+
+namespace Pilothouse {
+
+inline const QString maskText = u"***"_s;
+
+/// Where an object of this kind may hold secret values.
+QList<FieldPath> secretFieldsOf(const GroupKind &type);
+
+/// \a value with every leaf replaced by the mask. Keys stay.
+QJsonValue masked(const QJsonValue &value);
+
+/// \a object as it may be shown: secret values masked, and without managedFields and the last-applied annotation.
+QJsonObject forDisplay(const GroupKind &type, QJsonObject object);
+
+/// \a text without any of the strings in \a secrets, whether they are quoted as they are or base64-decoded.
+QString scrubbed(QString text, const QJsonValue &secrets);
+
+} // namespace Pilothouse

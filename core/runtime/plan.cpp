@@ -1,0 +1,119 @@
+#include "core/runtime/plan.h"
+
+#include "core/base/text.h"
+#include "core/runtime/masking.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+
+#include <array>
+
+namespace Pilothouse {
+namespace {
+
+/// Whether one of the two is the other or lies inside it.
+bool overlaps(const FieldPath &left, const FieldPath &right)
+{
+    const qsizetype shared = std::min(left.size(), right.size());
+    return left.first(shared) == right.first(shared);
+}
+
+bool isSameWrite(const Step &left, const Step &right)
+{
+    const auto identity = [](const Step &step) {
+        return std::tie(step.verb, step.destination, step.target, step.subresource, step.precondition.uid);
+    };
+    return identity(left) == identity(right) && left.changes() == right.changes();
+}
+
+} // namespace
+
+QString verbName(Verb verb)
+{
+    constexpr std::array names{"create", "update", "patch", "apply", "delete"};
+    return QString::fromLatin1(names.at(std::to_underlying(verb)));
+}
+
+LateValue LateValue::timestamp(FieldPath path)
+{
+    return {std::move(path), u"(the time of writing)"_s, &timeText};
+}
+
+QList<FieldChange> Step::changes() const
+{
+    QJsonObject described = after;
+    for (const LateValue &late : lateValues)
+        setField(described, late.path, late.description);
+
+    const QList<FieldPath> secret = secretFields + secretFieldsOf(target.type);
+    QList<FieldChange> changes = changedFields(before, described);
+    for (FieldChange &change : changes) {
+        if (std::ranges::any_of(secret, [&change](const FieldPath &path) { return overlaps(change.path, path); }))
+            change = {change.path, masked(change.before), masked(change.after)};
+    }
+    return changes;
+}
+
+QString Step::targetText() const
+{
+    return subresource.isEmpty() ? target.text() : u"%1 (%2)"_s.arg(target.text(), subresource);
+}
+
+Step Step::filledIn(const QDateTime &now) const
+{
+    Step filled = *this;
+    for (const LateValue &late : std::exchange(filled.lateValues, {}))
+        setField(filled.after, late.path, late.make(now));
+    return filled;
+}
+
+QString Step::scrub(QString text) const
+{
+    for (const FieldPath &path : secretFields + secretFieldsOf(target.type))
+        text = scrubbed(scrubbed(text, fieldAt(after, path)), fieldAt(before, path));
+    return text;
+}
+
+QList<Step> Plan::steps() const
+{
+    QList<Step> all;
+    for (const Stage &stage : stages)
+        all += stage.steps;
+    return all;
+}
+
+QList<ObjectId> Plan::deletions() const
+{
+    QList<ObjectId> targets;
+    for (const Step &step : steps()) {
+        if (step.verb == Verb::Delete)
+            targets.append(step.target);
+    }
+    return targets;
+}
+
+bool Plan::doesTheSameAs(const Plan &other) const
+{
+    return std::ranges::equal(steps(), other.steps(), isSameWrite);
+}
+
+QStringList RunReport::warnings() const
+{
+    QStringList all;
+    for (const StepOutcome &outcome : outcomes)
+        all += outcome.reply.value_or(WriteReply()).warnings;
+    all.removeDuplicates();
+    return all;
+}
+
+QString valueText(const QJsonValue &value)
+{
+    if (value.isUndefined())
+        return u"(not set)"_s;
+    if (!value.toString().isEmpty())
+        return oneLine(value.toString());
+    const QByteArray list = QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact);
+    return oneLine(QString::fromUtf8(list.sliced(1, list.size() - 2)));
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,284 @@
+#include "core/runtime/reconciler.h"
+
+#include <QScopeGuard>
+
+namespace Pilothouse {
+namespace {
+
+constexpr int maxPassesPerRun = 10;
+constexpr int maxConflicts = 5;
+
+Error planChanged()
+{
+    return {Error::Kind::Refused, u"The plan has changed since it was shown, and the new one was not applied."_s,
+            u"Review it, then reconcile again."_s};
+}
+
+/// Tracks what one manual run is allowed to do, pass after pass.
+class Approval
+{
+public:
+    explicit Approval(std::optional<Plan> shown)
+        : m_shown(std::move(shown))
+        , m_deletable(m_shown.value_or(Plan()).deletions())
+    {
+    }
+
+    [[nodiscard]] bool covers(const Plan &plan) const
+    {
+        const auto isDeletable = [this](const ObjectId &id) { return m_deletable.contains(id); };
+        return (!m_shown || m_shown->doesTheSameAs(plan)) && std::ranges::all_of(plan.deletions(), isDeletable);
+    }
+
+    /// Once the plan that was shown has begun, later passes go on from it. They may delete what the run created.
+    void advance(const QList<StepOutcome> &outcomes)
+    {
+        for (const StepOutcome &outcome : outcomes) {
+            if (!outcome.reply)
+                continue;
+            m_shown.reset();
+            if (outcome.step.verb == Verb::Create)
+                m_deletable.append(outcome.step.target);
+        }
+    }
+
+private:
+    std::optional<Plan> m_shown;
+    QList<ObjectId> m_deletable;
+};
+
+} // namespace
+
+Reconciler::Reconciler(std::unique_ptr<Controller> controller, Executor &executor, EventRecorder &events, Clock &clock)
+    : m_controller(std::move(controller))
+    , m_info(m_controller->info())
+    , m_executor(executor)
+    , m_events(events)
+    , m_queue(clock)
+{
+    connect(&m_queue, &WorkQueue::changed, this, &Reconciler::scheduleTurn);
+    connect(m_controller.get(), &Controller::changed, this, &Reconciler::enqueue);
+    connect(m_controller.get(), &Controller::statusChanged, this, [this] {
+        // Passes that failed or were held back during an outage should not sit out their back-off.
+        const bool isLive = m_controller->status().isLive();
+        if (!std::exchange(m_wasLive, isLive) && isLive)
+            enqueue(m_rows.keys());
+        scheduleTurn();
+    });
+}
+
+void Reconciler::start()
+{
+    if (std::exchange(m_isStarted, true))
+        return;
+    m_controller->start();
+    scheduleTurn();
+}
+
+bool Reconciler::isSettled() const
+{
+    return m_isStarted && !m_controller->status().isLoading() && m_undecided.isEmpty() && m_unannounced.isEmpty();
+}
+
+bool Reconciler::isSettled(const ObjectId &id) const
+{
+    return m_isStarted && !m_controller->status().isLoading() && !m_undecided.contains(id);
+}
+
+QList<Decision> Reconciler::listedRows(const QString &namespaceName) const
+{
+    QList<Decision> listed;
+    for (const Decision &row : m_rows) {
+        if (row.listed && (namespaceName.isEmpty() || row.id.namespaceName == namespaceName))
+            listed.append(row);
+    }
+    std::ranges::sort(listed, {}, &Decision::id);
+    return listed;
+}
+
+QList<Node> Reconciler::nodes() const
+{
+    return {m_rows.cbegin(), m_rows.cend()};
+}
+
+Result<Plan> Reconciler::planFor(const ObjectId &id, const QString &action) const
+{
+    const QString name = action.isEmpty() ? m_info.reconcileAction : action;
+    if (name.isEmpty())
+        return m_controller->mayReconcile().transform([&] { return m_rows.value(id).plan; });
+    const QList<Action> actions = m_controller->actions(id);
+    const auto found = std::ranges::find(actions, name, &Action::name);
+    if (found == actions.end())
+        return failure(Error::Kind::Refused, u"That cannot be done to %1 now."_s.arg(id.text()));
+    return found->plan;
+}
+
+Task<RunReport> Reconciler::run(ManualRun request, StopToken stop)
+{
+    // The run ends with its caller or with this reconciler, whichever goes first.
+    Scope scope(stop);
+    const std::stop_callback followOwner(m_scope.token(), [&scope] { scope.stop(); });
+
+    if (request.action.isEmpty() && m_info.reconcileAction.isEmpty())
+        co_return co_await runToTheEnd(request, scope.token());
+    const Result<Plan> plan = planFor(request.id, request.action);
+    if (!plan)
+        co_return RunReport{{}, failure(plan.error())};
+    if (!Approval(request.approved).covers(*plan))
+        co_return RunReport{{}, failure(planChanged())};
+    co_return co_await m_executor.run(*plan, originFor(request.id, request.trigger), request.onProgress, scope.token());
+}
+
+void Reconciler::setAutomatic(AutomaticGuard guard)
+{
+    m_automaticGuard = std::move(guard);
+    if (m_automaticGuard)
+        enqueue(m_rows.keys());
+}
+
+void Reconciler::enqueue(const QList<ObjectId> &ids)
+{
+    for (const ObjectId &id : ids) {
+        if (!m_rows.contains(id)) {
+            setRow(id, m_controller->placeholder(id));
+            m_undecided.insert(id);
+        }
+        m_queue.add(id);
+    }
+}
+
+void Reconciler::scheduleTurn()
+{
+    if (!std::exchange(m_isTurnScheduled, true))
+        QMetaObject::invokeMethod(this, &Reconciler::takeTurn, Qt::QueuedConnection);
+}
+
+void Reconciler::takeTurn()
+{
+    // A decision may depend on any of the controller's stores, so none is made until all have loaded.
+    while (m_passesRunning < m_info.concurrentPasses && !m_controller->status().isLoading()) {
+        const std::optional<ObjectId> id = m_queue.take();
+        if (!id)
+            break;
+        process(*id, m_scope.token());
+    }
+    m_isTurnScheduled = false;
+    if (!m_unannounced.isEmpty())
+        emit rowsChanged(std::exchange(m_unannounced, {}).values());
+    emit statusChanged();
+}
+
+Task<> Reconciler::process(ObjectId id, StopToken stop)
+{
+    ++m_passesRunning;
+    const std::optional<Decision> decision = (co_await decide(id, stop)).value_or(std::nullopt);
+    const WriteOrigin origin = originFor(id, WriteOrigin::Trigger::Automatic);
+    if (decision && !decision->plan.isEmpty() && origin.guard()) {
+        const RunReport report = co_await apply(*decision, origin, {}, stop);
+        if (!stop.stop_requested())
+            emit appliedAutomatically(id, report);
+    }
+    --m_passesRunning;
+    m_queue.done(id);
+}
+
+Task<Controller::PassResult> Reconciler::decide(ObjectId id, StopToken stop)
+{
+    const Controller::PassResult result = co_await m_controller->pass(id, stop);
+    if (stop.stop_requested())
+        co_return cancelled();
+
+    if (!result) {
+        // Keep what is known of the row, but no plan that could not be confirmed.
+        Decision row = m_rows.value(id, m_controller->placeholder(id));
+        row.plan = {};
+        if (m_controller->status().isLive()) {
+            row.state = State::Failed;
+            row.message = u"Could not be checked: "_s + result.error().message;
+        }
+        setRow(id, row);
+        m_queue.addAfterFailure(id);
+        co_return result;
+    }
+
+    const std::optional<Decision> &decision = *result;
+    setRow(id, decision);
+    // A plan that is about to be applied keeps its count of failures until it is known how that went.
+    if (!decision || decision->plan.isEmpty() || !originFor(id, WriteOrigin::Trigger::Automatic).guard())
+        m_queue.succeed(id, decision ? decision->recheckAfter : std::nullopt);
+    co_return result;
+}
+
+Task<RunReport> Reconciler::apply(Decision decision, WriteOrigin origin, ProgressHandler onProgress, StopToken stop)
+{
+    const RunReport report = co_await m_executor.run(decision.plan, origin, std::move(onProgress), stop);
+    if (stop.stop_requested())
+        co_return report;
+    const Conclusion conclusion = m_controller->conclude(decision, report);
+    for (const EventNote &event : conclusion.events)
+        m_events.record(event, origin);
+    if (conclusion.retry)
+        m_queue.addAfterFailure(decision.id);
+    else
+        m_queue.succeed(decision.id, decision.recheckAfter);
+    co_return report;
+}
+
+Task<RunReport> Reconciler::runToTheEnd(ManualRun request, StopToken stop)
+{
+    const ObjectId &id = request.id;
+    if (!co_await until(&m_queue, &WorkQueue::changed, [&] { return m_queue.claim(id); }, stop))
+        co_return RunReport{{}, cancelled()};
+    const auto release = qScopeGuard([&] { m_queue.done(id); });
+
+    const WriteOrigin origin = originFor(id, request.trigger);
+    Approval approval(request.approved);
+    QList<StepOutcome> outcomes;
+    for (int pass = 0, conflicts = 0; pass < maxPassesPerRun; ++pass) {
+        if (const Result<> permitted = origin.guard(); !permitted)
+            co_return RunReport{outcomes, failure(permitted.error())};
+        const Controller::PassResult result = co_await decide(id, stop);
+        if (!result)
+            co_return RunReport{outcomes, failure(result.error())};
+        const Decision decision = result->value_or(Decision{{id, State::Ready, u"It no longer exists."_s}});
+        if (decision.plan.isEmpty())
+            co_return RunReport{outcomes, decision.message};
+        if (!approval.covers(decision.plan))
+            co_return RunReport{outcomes, failure(planChanged())};
+
+        const RunReport report = co_await apply(decision, origin, request.onProgress, stop);
+        outcomes += report.outcomes;
+        approval.advance(report.outcomes);
+        const bool triesAgain = failedWith(report.result, Error::Kind::Conflict) && ++conflicts < maxConflicts;
+        if (!report.result && !triesAgain)
+            co_return RunReport{outcomes, report.result};
+    }
+    co_return RunReport{outcomes,
+                        failure(Error::Kind::Failed, u"It keeps changing; something else is writing to it."_s)};
+}
+
+WriteOrigin Reconciler::originFor(const ObjectId &id, WriteOrigin::Trigger trigger) const
+{
+    const auto guard = [this, id, trigger]() -> Result<> {
+        if (const FeedStatus status = m_controller->status(); !status.isLive() || !status.sees(id.namespaceName))
+            return failure(Error::Kind::Refused, u"Nothing is written while the data is not live."_s,
+                           status.error.message);
+        if (Result<> allowed = m_controller->mayReconcile(); !allowed || trigger != WriteOrigin::Trigger::Automatic)
+            return allowed;
+        return m_automaticGuard ? m_automaticGuard(id) : failure(Error::Kind::Refused, u"Automatic mode is off."_s);
+    };
+    return {m_info.name, trigger, guard};
+}
+
+void Reconciler::setRow(const ObjectId &id, const std::optional<Decision> &decision)
+{
+    if (decision)
+        m_rows.insert(id, *decision);
+    else
+        m_rows.remove(id);
+    m_undecided.remove(id);
+    m_unannounced.insert(id);
+    scheduleTurn();
+}
+
+} // namespace Pilothouse

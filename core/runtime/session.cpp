@@ -1,0 +1,56 @@
+#include "core/runtime/session.h"
+
+#include "core/runtime/clusterdestination.h"
+
+namespace Pilothouse {
+
+Session::Session(const ContextConfig &config, Journal &journal, Options options)
+    : m_options(std::move(options))
+    , m_cluster(config, Clock::system())
+    , m_gate(journal, clock())
+    , m_executor(m_gate, clock())
+    , m_events(m_gate, clock())
+{
+    m_gate.addDestination(clusterDestination, std::make_unique<ClusterDestination>(m_cluster));
+}
+
+Reconciler &Session::add(std::unique_ptr<Controller> controller)
+{
+    auto reconciler = std::make_unique<Reconciler>(std::move(controller), m_executor, m_events, clock());
+    auto mode = std::make_unique<AutomaticMode>(*reconciler, m_cluster, m_gate, clock(), m_options.leaseNamespace);
+    return *m_members.emplace_back(std::move(reconciler), std::move(mode)).reconciler;
+}
+
+QList<Reconciler *> Session::reconcilers() const
+{
+    QList<Reconciler *> all;
+    for (const Member &member : m_members)
+        all.append(member.reconciler.get());
+    return all;
+}
+
+Reconciler *Session::reconciler(const QString &name) const
+{
+    const auto hasName = [&name](const Member &member) { return member.reconciler->info().name == name; };
+    const auto found = std::ranges::find_if(m_members, hasName);
+    return found == m_members.end() ? nullptr : found->reconciler.get();
+}
+
+AutomaticMode &Session::automaticMode(const Reconciler &reconciler) const
+{
+    const auto owns = [&reconciler](const Member &member) { return member.reconciler.get() == &reconciler; };
+    return *std::ranges::find_if(m_members, owns)->automaticMode;
+}
+
+Task<> Session::standDown(StopToken stop)
+{
+    for (const Member &member : m_members)
+        member.automaticMode->turnOff();
+    for (const Member &member : m_members) {
+        const AutomaticMode *mode = member.automaticMode.get();
+        co_await until(
+            mode, &AutomaticMode::changed, [mode] { return mode->phase() == AutomaticMode::Phase::Off; }, stop);
+    }
+}
+
+} // namespace Pilothouse

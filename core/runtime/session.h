@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/kube/cluster.h"
+#include "core/runtime/automaticmode.h"
+
+namespace Pilothouse {
+
+/// One open context and all that runs against it. It opens locked. Destroying it stops everything at once.
+class Session : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct Options
+    {
+        QString leaseNamespace = u"default"_s;
+        /// For queues, waits and Leases. The connection to the cluster always keeps the system's time.
+        Clock *clock = &Clock::system();
+    };
+
+    Session(const ContextConfig &config, Journal &journal, Options options);
+
+    [[nodiscard]] Cluster &cluster() { return m_cluster; }
+    [[nodiscard]] WriteGate &gate() { return m_gate; }
+    [[nodiscard]] Executor &executor() { return m_executor; }
+    [[nodiscard]] EventRecorder &events() { return m_events; }
+    [[nodiscard]] Clock &clock() const { return *m_options.clock; }
+
+    /// It reads nothing until its reconciler is started.
+    Reconciler &add(std::unique_ptr<Controller> controller);
+    [[nodiscard]] QList<Reconciler *> reconcilers() const;
+    /// Null if there is no controller of that name.
+    [[nodiscard]] Reconciler *reconciler(const QString &name) const;
+    [[nodiscard]] AutomaticMode &automaticMode(const Reconciler &reconciler) const;
+
+    /// Turns every automatic mode off, and waits until their Leases are handed back.
+    Task<> standDown(StopToken stop);
+
+private:
+    struct Member
+    {
+        std::unique_ptr<Reconciler> reconciler;
+        std::unique_ptr<AutomaticMode> automaticMode;
+    };
+
+    Options m_options;
+    Cluster m_cluster;
+    WriteGate m_gate;
+    Executor m_executor;
+    std::vector<Member> m_members;
+    EventRecorder m_events; ///< After the reconcilers, whose guards its writes still ask.
+};
+
+} // namespace Pilothouse
