@@ -1,0 +1,2 @@
+add_subdirectory(kustomizations)
+add_subdirectory(seeds)

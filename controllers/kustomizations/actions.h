@@ -1,0 +1,23 @@
+#pragma once
+
+#include "controllers/kustomizations/fluxobject.h"
+#include "core/runtime/controller.h"
+
+namespace Pilothouse::Flux {
+
+inline const QString askAction = u"ask"_s;
+inline const QString askWithSourceAction = u"ask-with-source"_s;
+
+/// How an action looks at the cluster, when it is planned and while it is followed to its outcome.
+struct LiveView
+{
+    std::function<std::shared_ptr<const FluxObject>(const ObjectId &)> find;
+    /// Why the object is in its present state, down to the first cause.
+    std::function<QString(const ObjectId &)> explain;
+    std::function<Presence()> flux;
+};
+
+/// Ask Flux to reconcile, with or without the source; and suspend or resume.
+QList<Action> actionsFor(const FluxObject &object, const LiveView &view);
+
+} // namespace Pilothouse::Flux

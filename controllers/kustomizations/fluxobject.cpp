@@ -1,0 +1,104 @@
+#include "controllers/kustomizations/fluxobject.h"
+
+#include <QJsonArray>
+#include <QRegularExpression>
+
+namespace Pilothouse::Flux {
+namespace {
+
+ObjectId referenced(const GroupKind &type, const QJsonValue &reference, const ObjectId &from)
+{
+    const QString namespaceName = reference[u"namespace"].toString();
+    return {type, namespaceName.isEmpty() ? from.namespaceName : namespaceName, reference[u"name"].toString()};
+}
+
+std::optional<ObjectId> sourceOf(const QJsonValue &spec, const ObjectId &id)
+{
+    for (const QJsonValue &reference : {spec[u"sourceRef"], spec[u"chartRef"], spec[u"chart"][u"spec"][u"sourceRef"]}) {
+        // An ExternalArtifact's sourceRef names whatever made it, which is no Flux source.
+        if (const GroupKind type{sourceGroup, reference[u"kind"].toString()}; fluxKinds().contains(type))
+            return referenced(type, reference, id);
+    }
+    return std::nullopt;
+}
+
+std::optional<ObjectId> parentOf(const QJsonValue &labels, const ObjectId &id)
+{
+    const ObjectId owner{kustomizationKind, labels[u"kustomize.toolkit.fluxcd.io/namespace"].toString(),
+                         labels[u"kustomize.toolkit.fluxcd.io/name"].toString()};
+    // The bootstrap Kustomization applies itself.
+    return owner.name.isEmpty() || owner == id ? std::nullopt : std::optional(owner);
+}
+
+QString locationOf(const QJsonValue &spec)
+{
+    static const QRegularExpression userInfo(u"(?<=://)[^/]*@"_s);
+    if (QString url = spec[u"url"].toString(); !url.isEmpty())
+        return url.remove(userInfo); // People do put tokens there.
+    return spec[u"path"].toString(spec[u"chart"][u"spec"][u"chart"].toString(spec[u"bucketName"].toString()));
+}
+
+} // namespace
+
+QList<GroupKind> fluxKinds()
+{
+    static const QList<GroupKind> kinds{
+        kustomizationKind,
+        helmReleaseKind,
+        {sourceGroup, u"GitRepository"_s},
+        {sourceGroup, u"OCIRepository"_s},
+        {sourceGroup, u"Bucket"_s},
+        {sourceGroup, u"ExternalArtifact"_s},
+        {sourceGroup, u"HelmRepository"_s},
+        {sourceGroup, u"HelmChart"_s},
+    };
+    return kinds;
+}
+
+FluxObject::FluxObject(const GroupKind &type, const QJsonObject &json)
+    : Object(type, json)
+{
+    const QJsonValue spec = json[u"spec"];
+    suspended = spec[u"suspend"].toBool();
+    source = sourceOf(spec, id);
+    parent = parentOf(json[u"metadata"][u"labels"], id);
+    for (const QJsonValue entry : spec[u"dependsOn"].toArray())
+        dependsOn.append({referenced(type, entry, id), !entry[u"readyExpr"].toString().isEmpty()});
+    for (const QJsonValue entry : spec[u"postBuild"][u"substituteFrom"].toArray())
+        variables.append({referenced({{}, entry[u"kind"].toString()}, entry, id), entry[u"optional"].toBool()});
+    location = locationOf(spec);
+    interval = spec[u"interval"].toString();
+    isStatic = type.kind == u"HelmRepository" && spec[u"type"] == "oci"_L1;
+
+    const QJsonValue status = json[u"status"];
+    for (const QJsonValue entry : status[u"conditions"].toArray())
+        conditions.append(Condition::fromJson(entry[u"type"].toString(), entry.toObject()));
+    observedGeneration = status[u"observedGeneration"].toInteger();
+    if (isSource())
+        revision = status[u"artifact"][u"revision"].toString();
+    else
+        revision = status[u"lastAppliedRevision"].toString(status[u"history"][0][u"chartVersion"].toString());
+    attemptedRevision = status[u"lastAttemptedRevision"].toString();
+    requestedAt = json[u"metadata"][u"annotations"][requestAnnotation].toString();
+    handledRequest = status[u"lastHandledReconcileAt"].toString();
+}
+
+Condition FluxObject::ready() const
+{
+    return findCondition(conditions, u"Ready"_s);
+}
+
+bool FluxObject::isReadyNow() const
+{
+    // An ExternalArtifact has no status.observedGeneration.
+    const bool isCurrent = observedGeneration == generation || id.type.kind == u"ExternalArtifact";
+    return isStatic || (isCurrent && ready().status == Condition::Status::True);
+}
+
+QString shortRevision(const QString &revision)
+{
+    static const QRegularExpression digest(uR"(sha(?:1|256):([0-9a-f]{7})[0-9a-f]{33,57})"_s);
+    return QString(revision).replace(digest, uR"(\1)"_s);
+}
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/kube/object.h"
+
+#include <QHash>
+
+namespace Pilothouse::Flux {
+
+inline const GroupKind kustomizationKind{u"kustomize.toolkit.fluxcd.io"_s, u"Kustomization"_s};
+inline const GroupKind helmReleaseKind{u"helm.toolkit.fluxcd.io"_s, u"HelmRelease"_s};
+inline const QString sourceGroup = u"source.toolkit.fluxcd.io"_s;
+inline const QString requestAnnotation = u"reconcile.fluxcd.io/requestedAt"_s;
+
+/// Kustomizations first, then HelmReleases and every kind of source.
+QList<GroupKind> fluxKinds();
+
+struct Dependency
+{
+    ObjectId id;
+    bool hasReadyExpr = false;
+};
+
+/// A ConfigMap or Secret in postBuild.substituteFrom.
+struct VariableSource
+{
+    ObjectId id;
+    bool optional = false;
+};
+
+/// A Kustomization, a HelmRelease or a source. Flux gives all three the same conventions.
+struct FluxObject : Object
+{
+    FluxObject(const GroupKind &type, const QJsonObject &json);
+
+    [[nodiscard]] bool isSource() const { return id.type.group == sourceGroup; }
+    [[nodiscard]] Condition ready() const;
+    /// Flux's own test for a dependency: Ready, and for the spec as it is now.
+    [[nodiscard]] bool isReadyNow() const;
+
+    bool suspended = false;
+    std::optional<ObjectId> source;
+    std::optional<ObjectId> parent; ///< The Kustomization that applied it.
+    QList<Dependency> dependsOn;
+    QList<VariableSource> variables;
+    QString location; ///< A path, a chart or a URL.
+    QString interval;
+    bool isStatic = false; ///< An OCI HelmRepository: Flux never reconciles it, and it has no status.
+
+    QList<Condition> conditions;
+    qint64 observedGeneration = 0;
+    QString revision; ///< The artifact's for a source; otherwise the last one applied.
+    QString attemptedRevision;
+    QString requestedAt;
+    QString handledRequest;
+};
+
+using FluxObjects = QHash<ObjectId, std::shared_ptr<const FluxObject>>;
+
+/// "main@sha1:" and a commit becomes "main@" and its first seven digits.
+QString shortRevision(const QString &revision);
+
+} // namespace Pilothouse::Flux

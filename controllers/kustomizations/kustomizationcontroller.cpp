@@ -1,0 +1,142 @@
+#include "controllers/kustomizations/kustomizationcontroller.h"
+
+#include "controllers/kustomizations/actions.h"
+#include "controllers/kustomizations/assess.h"
+#include "core/kube/cluster.h"
+
+namespace Pilothouse::Flux {
+
+ControllerInfo KustomizationController::describe()
+{
+    return {.name = u"kustomizations"_s,
+            .title = u"Kustomizations"_s,
+            .noun = kustomizationKind.kind,
+            .columns = columns(),
+            .counterpartName = u"Flux"_s,
+            .reconcileAction = askAction};
+}
+
+KustomizationController::KustomizationController(Cluster &cluster)
+    : m_cluster(cluster)
+    , m_variables(cluster)
+{
+    connect(&m_variables, &VariableWatch::changed, this, &KustomizationController::invalidate);
+}
+
+void KustomizationController::start()
+{
+    for (const GroupKind &type : fluxKinds()) {
+        const Store<FluxObject> store = m_cluster.watch<FluxObject>({type});
+        connect(store.notifier(), &UntypedStore::changed, this, &KustomizationController::invalidate);
+        connect(store.notifier(), &UntypedStore::statusChanged, this, [this] {
+            // After an outage the old rows stay in view. After anything else they say nothing of what is to come.
+            if (const FeedStatus stores = statusOfStores();
+                !stores.isLive() && stores.state != FeedStatus::State::Stale)
+                m_hasCaughtUp = false;
+            invalidate();
+            emit statusChanged();
+        });
+        m_stores.insert(type, store);
+    }
+    const QString name = u"kustomize-controller"_s;
+    m_flux = std::make_unique<CounterpartWatch>(
+        m_cluster, CounterpartWatch::Signs{name + u"-leader-election"_s, u"flux-system"_s, name});
+    connect(m_flux.get(), &CounterpartWatch::changed, this, &Controller::statusChanged);
+    keepAnalysing(m_scope.token());
+}
+
+FeedStatus KustomizationController::status() const
+{
+    const FeedStatus stores = statusOfStores();
+    return stores.isLive() && (!m_hasCaughtUp || m_flux->isLoading()) ? FeedStatus() : stores;
+}
+
+Presence KustomizationController::counterpart() const
+{
+    return m_flux ? m_flux->presence() : Presence::Unknown;
+}
+
+Task<Controller::PassResult> KustomizationController::pass(ObjectId id, StopToken /*stop*/)
+{
+    co_return m_decisions.contains(id) ? std::optional(m_decisions.value(id)) : std::nullopt;
+}
+
+QList<Action> KustomizationController::actions(const ObjectId &id) const
+{
+    const LiveView view{
+        .find = [this](const ObjectId &wanted) { return m_stores.value(wanted.type).find(wanted); },
+        .explain = [this](const ObjectId &wanted) { return m_decisions.value(wanted).message; },
+        .flux = [this] { return counterpart(); },
+    };
+    const auto object = view.find(id);
+    return object ? actionsFor(*object, view) : QList<Action>();
+}
+
+void KustomizationController::invalidate()
+{
+    if (!std::exchange(m_isOutdated, true))
+        emit invalidated();
+}
+
+Task<> KustomizationController::keepAnalysing(StopToken stop)
+{
+    // Changes that arrive during one analysis are all covered by the next.
+    while (co_await until(this, &KustomizationController::invalidated, [this] { return m_isOutdated; }, stop)) {
+        m_isOutdated = false;
+        if (statusOfStores().isLoading())
+            continue;
+        const bool wasLive = statusOfStores().isLive();
+        const Snapshot snapshot = takeSnapshot();
+        if (!m_hasCaughtUp && m_variables.isLoading())
+            continue;
+        const auto work = [snapshot] { return analyse(snapshot); };
+        std::optional<Decisions> decisions = co_await onWorker(work, stop);
+        if (!decisions)
+            co_return;
+        m_hasCaughtUp = m_hasCaughtUp || (wasLive && statusOfStores().isLive());
+        publish(snapshot, std::move(*decisions));
+    }
+}
+
+void KustomizationController::publish(const Snapshot &snapshot, Decisions decisions)
+{
+    QList<ObjectId> different;
+    for (const Decision &decision : std::as_const(decisions)) {
+        const Node before = m_decisions.take(decision.id);
+        if (before != static_cast<const Node &>(decision)
+            || m_analysed.value(decision.id) != snapshot.objects.value(decision.id))
+            different.append(decision.id);
+    }
+    different += m_decisions.keys(); // Those that are left have gone.
+    m_decisions = std::move(decisions);
+    m_analysed = snapshot.objects;
+    emit changed(different);
+    emit statusChanged();
+}
+
+FeedStatus KustomizationController::statusOfStores() const
+{
+    // The other kinds may be absent or forbidden without spoiling the page, but not late or out of date.
+    const FeedStatus own = m_stores.value(kustomizationKind).status();
+    for (const Store<FluxObject> &store : m_stores) {
+        if (FeedStatus other = store.status();
+            own.isLive() && (other.isLoading() || other.state == FeedStatus::State::Stale))
+            return other;
+    }
+    return own;
+}
+
+Snapshot KustomizationController::takeSnapshot()
+{
+    Snapshot snapshot;
+    for (const auto &[type, store] : m_stores.asKeyValueRange()) {
+        snapshot.feeds.insert(type, store.status());
+        for (const auto &object : store.all())
+            snapshot.objects.insert(object->id, object);
+    }
+    m_variables.follow(snapshot.objects);
+    snapshot.variables = m_variables.existence();
+    return snapshot;
+}
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "controllers/kustomizations/analyse.h"
+#include "controllers/kustomizations/variablewatch.h"
+
+namespace Pilothouse::Flux {
+
+/// Follows Flux's objects in the cluster, works out what holds each one up, and lets the user prod Flux.
+///
+/// One object's state depends on all that it waits for, so the whole graph is analysed at once on a worker, and a pass
+/// only looks its row up.
+class KustomizationController : public Controller
+{
+    Q_OBJECT
+
+public:
+    static ControllerInfo describe();
+
+    explicit KustomizationController(Cluster &cluster);
+
+    [[nodiscard]] ControllerInfo info() const override { return describe(); }
+    void start() override;
+    [[nodiscard]] FeedStatus status() const override;
+    [[nodiscard]] Presence counterpart() const override;
+
+    Task<PassResult> pass(ObjectId id, StopToken stop) override;
+    [[nodiscard]] QList<Action> actions(const ObjectId &id) const override;
+
+signals:
+    void invalidated();
+
+private:
+    void invalidate();
+    Task<> keepAnalysing(StopToken stop);
+    void publish(const Snapshot &snapshot, Decisions decisions);
+    [[nodiscard]] FeedStatus statusOfStores() const;
+    [[nodiscard]] Snapshot takeSnapshot();
+
+    Cluster &m_cluster;
+    QHash<GroupKind, Store<FluxObject>> m_stores;
+    VariableWatch m_variables;
+    std::unique_ptr<CounterpartWatch> m_flux;
+    bool m_isOutdated = true;
+    bool m_hasCaughtUp = false; ///< The decisions come from stores that were live.
+    FluxObjects m_analysed;
+    Decisions m_decisions;
+    Scope m_scope;
+};
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,109 @@
+#include "controllers/seeds/probe.h"
+
+#include "core/base/text.h"
+#include "core/kube/cluster.h"
+
+namespace Pilothouse::Seeds {
+namespace {
+
+constexpr auto probeTimeout = 10s;
+
+Condition unavailable(const QString &message)
+{
+    return {kubeconfigValid, Condition::Status::False, u"KubeconfigUnavailable"_s, message};
+}
+
+/// A message that changes causes a write, whose event causes the next pass. So anything that may hold a request id
+/// or a source port is reduced to its status code.
+QString stableText(const Error &error)
+{
+    const bool isPlainRefusal = !error.reason.isEmpty() && error.httpStatus >= 401 && error.httpStatus <= 404;
+    if (error.httpStatus == 0 || isPlainRefusal)
+        return oneLine(error.message, 500);
+    return u"The server answered HTTP %1."_s.arg(error.httpStatus);
+}
+
+Condition conditionFrom(const Result<QJsonObject> &namespaceReply)
+{
+    if (namespaceReply)
+        return {kubeconfigValid, Condition::Status::True, kubeconfigValid};
+    const Error &error = namespaceReply.error();
+    if (error.kind == Error::Kind::BadInput)
+        return unavailable(u"failed to create HTTP client: "_s + error.message);
+    return {kubeconfigValid, Condition::Status::False, u"KubeconfigInvalid"_s, stableText(error)};
+}
+
+std::expected<ContextConfig, Condition> kubeconfigIn(const Result<QJsonObject> &secret, const Seed &seed)
+{
+    const ObjectId &id = seed.kubeconfigSecret;
+    if (!secret) {
+        const QString cause = stableText(secret.error());
+        return std::unexpected(unavailable(u"failed to get kubeconfig secret \"%1\": %2"_s.arg(id.path(), cause)));
+    }
+    const QJsonValue value = secret->value(u"data")[seed.kubeconfigKey];
+    if (value.isUndefined())
+        return std::unexpected(unavailable(u"secret \"%1\" has no key \"%2\""_s.arg(id.name, seed.kubeconfigKey)));
+    return ContextConfig::fromUntrusted(QByteArray::fromBase64(value.toString().toLatin1()))
+        .transform_error(
+            [](const Error &error) { return unavailable(u"failed to load kubeconfig: "_s + error.message); });
+}
+
+/// Whether the master said something about the Secret, as opposed to our not getting through to it.
+bool isAboutTheSecret(const Error &error)
+{
+    return error.kind == Error::Kind::NotFound || error.kind == Error::Kind::Forbidden
+           || error.kind == Error::Kind::BadInput;
+}
+
+Request question(const QStringList &path)
+{
+    Request request{path};
+    request.timeout = probeTimeout;
+    request.retries = 0;
+    return request;
+}
+
+Task<Probe> ask(ContextConfig config, Clock &clock, QString namespaceName, StopToken stop)
+{
+    const ApiResource clusterApi{{seedKind.group, u"Cluster"_s}, u"v1"_s, u"clusters"_s, false, {}};
+    Request clusterList = question(clusterApi.collectionPath({}));
+    clusterList.accept = collectionRequest(clusterApi, {.type = clusterApi.type, .metadataOnly = true}, false).accept;
+
+    Client client(config, clock);
+    auto askingNamespace = client.getJson(question({u"api"_s, u"v1"_s, u"namespaces"_s, namespaceName}), stop);
+    auto askingVersion = client.getJson(question({u"version"_s}), stop);
+    auto askingClusters = client.get(clusterList, stop);
+
+    Probe probe{conditionFrom(co_await askingNamespace)};
+    if (const auto version = co_await askingVersion; version && version->value(u"gitVersion").isString())
+        probe.version = version->value(u"gitVersion").toString().left(256);
+    if (const auto list = co_await askingClusters) {
+        const auto parse = [body = list->body, type = clusterApi.type] {
+            return parseListPage(body, type, &parseAs<Object>);
+        };
+        if (const Result<ListPage> page = (co_await onWorker(parse, stop)).value_or(cancelled()))
+            probe.clusters = static_cast<int>(page->objects.size());
+    }
+    co_return probe;
+}
+
+} // namespace
+
+Task<Result<Probe>> probeSeed(Cluster &master, Clock &clock, Seed seed, StopToken stop)
+{
+    const Result<QJsonObject> secret = co_await master.fetch(seed.kubeconfigSecret, stop);
+    if (!secret && !isAboutTheSecret(secret.error()))
+        co_return failure(secret.error());
+
+    Probe probe;
+    if (const auto config = kubeconfigIn(secret, seed))
+        probe = co_await ask(*config, clock, seed.id.namespaceName, stop);
+    else
+        probe.kubeconfig = config.error();
+    if (stop.stop_requested())
+        co_return cancelled();
+    probe.time = clock.now();
+    co_return probe;
+}
+
+} // namespace Pilothouse::Seeds
