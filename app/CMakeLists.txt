@@ -1,0 +1,24 @@
+pilothouse_library(pilothouse_app
+    cli/automatic.cpp
+    cli/commands.cpp cli/commands.h
+    cli/graph.cpp
+    cli/plan.cpp
+    cli/reconcile.cpp
+    cli/selection.cpp cli/selection.h
+    cli/status.cpp
+    cli/terminal.cpp cli/terminal.h
+    cli/why.cpp
+    features.cpp features.h
+    interruption.cpp interruption.h
+    invocation.cpp invocation.h
+    openwindow.cpp openwindow.h
+    settings.cpp settings.h
+    userworkspace.cpp userworkspace.h
+)
+target_link_libraries(pilothouse_app PUBLIC pilothouse_ui PRIVATE pilothouse_kustomizations pilothouse_seeds)
+target_precompile_headers(pilothouse_app PRIVATE <QCoroTask> <QFutureWatcher> <QJsonArray> <QJsonObject> <QNetworkReply>)
+
+add_executable(pilothouse main.cpp)
+target_link_libraries(pilothouse PRIVATE pilothouse_app)
+target_compile_options(pilothouse PRIVATE ${pilothouse_warnings})
+target_compile_definitions(pilothouse PRIVATE PILOTHOUSE_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,88 @@
+#include "app/cli/commands.h"
+
+#include "app/cli/selection.h"
+#include "core/base/text.h"
+
+namespace Pilothouse {
+namespace {
+
+void log(const Reconciler &reconciler, const QString &text)
+{
+    print(u"%1 %2: %3"_s.arg(timeText(Clock::system().now()), reconciler.info().name, oneLine(text)));
+}
+
+Task<Result<>> prepare(Reconciler &reconciler, Invocation invocation, StopToken stop)
+{
+    const ControllerInfo &info = reconciler.info();
+    if (!info.reconcileAction.isEmpty()) {
+        co_return failure(Error::Kind::BadInput,
+                          u"%1 has no automatic mode: %2 applies them."_s.arg(info.name, info.counterpartName),
+                          u"pilothouse reconcile %1 asks it to."_s.arg(info.name));
+    }
+    // A CRD that is missing now may yet be installed.
+    const Result<> loaded = co_await load(reconciler, invocation.namespaceName, stop);
+    if (!loaded && loaded.error().kind != Error::Kind::NotInstalled)
+        co_return loaded;
+    if (reconciler.controller().counterpart() != Presence::Unknown || invocation.yes)
+        co_return {};
+    const QString doubt =
+        u"Pilothouse cannot see whether %1 is running, and two writers would fight."_s.arg(info.counterpartName);
+    co_return failure(Error::Kind::Refused, doubt, u"If you know that it is not, add --yes."_s);
+}
+
+void logWhatHappens(const Reconciler &reconciler, const AutomaticMode &mode, QObject *context)
+{
+    QObject::connect(&mode, &AutomaticMode::changed, context, [&] {
+        if (mode.phase() != AutomaticMode::Phase::Off)
+            log(reconciler, mode.description());
+    });
+    QObject::connect(
+        &reconciler, &Reconciler::appliedAutomatically, context, [&](const ObjectId &id, const RunReport &report) {
+            for (const StepOutcome &outcome : report.outcomes) {
+                const QString result =
+                    outcome.reply ? outcome.step.reason : u"failed: "_s + outcome.reply.error().message;
+                log(reconciler,
+                    u"%1: %2 %3: %4"_s.arg(id.path(), verbName(outcome.step.verb), outcome.step.targetText(), result));
+            }
+        });
+    const auto logOutage = [&, last = FeedStatus::State::Live]() mutable {
+        const FeedStatus status = reconciler.controller().status();
+        if (!status.isLoading() && std::exchange(last, status.state) != status.state)
+            log(reconciler, status.isLive() ? u"Live."_s : u"Waiting. "_s + status.error.message);
+    };
+    QObject::connect(&reconciler, &Reconciler::statusChanged, context, logOutage);
+}
+
+} // namespace
+
+Task<Result<Exit>> automaticCommand(Session &session, Invocation invocation, StopToken stop)
+{
+    for (const QString &name : std::as_const(invocation.controllers)) {
+        if (const Result<> prepared = co_await prepare(*session.reconciler(name), invocation, stop); !prepared)
+            co_return failure(prepared.error());
+    }
+
+    session.gate().setLocked(false);
+    Result<> outcome;
+    Wakeup ended(stop);
+    QObject listener;
+    for (const QString &name : std::as_const(invocation.controllers)) {
+        const Reconciler &reconciler = *session.reconciler(name);
+        AutomaticMode &mode = session.automaticMode(reconciler);
+        logWhatHappens(reconciler, mode, &listener);
+        const auto endOnRefusal = [&] {
+            if (!mode.outcome()) {
+                outcome = mode.outcome();
+                ended.wake();
+            }
+        };
+        QObject::connect(&mode, &AutomaticMode::changed, &listener, endOnRefusal, Qt::QueuedConnection);
+        mode.turnOn({invocation.namespaceName, invocation.yes});
+    }
+    co_await ended;
+    // Not under our own token, which is stopped by now. Handing back a Lease has its own deadline.
+    co_await session.standDown({});
+    co_return outcome.transform([] { return Exit::Success; });
+}
+
+} // namespace Pilothouse

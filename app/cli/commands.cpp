@@ -1,0 +1,72 @@
+#include "app/cli/commands.h"
+
+#include "app/settings.h"
+#include "core/runtime/journal.h"
+
+namespace Pilothouse {
+namespace {
+
+Result<ContextConfig> contextFor(const Invocation &invocation)
+{
+    const auto kubeconfig =
+        Kubeconfig::load(KubeconfigSource::locate(invocation.kubeconfig, QProcessEnvironment::systemEnvironment()));
+    if (!kubeconfig)
+        return failure(kubeconfig.error());
+    Result<ContextConfig> config = ContextConfig::resolve(*kubeconfig, invocation.context);
+    if (config) {
+        for (const QString &fault : kubeconfig->faults)
+            tell(u"pilothouse: Not loaded: "_s + fault);
+    }
+    return config;
+}
+
+auto commandFor(Command command)
+{
+    switch (command) {
+    case Command::Plan:
+        return planCommand;
+    case Command::Reconcile:
+        return reconcileCommand;
+    case Command::Run:
+        return automaticCommand;
+    case Command::Graph:
+        return graphCommand;
+    case Command::Why:
+        return whyCommand;
+    default:
+        return statusCommand;
+    }
+}
+
+} // namespace
+
+Task<Result<Exit>> runCommand(Invocation invocation, StopToken stop)
+{
+    const auto tune = [&invocation](const Settings &settings) { return invocation.tuning(settings.options); };
+    const Result<TunableValues> tuning = Settings::load(Settings::defaultPath()).and_then(tune);
+    if (!tuning)
+        co_return failure(tuning.error());
+    const Result<ContextConfig> config = contextFor(invocation);
+    if (!config)
+        co_return failure(config.error());
+
+    Journal journal(stateFolder());
+    const std::unique_ptr<Session> session = makeSession(*config, journal, *tuning);
+    Cluster &cluster = session->cluster();
+    cluster.addKnownNamespace(invocation.namespaceName);
+    cluster.addKnownNamespace(invocation.object.section(u'/', -2, -2));
+    Authenticator &authenticator = cluster.client().authenticator();
+    authenticator.setHasTerminal(hasTerminal());
+    QObject::connect(&authenticator, &Authenticator::pluginMessage, &authenticator, tell);
+
+    Result<Exit> result = (co_await cluster.identify(stop)).transform([] { return Exit::Success; });
+    if (result)
+        result = co_await commandFor(invocation.command)(*session, invocation, stop);
+    else
+        result.error().message.prepend(u"Context \"%1\": "_s.arg(config->name));
+    if (invocation.command == Command::Run && stop.stop_requested())
+        co_return Exit::Success;
+    co_return result;
+}
+
+} // namespace Pilothouse

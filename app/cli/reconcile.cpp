@@ -1,0 +1,102 @@
+#include "app/cli/commands.h"
+
+#include "app/cli/selection.h"
+#include "core/base/text.h"
+
+#include <QJsonArray>
+
+namespace Pilothouse {
+namespace {
+
+/// The runs to make. Asking for everything passes over what is suspended or skipped, and what cannot be done.
+Result<QList<ManualRun>> requestsFor(const Reconciler &reconciler, const QList<Decision> &rows,
+                                     const Invocation &invocation)
+{
+    QList<ManualRun> requests;
+    QStringList doomed;
+    for (const Decision &row : rows) {
+        const Result<Plan> plan = reconciler.planFor(row.id, invocation.action);
+        if (!plan && invocation.all && row.state == State::Suspended) {
+            tell(u"%1: passed over. %2"_s.arg(row.id.path(), plan.error().message));
+            continue;
+        }
+        if (!plan && !invocation.all)
+            return failure(plan.error());
+        ManualRun request{row.id, invocation.action, std::nullopt, WriteOrigin::Trigger::Command};
+        request.onProgress = [path = row.id.path()](const QString &text) { tell(path + u": "_s + oneLine(text)); };
+        for (const ObjectId &id : plan.value_or(Plan()).deletions()) {
+            doomed.append(id.text());
+            request.approved = *plan;
+        }
+        requests.append(request);
+    }
+    if (!doomed.isEmpty() && !invocation.yes && !confirm(u"Delete %1?"_s.arg(doomed.join(u", "))))
+        return failure(Error::Kind::Refused, u"This would delete %1."_s.arg(listed(doomed)),
+                       u"Confirm it with --yes."_s);
+    return requests;
+}
+
+/// How one run ended, as a row. A plan that was applied in full leaves the row as it was last decided.
+Node outcomeOf(const Reconciler &reconciler, const ObjectId &id, const RunReport &report)
+{
+    if (!report.result)
+        return {id, State::Failed, report.result.error().message};
+    const bool wasAction = !reconciler.info().reconcileAction.isEmpty();
+    return {id, wasAction ? State::Ready : reconciler.rows().value(id).state, *report.result};
+}
+
+void printOutcome(const Node &outcome, const RunReport &report, qsizetype writes)
+{
+    const QString written = writes == 0 ? u"nothing written"_s : counted(writes, u"write"_s);
+    print(u"%1 (%2, %3): %4"_s.arg(outcome.id.path(), stateName(outcome.state), written, oneLine(outcome.message)));
+    for (const QString &warning : report.warnings())
+        print(u"  warning: "_s + warning);
+}
+
+} // namespace
+
+Task<Result<Exit>> reconcileCommand(Session &session, Invocation invocation, StopToken stop)
+{
+    Reconciler &reconciler = *session.reconciler(invocation.controllers.first());
+    const auto rows = co_await selectedRows(reconciler, invocation, stop);
+    const auto requests =
+        rows.and_then([&](const QList<Decision> &found) { return requestsFor(reconciler, found, invocation); });
+    if (!requests)
+        co_return failure(requests.error());
+
+    // All at once, since most of a run is waiting. The client bounds the requests in flight.
+    session.gate().setLocked(false);
+    Scope deadline(stop);
+    deadline.stopAfter(session.clock(), invocation.timeout);
+    std::vector<Task<RunReport>> runs;
+    for (const ManualRun &request : *requests)
+        runs.push_back(reconciler.run(request, deadline.token()));
+
+    Result<Exit> exit = Exit::Success;
+    QJsonArray list;
+    for (qsizetype i = 0; i < requests->size(); ++i) {
+        RunReport report = co_await runs[i];
+        if (deadline.timedOut() && failedWith(report.result, Error::Kind::Cancelled))
+            report.result =
+                failure(Error::Kind::Failed, u"Timed out after %1."_s.arg(shortDuration(invocation.timeout)));
+        const Node outcome = outcomeOf(reconciler, requests->at(i).id, report);
+        const qsizetype writes =
+            std::ranges::count_if(report.outcomes, [](const StepOutcome &step) { return step.reply.has_value(); });
+
+        QJsonObject json = rowJson(outcome);
+        json[u"writes"] = writes;
+        list.append(json);
+        if (invocation.output == OutputFormat::Text)
+            printOutcome(outcome, report, writes);
+        if (!report.result && report.result.error().kind != Error::Kind::Failed)
+            exit = failure(report.result.error());
+        else if (exit && isFailing(outcome.state))
+            exit = Exit::Trouble;
+    }
+    if (invocation.output == OutputFormat::Json)
+        printJson(QJsonDocument(list));
+    co_await session.events().flush(deadline.token());
+    co_return exit;
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,98 @@
+#include "app/cli/selection.h"
+
+#include "core/base/text.h"
+
+namespace Pilothouse {
+
+Task<Result<>> load(Reconciler &reconciler, QString namespaceName, StopToken stop)
+{
+    const Controller &controller = reconciler.controller();
+    reconciler.start();
+    if (!co_await until(
+            &reconciler, &Reconciler::statusChanged, [&] { return !controller.status().isLoading(); }, stop))
+        co_return cancelled();
+
+    const FeedStatus status = controller.status();
+    const QString &title = reconciler.info().title;
+    if (status.state == FeedStatus::State::Forbidden)
+        co_return failure(status.error.kind, status.error.message,
+                          u"If you have rights in one namespace, name it with -n."_s);
+    if (!status.isLive())
+        co_return failure(status.error);
+    if (!namespaceName.isEmpty() && !status.sees(namespaceName)) {
+        co_return failure(Error::Kind::Forbidden, u"Listing %1 in %2 is forbidden."_s.arg(title, namespaceName),
+                          u"You may list them in %1."_s.arg(listed(status.limitedTo)));
+    }
+    if (namespaceName.isEmpty() && !status.limitedTo.isEmpty())
+        tell(u"You may not list %1 in every namespace, so this is only %2."_s.arg(title, listed(status.limitedTo)));
+    co_return {};
+}
+
+Task<Result<QList<Decision>>> selectedRows(Reconciler &reconciler, Invocation invocation, StopToken stop)
+{
+    const QString named = invocation.object.section(u'/', -2, -2);
+    const QString namespaceName = named.isEmpty() ? invocation.namespaceName : named;
+    if (const Result<> loaded = co_await load(reconciler, namespaceName, stop); !loaded)
+        co_return failure(loaded.error());
+
+    if (invocation.object.isEmpty()) {
+        if (!co_await until(&reconciler, &Reconciler::statusChanged, [&] { return reconciler.isSettled(); }, stop))
+            co_return cancelled();
+        co_return reconciler.listedRows(namespaceName);
+    }
+    // Only this row is waited for; another may be stuck on a silent server.
+    const Result<ObjectId> id =
+        findRow(reconciler, reconciler.info().noun, invocation.object, invocation.namespaceName);
+    if (!id)
+        co_return failure(id.error());
+    if (!co_await until(&reconciler, &Reconciler::statusChanged, [&] { return reconciler.isSettled(*id); }, stop))
+        co_return cancelled();
+    const Decision row = reconciler.rows().value(*id);
+    if (!reconciler.rows().contains(*id) || row.missing)
+        co_return failure(Error::Kind::NotFound, row.missing ? row.message : u"%1 was deleted."_s.arg(id->text()));
+    co_return QList{row};
+}
+
+Result<ObjectId> findRow(const Reconciler &reconciler, const QString &kind, const QString &path,
+                         const QString &namespaceName)
+{
+    const QString wanted = path.contains(u'/') || namespaceName.isEmpty() ? path : namespaceName + u'/' + path;
+    const bool isBare = !wanted.contains(u'/');
+    QList<ObjectId> matches;
+    QStringList others;
+    for (const Decision &row : reconciler.rows()) {
+        if (row.id.type.kind.compare(kind, Qt::CaseInsensitive) != 0)
+            continue;
+        const QString candidate = isBare ? row.id.name : row.id.path();
+        if (candidate == wanted)
+            matches.append(row.id);
+        else if (!row.missing
+                 && (isBare || row.id.name == wanted.section(u'/', 1)
+                     || row.id.namespaceName == wanted.section(u'/', 0, 0)))
+            others.append(candidate);
+    }
+    if (matches.size() == 1)
+        return matches.first();
+    if (matches.size() > 1)
+        return failure(Error::Kind::BadInput, u"Several namespaces have a %1 %2."_s.arg(kind, wanted),
+                       u"Name it as NS/NAME."_s);
+    const QString nearest = nearestName(wanted, others);
+    return failure(Error::Kind::NotFound, u"%1 %2 was not found."_s.arg(kind, wanted),
+                   nearest.isEmpty() ? u"pilothouse status %1 lists them."_s.arg(reconciler.info().name)
+                                     : u"Did you mean %1?"_s.arg(nearest));
+}
+
+Exit exitFor(const QList<Decision> &rows)
+{
+    return std::ranges::any_of(rows, isFailing, &Decision::state) ? Exit::Trouble : Exit::Success;
+}
+
+QJsonObject rowJson(const Node &row)
+{
+    return {{u"namespace"_s, row.id.namespaceName},
+            {u"name"_s, row.id.name},
+            {u"state"_s, stateName(row.state)},
+            {u"message"_s, row.message}};
+}
+
+} // namespace Pilothouse

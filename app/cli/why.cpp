@@ -1,0 +1,82 @@
+#include "app/cli/commands.h"
+
+#include "app/cli/selection.h"
+#include "core/base/text.h"
+
+#include <QJsonArray>
+
+namespace Pilothouse {
+namespace {
+
+/// The controller whose rows are of that kind. Any other kind can only be a node of the Kustomization graph.
+Reconciler &reconcilerFor(const Session &session, const QString &kind)
+{
+    for (Reconciler *reconciler : session.reconcilers()) {
+        if (reconciler->info().noun.compare(kind, Qt::CaseInsensitive) == 0)
+            return *reconciler;
+    }
+    return *session.reconciler(u"kustomizations"_s);
+}
+
+QJsonDocument whyJson(const Graph &graph, const Node &subject)
+{
+    QJsonArray causes;
+    for (const CauseChain &chain : graph.causesOf(subject.id)) {
+        const Node cause = graph.nodes().value(chain.last());
+        QJsonArray path;
+        for (const ObjectId &id : chain)
+            path.append(id.text());
+        causes.append(QJsonObject{{u"id"_s, cause.id.text()}, {u"message"_s, cause.message}, {u"chain"_s, path}});
+    }
+    return QJsonDocument(QJsonObject{{u"id"_s, subject.id.text()},
+                                     {u"state"_s, stateName(subject.state)},
+                                     {u"message"_s, subject.message},
+                                     {u"causes"_s, causes}});
+}
+
+void printWhy(const Graph &graph, const Node &subject)
+{
+    print(u"%1 (%2): %3"_s.arg(oneLine(subject.id.text()), stateName(subject.state), oneLine(subject.message)));
+    for (const CauseChain &chain : graph.causesOf(subject.id)) {
+        if (chain.size() == 1)
+            continue;
+        print({});
+        for (const ObjectId &id : chain.sliced(1)) {
+            const Node node = graph.nodes().value(id);
+            print(u"  needs %1 (%2)"_s.arg(oneLine(id.text()), node.missing ? u"missing"_s : stateName(node.state)));
+        }
+        print(u"  First cause: "_s + oneLine(graph.nodes().value(chain.last()).message));
+    }
+    QStringList heldUp;
+    for (const ObjectId &id : graph.heldUpBy(subject.id))
+        heldUp.append(id.path());
+    if (!heldUp.isEmpty())
+        print(u"\nIt holds up %1."_s.arg(listed(heldUp, 20)));
+}
+
+} // namespace
+
+Task<Result<Exit>> whyCommand(Session &session, Invocation invocation, StopToken stop)
+{
+    const bool hasKind = invocation.object.count(u'/') == 2;
+    const QString kind = hasKind ? invocation.object.section(u'/', 0, 0) : u"Kustomization"_s;
+    const QString path = invocation.object.section(u'/', hasKind ? 1 : 0);
+    Reconciler &reconciler = reconcilerFor(session, kind);
+    if (const Result<> loaded = co_await load(reconciler, path.section(u'/', -2, -2), stop); !loaded)
+        co_return failure(loaded.error());
+    if (!co_await until(&reconciler, &Reconciler::statusChanged, [&] { return reconciler.isSettled(); }, stop))
+        co_return cancelled();
+    const Result<ObjectId> id = findRow(reconciler, kind, path, invocation.namespaceName);
+    if (!id)
+        co_return failure(id.error());
+
+    const Graph graph(reconciler.nodes());
+    const Node subject = graph.nodes().value(*id);
+    if (invocation.output == OutputFormat::Json)
+        printJson(whyJson(graph, subject));
+    else
+        printWhy(graph, subject);
+    co_return isFailing(subject.state) ? Exit::Trouble : Exit::Success;
+}
+
+} // namespace Pilothouse

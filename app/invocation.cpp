@@ -1,0 +1,235 @@
+#include "app/invocation.h"
+
+#include "core/base/text.h"
+
+#include <QCommandLineParser>
+#include <QRegularExpression>
+
+namespace Pilothouse {
+namespace {
+
+struct CommandSpec
+{
+    Command command;
+    QString name;
+    QString operands;
+    QString help;
+    QStringList formats = {};
+};
+
+struct OptionSpec
+{
+    QStringList names; ///< The long one last.
+    QString valueName;
+    QString help;
+    QList<Command> commands = {}; ///< Empty if it goes with all.
+};
+
+QList<CommandSpec> commandSpecs()
+{
+    const QStringList json{u"text"_s, u"json"_s};
+    return {
+        {Command::Window, {}, {}, u"Open the window"_s},
+        {Command::Status, u"status"_s, u"CONTROLLER"_s, u"Print the controller's table"_s, json},
+        {Command::Plan, u"plan"_s, u"CONTROLLER [NS/NAME]"_s, u"Print what a reconcile would do"_s, json},
+        {Command::Reconcile, u"reconcile"_s, u"CONTROLLER (NS/NAME | --all)"_s,
+         u"Do it, and follow it to its outcome"_s, json},
+        {Command::Run, u"run"_s, u"CONTROLLER..."_s, u"Automatic mode, until SIGINT or SIGTERM"_s},
+        {Command::Graph,
+         u"graph"_s,
+         {},
+         u"Print the Kustomization graph"_s,
+         json + QStringList{u"dot"_s, u"svg"_s, u"png"_s}},
+        {Command::Why, u"why"_s, u"[KIND/]NS/NAME"_s, u"Print the chain to each first cause"_s, json},
+    };
+}
+
+QList<OptionSpec> optionSpecs()
+{
+    using enum Command;
+    QList<OptionSpec> specs{
+        {{u"kubeconfig"_s}, u"FILE"_s, u"Use this kubeconfig, in place of KUBECONFIG or ~/.kube/config"_s},
+        {{u"context"_s}, u"NAME"_s, u"Use this context, in place of the current one"_s},
+        {{u"n"_s, u"namespace"_s}, u"NAME"_s, u"Only this namespace; the default is all that you may see"_s},
+        {{u"o"_s, u"output"_s},
+         u"FORMAT"_s,
+         u"text or json; graph also has dot, svg and png"_s,
+         {Status, Plan, Reconcile, Graph, Why}},
+        {{u"view"_s}, u"NAME"_s, u"Open on a controller's page, overview or activity"_s, {Window}},
+        {{u"screenshot"_s}, u"FILE"_s, u"Save a picture of the window once it has loaded, and exit"_s, {Window}},
+        {{u"all"_s}, {}, u"reconcile: every object"_s, {Reconcile}},
+        {{u"y"_s, u"yes"_s}, {}, u"Confirm deletions; for run, that no counterpart is running"_s, {Reconcile, Run}},
+        {{u"with-source"_s}, {}, u"kustomizations: have Flux fetch the source first"_s, {Plan, Reconcile}},
+        {{u"timeout"_s}, u"DURATION"_s, u"reconcile: give up after this long, such as 90s; at most 5m"_s, {Reconcile}},
+        {{u"dry-run"_s}, {}, u"plan: have the server check each step, storing nothing"_s, {Plan}},
+        {{u"exit-code"_s}, {}, u"plan: exit with 1 if anything has drifted"_s, {Plan}},
+    };
+    for (const Tunable &tunable : tunables()) {
+        const QString fallback = tunable.fallback.isEmpty() ? QString() : u" (%1)"_s.arg(tunable.fallback);
+        specs.append({{tunable.name}, tunable.valueName, tunable.help + fallback});
+    }
+    specs.append({{u"h"_s, u"help"_s}, {}, u"Print this help"_s});
+    specs.append({{u"version"_s}, {}, u"Print the version"_s});
+    return specs;
+}
+
+std::unexpected<Error> misuse(const QString &problem)
+{
+    return failure(Error::Kind::BadInput, problem, u"See pilothouse --help."_s);
+}
+
+Result<> requireOneOf(const QString &value, const QStringList &choices, const QString &noun)
+{
+    if (choices.contains(value))
+        return {};
+    return misuse(u"\"%1\" is not %2. Choose from: %3."_s.arg(value, noun, choices.join(u", ")));
+}
+
+Result<CommandSpec> commandNamed(const QString &name)
+{
+    QStringList names;
+    for (const CommandSpec &spec : commandSpecs()) {
+        if (spec.name == name)
+            return spec;
+        names.append(spec.name);
+    }
+    return failure(requireOneOf(name, names.sliced(1), u"a command"_s).error());
+}
+
+Result<Duration> durationFrom(const QString &text)
+{
+    static const QRegularExpression form(uR"(\A(?:(\d{1,3})m)?(?:(\d{1,4})s?)?\z)"_s);
+    const QRegularExpressionMatch match = form.match(text);
+    const Duration duration = (match.captured(1).toInt() * 1min) + (match.captured(2).toInt() * 1s);
+    if (duration == 0s || duration > 5min)
+        return misuse(u"--timeout takes a duration from 1s to 5m, such as 90s or 2m."_s);
+    return duration;
+}
+
+Result<> readOperands(Invocation &invocation, const CommandSpec &spec, QStringList operands)
+{
+    using enum Command;
+    const Command command = spec.command;
+    const auto usage = [&spec] { return misuse(u"Usage: pilothouse %1 %2"_s.arg(spec.name, spec.operands)); };
+    if (command == Run)
+        invocation.controllers = std::exchange(operands, {});
+    else if (spec.operands.startsWith(u"CONTROLLER") && !operands.isEmpty())
+        invocation.controllers.append(operands.takeFirst());
+    if ((command == Plan || command == Reconcile || command == Why) && !operands.isEmpty()) {
+        invocation.object = operands.takeFirst();
+        if (invocation.object.isEmpty() || invocation.object.count(u'/') > (command == Why ? 2 : 1))
+            return usage();
+    }
+
+    const bool lacksController = spec.operands.startsWith(u"CONTROLLER") && invocation.controllers.isEmpty();
+    const bool needsOneTarget = command == Reconcile || command == Why;
+    if (!operands.isEmpty() || lacksController || (needsOneTarget && invocation.all != invocation.object.isEmpty()))
+        return usage();
+    invocation.controllers.removeDuplicates();
+    for (const QString &name : std::as_const(invocation.controllers)) {
+        if (Result<> known = requireOneOf(name, controllerNames(), u"a controller"_s); !known)
+            return known;
+    }
+    return {};
+}
+
+Result<> readOptions(Invocation &invocation, const CommandSpec &spec, const QCommandLineParser &parser)
+{
+    for (const OptionSpec &option : optionSpecs()) {
+        const QString &name = option.names.last();
+        if (parser.isSet(name) && !option.commands.isEmpty() && !option.commands.contains(spec.command))
+            return misuse(u"--%1 does not go with %2."_s.arg(name, spec.name.isEmpty() ? u"the window"_s : spec.name));
+    }
+    invocation.kubeconfig = parser.value(u"kubeconfig"_s);
+    invocation.context = parser.value(u"context"_s);
+    invocation.namespaceName = parser.value(u"namespace"_s);
+    invocation.view = parser.value(u"view"_s);
+    invocation.screenshot = parser.value(u"screenshot"_s);
+    invocation.all = parser.isSet(u"all"_s);
+    invocation.yes = parser.isSet(u"yes"_s);
+    invocation.exitCode = parser.isSet(u"exit-code"_s);
+    invocation.dryRun = parser.isSet(u"dry-run"_s);
+    if (parser.isSet(u"with-source"_s))
+        invocation.action = u"ask-with-source"_s;
+    for (const Tunable &tunable : tunables()) {
+        if (parser.isSet(tunable.name))
+            invocation.flags.insert(tunable.name, parser.value(tunable.name));
+    }
+
+    if (parser.isSet(u"timeout"_s)) {
+        const Result<Duration> timeout = durationFrom(parser.value(u"timeout"_s));
+        if (!timeout)
+            return failure(timeout.error());
+        invocation.timeout = *timeout;
+    }
+    if (parser.isSet(u"output"_s)) {
+        const QString format = parser.value(u"output"_s);
+        if (Result<> known = requireOneOf(format, spec.formats, u"a format of "_s + spec.name); !known)
+            return known;
+        invocation.output = static_cast<OutputFormat>(spec.formats.indexOf(format));
+    }
+    const QStringList views = controllerNames() + QStringList{u"overview"_s, u"activity"_s};
+    return parser.isSet(u"view"_s) ? requireOneOf(invocation.view, views, u"a view"_s) : Result<>();
+}
+
+} // namespace
+
+Result<Invocation> Invocation::parse(const QStringList &arguments)
+{
+    QCommandLineParser parser;
+    for (const OptionSpec &option : optionSpecs())
+        parser.addOption({option.names, option.help, option.valueName});
+    if (!parser.parse(arguments))
+        return misuse(parser.errorText());
+
+    Invocation invocation;
+    const QStringList words = parser.positionalArguments();
+    if (parser.isSet(u"help"_s) || parser.isSet(u"version"_s) || words.value(0) == u"help") {
+        invocation.command = parser.isSet(u"version"_s) ? Command::Version : Command::Help;
+        return invocation;
+    }
+    const Result<CommandSpec> spec = commandNamed(words.value(0));
+    if (!spec)
+        return failure(spec.error());
+    invocation.command = spec->command;
+    return readOptions(invocation, *spec, parser)
+        .and_then([&] { return readOperands(invocation, *spec, words.mid(1)); })
+        .transform([&] { return invocation; });
+}
+
+Result<TunableValues> Invocation::tuning(const TunableValues &stored) const
+{
+    TunableValues values;
+    for (const Tunable &tunable : tunables()) {
+        const QString value = flags.value(tunable.name, stored.value(tunable.name, tunable.fallback));
+        if (!QRegularExpression(QRegularExpression::anchoredPattern(tunable.pattern)).match(value).hasMatch()) {
+            const QString origin = flags.contains(tunable.name) ? u"--%1"_s : u"%1 in the settings file"_s;
+            return misuse(u"\"%1\" is not a valid %2 for %3."_s.arg(value, tunable.valueName.toLower(),
+                                                                    origin.arg(tunable.name)));
+        }
+        values.insert(tunable.name, value);
+    }
+    return values;
+}
+
+QString helpText()
+{
+    QString text =
+        u"Pilothouse shows what is wrong in a cluster, the first cause, and exactly what Reconcile will change.\n"
+        "\nCommands:\n"_s;
+    for (const CommandSpec &spec : commandSpecs())
+        text += u"  %1%2\n"_s.arg(u"pilothouse %1 %2"_s.arg(spec.name, spec.operands).leftJustified(52), spec.help);
+    text += u"\nControllers: %1\n\nOptions:\n"_s.arg(controllerNames().join(u", "));
+    for (const OptionSpec &option : optionSpecs()) {
+        const QString shortName = option.names.size() > 1 ? u"-%1, "_s.arg(option.names.first()) : u"    "_s;
+        text += u"  %1%2\n"_s.arg(
+            u"%1--%2 %3"_s.arg(shortName, option.names.last(), option.valueName).leftJustified(33), option.help);
+    }
+    return text
+           + u"\nExit status:\n"_s
+             "  0  Done, and nothing that was reported is failed or blocked\n"
+             "  1  Something is failed or blocked, a reconcile timed out, or --exit-code found a change\n"
+             "  2  The command could not do its job: usage, kubeconfig, connection, rights\n"_s;
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/features.h"
+
+namespace Pilothouse {
+
+enum class Command { Window, Status, Plan, Reconcile, Run, Graph, Why, Help, Version };
+enum class OutputFormat { Text, Json, Dot, Svg, Png };
+
+/// The command line, checked.
+struct Invocation
+{
+    /// \a arguments starts with the program's name.
+    static Result<Invocation> parse(const QStringList &arguments);
+
+    /// The tunables' values: those given here, else \a stored, else their fallbacks.
+    [[nodiscard]] Result<TunableValues> tuning(const TunableValues &stored) const;
+
+    Command command = Command::Window;
+    QStringList controllers;
+    QString object; ///< "NS/NAME" or "KIND/NS/NAME".
+    QString kubeconfig;
+    QString context;
+    QString namespaceName;
+    OutputFormat output = OutputFormat::Text;
+    QString view;
+    QString screenshot;
+    bool all = false;
+    bool yes = false;
+    bool exitCode = false;
+    bool dryRun = false;
+    QString action; ///< In place of the controller's usual reconcile.
+    Duration timeout = 5min;
+    TunableValues flags;
+};
+
+QString helpText();
+
+} // namespace Pilothouse

@@ -1,0 +1,61 @@
+#include "app/openwindow.h"
+
+#include "app/userworkspace.h"
+#include "ui/window/mainwindow.h"
+
+#include <QDirListing>
+#include <QFileInfo>
+#include <QFontDatabase>
+#include <QGuiApplication>
+#include <QImageWriter>
+
+namespace Pilothouse {
+namespace {
+
+Task<Result<Exit>> saveScreenshot(MainWindow &window, QString path, StopToken stop)
+{
+    // Twice in a row, so that whatever the last change set off has been laid out too.
+    for (int settledChecks = 0; settledChecks < 2; settledChecks = window.isSettled() ? settledChecks + 1 : 0) {
+        if (!co_await sleepFor(Clock::system(), 70ms, stop))
+            co_return cancelled();
+    }
+    QImageWriter writer(path, QFileInfo(path).suffix().isEmpty() ? "png" : "");
+    if (!writer.write(window.grab().toImage()))
+        co_return failure(Error::Kind::BadInput, u"Cannot save %1: %2."_s.arg(path, writer.errorString()));
+    co_return window.connection().transform([] { return Exit::Success; });
+}
+
+} // namespace
+
+Task<Result<Exit>> openWindow(Invocation invocation, StopToken interrupted)
+{
+    // Settings that cannot be read must not keep anyone out of their cluster. The defaults are the safe side.
+    const Result<Settings> settings = Settings::load(Settings::defaultPath());
+    const Result<TunableValues> tuning = invocation.tuning(settings.value_or(Settings()).options);
+    if (!tuning)
+        co_return failure(tuning.error());
+    const auto kubeconfig = KubeconfigSource::locate(invocation.kubeconfig, QProcessEnvironment::systemEnvironment());
+    UserWorkspace workspace({kubeconfig, Settings::defaultPath(), stateFolder()}, settings.value_or(Settings()),
+                            *tuning);
+
+    MainWindow window(workspace, {invocation.context, invocation.namespaceName, invocation.view});
+    if (!settings)
+        window.warn(settings.error().text());
+    window.show();
+    if (!invocation.screenshot.isEmpty())
+        co_return co_await saveScreenshot(window, invocation.screenshot, interrupted);
+
+    const auto isClosed = [&window] { return !window.isVisible(); };
+    if (!co_await until(qGuiApp, &QGuiApplication::lastWindowClosed, isClosed, interrupted) && window.session())
+        co_await window.session()->standDown({});
+    co_return Exit::Success;
+}
+
+void loadBundledFonts()
+{
+    const QString folder = QCoreApplication::applicationDirPath() + u"/pilothouse-fonts"_s;
+    for (const QDirListing::DirEntry &font : QDirListing(folder, {u"*.otf"_s}))
+        QFontDatabase::addApplicationFont(font.filePath());
+}
+
+} // namespace Pilothouse

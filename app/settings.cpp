@@ -1,0 +1,112 @@
+#include "app/settings.h"
+
+#include "core/base/files.h"
+#include "core/yaml/reader.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QSaveFile>
+#include <QStandardPaths>
+
+namespace Pilothouse {
+namespace {
+
+std::unexpected<Error> badFile(const QString &path, const QString &problem)
+{
+    return failure(Error::Kind::BadInput, u"%1, %2."_s.arg(path, problem),
+                   u"Correct the settings file, or move it away."_s);
+}
+
+/// Read as YAML, of which JSON is a part: that gives line numbers, and takes comments and byte-order marks.
+Result<Yaml::Document> readDocument(const QString &path)
+{
+    const Result<QByteArray> bytes = QFileInfo::exists(path) ? readFile(path) : QByteArray();
+    if (!bytes)
+        return failure(bytes.error());
+    const auto documents = Yaml::read(*bytes);
+    if (!documents)
+        return badFile(path, documents.error().message);
+    return documents->value(0, {QJsonObject(), {}});
+}
+
+Result<Settings> fromDocument(const Yaml::Document &document, const QString &path)
+{
+    const QJsonValue &json = document.value;
+    const auto mustBe = [&](const QString &key, const QString &form) {
+        return badFile(path, u"line %1: %2 must be %3"_s.arg(QString::number(document.lines.value(key, 1)), key, form));
+    };
+    if (!json.isObject())
+        return mustBe(u"the whole file"_s, u"a JSON object"_s);
+    if (json[u"version"].toInt() > Settings::formatVersion)
+        return failure(Error::Kind::BadInput, u"%1 is from a newer Pilothouse."_s.arg(path),
+                       u"Upgrade, or move it away."_s);
+    const std::tuple<QString, QJsonValue::Type, QString> shapes[] = {
+        {u"version"_s, QJsonValue::Double, u"a number"_s},
+        {u"appearance"_s, QJsonValue::String, u"text"_s},
+        {u"unlocked"_s, QJsonValue::Array, u"a list"_s},
+        {u"options"_s, QJsonValue::Object, u"an object"_s}};
+    for (const auto &[key, type, form] : shapes) {
+        if (!json[key].isUndefined() && json[key].type() != type)
+            return mustBe(key, form);
+    }
+
+    Settings settings;
+    settings.appearance = json[u"appearance"].toString(settings.appearance);
+    for (const QJsonValue entry : json[u"unlocked"].toArray())
+        settings.unlocks.append({entry[u"server"].toString(), entry[u"identity"].toString()});
+    const QJsonObject options = json[u"options"].toObject();
+    for (const QString &name : options.keys()) {
+        if (!options[name].isString())
+            return mustBe(u"options."_s + name, u"text"_s);
+        settings.options.insert(name, options[name].toString());
+    }
+    return settings;
+}
+
+} // namespace
+
+QString Settings::defaultPath()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + u"/pilothouse/settings.json"_s;
+}
+
+Result<Settings> Settings::load(const QString &path)
+{
+    return readDocument(path).and_then(
+        [&path](const Yaml::Document &document) { return fromDocument(document, path); });
+}
+
+Result<> Settings::update(const QString &path, const std::function<void(Settings &)> &change)
+{
+    const Result<Yaml::Document> document = readDocument(path);
+    Result<Settings> settings = document ? fromDocument(*document, path) : failure(document.error());
+    if (!settings)
+        return failure(settings.error());
+    change(*settings);
+
+    QJsonArray unlocks;
+    for (const Unlock &unlock : std::as_const(settings->unlocks))
+        unlocks.append(QJsonObject{{u"server"_s, unlock.server}, {u"identity"_s, unlock.identity}});
+    QJsonObject options;
+    for (const auto &[name, value] : settings->options.asKeyValueRange())
+        options[name] = value;
+    QJsonObject json = document->value.toObject();
+    json[u"version"] = formatVersion;
+    json[u"appearance"] = settings->appearance;
+    json[u"unlocked"] = unlocks;
+    json[u"options"] = options;
+
+    QDir().mkpath(QFileInfo(path).absolutePath());
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(QJsonDocument(json).toJson()) < 0 || !file.commit())
+        return failure(Error::Kind::BadInput, u"Cannot save %1: %2."_s.arg(path, file.errorString()));
+    return {};
+}
+
+QString stateFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericStateLocation) + u"/pilothouse"_s;
+}
+
+} // namespace Pilothouse

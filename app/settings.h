@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QJsonObject>
+
+namespace Pilothouse {
+
+/// A server that stays unlocked for one identity.
+struct Unlock
+{
+    QString server;
+    QString identity;
+
+    bool operator==(const Unlock &) const = default;
+};
+
+/// What the user has stored, in $XDG_CONFIG_HOME/pilothouse/settings.json. docs/files.md has the format.
+struct Settings
+{
+    static constexpr int formatVersion = 1;
+
+    static QString defaultPath();
+    /// A file that does not exist gives the defaults. One that is damaged, or from a newer release, is an error.
+    static Result<Settings> load(const QString &path);
+    /// Applies \a change to the file as it is now, since another window may have written it. Keys that we do not know
+    /// are kept, and a file that cannot be read is left alone.
+    static Result<> update(const QString &path, const std::function<void(Settings &)> &change);
+
+    QString appearance = u"system"_s;
+    QList<Unlock> unlocks;
+    /// Defaults for command-line options, by the option's name.
+    QMap<QString, QString> options;
+};
+
+/// $XDG_STATE_HOME/pilothouse, where the journal is.
+QString stateFolder();
+
+} // namespace Pilothouse

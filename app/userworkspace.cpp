@@ -1,0 +1,67 @@
+#include "app/userworkspace.h"
+
+#include "ui/page/controllerpage.h"
+
+namespace Pilothouse {
+namespace {
+
+const QMap<Appearance, QString> appearanceNames{
+    {Appearance::System, u"system"_s}, {Appearance::Light, u"light"_s}, {Appearance::Dark, u"dark"_s}};
+
+Unlock unlockFor(const Cluster &cluster)
+{
+    return {cluster.config().server.toString(), cluster.identity()};
+}
+
+} // namespace
+
+UserWorkspace::UserWorkspace(const Places &places, Settings settings, TunableValues tuning)
+    : m_kubeconfig(places.kubeconfig)
+    , m_journal(places.journalFolder)
+    , m_settingsFile(places.settingsFile)
+    , m_settings(std::move(settings))
+    , m_tuning(std::move(tuning))
+{
+}
+
+std::unique_ptr<Session> UserWorkspace::openSession(const ContextConfig &config)
+{
+    return makeSession(config, m_journal, m_tuning);
+}
+
+std::unique_ptr<ControllerPage> UserWorkspace::makePage(Session &session, Reconciler &reconciler)
+{
+    return features().at(controllerNames().indexOf(reconciler.info().name)).makePage(session, reconciler);
+}
+
+Appearance UserWorkspace::appearance() const
+{
+    return appearanceNames.key(m_settings.appearance, Appearance::System);
+}
+
+Result<> UserWorkspace::setAppearance(Appearance appearance)
+{
+    return store([appearance](Settings &settings) { settings.appearance = appearanceNames.value(appearance); });
+}
+
+bool UserWorkspace::staysUnlocked(const Cluster &cluster) const
+{
+    return m_settings.unlocks.contains(unlockFor(cluster));
+}
+
+Result<> UserWorkspace::setStaysUnlocked(const Cluster &cluster, bool stays)
+{
+    return store([unlock = unlockFor(cluster), stays](Settings &settings) {
+        settings.unlocks.removeAll(unlock);
+        if (stays)
+            settings.unlocks.append(unlock);
+    });
+}
+
+Result<> UserWorkspace::store(const std::function<void(Settings &)> &change)
+{
+    change(m_settings);
+    return Settings::update(m_settingsFile, change);
+}
+
+} // namespace Pilothouse

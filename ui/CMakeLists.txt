@@ -1,0 +1,54 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Graphviz REQUIRED IMPORTED_TARGET libgvc)
+find_library(GRAPHVIZ_DOT_LAYOUT gvplugin_dot_layout PATH_SUFFIXES graphviz REQUIRED)
+
+pilothouse_library(pilothouse_ui
+    activity/activitymodel.cpp activity/activitymodel.h
+    activity/activitypage.cpp activity/activitypage.h
+    kustomizations/graphimage.cpp kustomizations/graphimage.h
+    kustomizations/graphitems.cpp kustomizations/graphitems.h
+    kustomizations/graphlayout.cpp kustomizations/graphlayout.h
+    kustomizations/graphpane.cpp kustomizations/graphpane.h
+    kustomizations/graphscene.cpp kustomizations/graphscene.h
+    kustomizations/graphshape.cpp kustomizations/graphshape.h
+    kustomizations/graphview.cpp kustomizations/graphview.h
+    kustomizations/kustomizationspage.cpp kustomizations/kustomizationspage.h
+    overview/overviewpage.cpp overview/overviewpage.h
+    page/actionbar.cpp page/actionbar.h
+    page/automaticswitch.cpp page/automaticswitch.h
+    page/controllerpage.cpp page/controllerpage.h
+    page/detailpanel.cpp page/detailpanel.h
+    page/detailtabs.cpp page/detailtabs.h
+    page/detailtext.cpp page/detailtext.h
+    page/feednotice.cpp page/feednotice.h
+    page/jobboard.cpp page/jobboard.h
+    page/page.cpp page/page.h
+    page/rowfilter.h
+    page/rowmodel.cpp page/rowmodel.h
+    page/rowtable.cpp page/rowtable.h
+    widgets/banner.cpp widgets/banner.h
+    widgets/documentview.cpp widgets/documentview.h
+    widgets/label.cpp widgets/label.h
+    widgets/livetable.cpp widgets/livetable.h
+    widgets/noticescreen.cpp widgets/noticescreen.h
+    widgets/stateglyph.cpp widgets/stateglyph.h
+    widgets/theme.cpp widgets/theme.h
+    window/lockbutton.cpp window/lockbutton.h
+    window/mainwindow.cpp window/mainwindow.h
+    window/namespacepicker.cpp window/namespacepicker.h
+    window/pagestack.cpp window/pagestack.h
+    window/sessionbar.cpp window/sessionbar.h
+    window/sidebar.cpp window/sidebar.h
+    window/signinbanner.cpp window/signinbanner.h
+    window/statustext.cpp window/statustext.h
+    window/workspace.h
+)
+qt_add_resources(compiled_resources ${PROJECT_SOURCE_DIR}/resources/resources.qrc)
+target_sources(pilothouse_ui PRIVATE ${compiled_resources})
+target_link_libraries(pilothouse_ui
+    PUBLIC pilothouse_core Qt6::Widgets
+    PRIVATE pilothouse_kustomizations Qt6::Svg PkgConfig::Graphviz ${GRAPHVIZ_DOT_LAYOUT}
+)
+target_precompile_headers(pilothouse_ui PRIVATE
+    <QBoxLayout> <QCoroTask> <QFutureWatcher> <QJsonObject> <QLabel> <QNetworkReply> <QPainter> <QPushButton> <QTreeView>
+)

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/kustomizations/graphscene.h"
+
+#include <QWidget>
+
+class QPushButton;
+
+namespace Pilothouse {
+
+class GraphView;
+class Label;
+
+/// The live graph with its legend and controls. It decides what is drawn, and lays out again only when that changes.
+class GraphPane : public QWidget
+{
+    Q_OBJECT
+
+public:
+    /// With more nodes than this, the healthy ones are folded away until they are asked for.
+    static constexpr qsizetype foldAbove = 60;
+
+    GraphPane();
+
+    void setGraph(const Graph &graph);
+    void setFilter(const RowFilter &filter);
+    void setSelected(const ObjectId &id);
+    /// Picks the next node that matches the search.
+    void pickNextMatch();
+    [[nodiscard]] bool isArranging() const { return m_isArranging; }
+
+signals:
+    void picked(const Pilothouse::ObjectId &id);
+
+private:
+    QWidget *makeControls();
+    void refresh();
+    QSet<ObjectId> visibleNodes();
+    Task<> arrange(GraphShape shape, StopToken stop);
+
+    GraphScene *m_scene;
+    GraphView *m_view;
+    Label *m_progress;
+    QPushButton *m_unfold;
+    Graph m_graph;
+    RowFilter m_filter;
+    ObjectId m_selected;
+    QSet<ObjectId> m_unfolded; ///< Only grows, so that a node which recovers does not vanish from under the user.
+    bool m_isArranging = false;
+    Scope m_scope;
+};
+
+} // namespace Pilothouse

@@ -1,0 +1,152 @@
+#include "ui/page/actionbar.h"
+
+#include "core/base/text.h"
+#include "ui/widgets/label.h"
+
+#include <QGridLayout>
+#include <QMessageBox>
+#include <QProgressBar>
+#include <QPushButton>
+
+namespace Pilothouse {
+
+ActionBar::ActionBar(Session &session, Reconciler &reconciler)
+    : m_session(session)
+    , m_reconciler(reconciler)
+    , m_outcome(new Label)
+    , m_busy(new QProgressBar)
+    , m_cancel(new QPushButton(tr("Stop waiting")))
+    , m_hint(new Label({}, Label::Tone::Muted))
+    , m_grid(new QGridLayout)
+    , m_jobs(reconciler)
+{
+    m_outcome->setObjectName(u"outcome"_s);
+    m_outcome->makeParagraph();
+    m_hint->setObjectName(u"hint"_s);
+    m_hint->makeParagraph();
+    m_busy->setRange(0, 0);
+    m_busy->setTextVisible(false);
+    m_busy->setAccessibleName(tr("Working"));
+    m_cancel->setObjectName(u"cancel"_s);
+    m_grid->setSpacing(6);
+
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(16, 12, 16, 14);
+    layout->setSpacing(8);
+    layout->addWidget(m_outcome);
+    layout->addWidget(m_busy);
+    layout->addWidget(m_hint);
+    layout->addLayout(m_grid);
+    layout->addWidget(m_cancel);
+
+    connect(m_cancel, &QPushButton::clicked, this, [this] { m_jobs.cancel(m_id); });
+    connect(&m_jobs, &JobBoard::changed, this, &ActionBar::refresh);
+    connect(&session.gate(), &WriteGate::lockChanged, this, &ActionBar::refresh);
+}
+
+void ActionBar::present(const ObjectId &id, const QList<Action> &actions)
+{
+    if (std::exchange(m_id, id) != id) {
+        m_rightsCheck.reset();
+        m_missingRight.clear();
+    }
+    m_actions = actions;
+    const QList<Step> steps = actions.isEmpty() ? QList<Step>() : actions.first().plan.value_or(Plan()).steps();
+    if (!m_rightsCheck && !steps.isEmpty() && steps.first().destination == clusterDestination) {
+        m_rightsCheck = std::make_unique<Scope>();
+        checkRights(steps.first(), m_rightsCheck->token());
+    }
+    refresh();
+}
+
+void ActionBar::refresh()
+{
+    using Phase = JobBoard::Job::Phase;
+    const JobBoard::Job job = m_jobs.job(m_id);
+    const bool isRunning = job.phase == Phase::Running;
+    m_outcome->showText(job.text.left(600));
+    m_outcome->setTone(job.phase == Phase::Failed ? Label::Tone::Bad : Label::Tone::Normal);
+    m_busy->setVisible(isRunning);
+    m_cancel->setVisible(isRunning);
+
+    for (qsizetype position = 0; position < std::max(m_actions.size(), m_buttons.size()); ++position) {
+        QPushButton *button = buttonAt(position);
+        button->setVisible(position < m_actions.size());
+        if (position >= m_actions.size())
+            continue;
+        const Action &action = m_actions.at(position);
+        const QString obstacle = obstacleTo(action);
+        button->setObjectName(action.name.isEmpty() ? u"reconcile"_s : action.name);
+        button->setText(action.label);
+        button->setToolTip(plainToolTip(obstacle));
+        button->setEnabled(!isRunning && obstacle.isEmpty() && !action.plan.value_or(Plan()).isEmpty());
+    }
+    m_hint->showText(m_actions.isEmpty() || isRunning ? QString() : obstacleTo(m_actions.first()));
+    setVisible(!m_actions.isEmpty() || job.phase != Phase::None);
+}
+
+QPushButton *ActionBar::buttonAt(qsizetype position)
+{
+    if (position < m_buttons.size())
+        return m_buttons.at(position);
+    // The first has a row to itself; the rest go two to a row.
+    auto *button = new QPushButton;
+    const int cell = static_cast<int>(position) + 1;
+    if (position == 0) {
+        button->setProperty("primary", true);
+        button->setShortcut(Qt::CTRL | Qt::Key_Return);
+        m_grid->addWidget(button, 0, 0, 1, 2);
+    } else {
+        m_grid->addWidget(button, cell / 2, cell % 2);
+    }
+    connect(button, &QPushButton::clicked, this, [this, position] { take(m_actions.at(position)); });
+    return m_buttons.emplaceBack(button);
+}
+
+QString ActionBar::obstacleTo(const Action &action) const
+{
+    if (!action.plan)
+        return action.plan.error().message;
+    if (action.plan->isEmpty())
+        return {};
+    if (!m_reconciler.controller().status().isLive())
+        return tr("Nothing is written while the data is not live.");
+    for (const Step &step : action.plan->steps()) {
+        if (m_session.gate().isLocked(step.destination))
+            return tr("The %1 is locked. Unlock it at the top of the window to write.").arg(step.destination);
+    }
+    return m_missingRight;
+}
+
+void ActionBar::take(const Action &action)
+{
+    const ManualRun request{m_id, action.name, action.plan.value_or(Plan())};
+    QStringList doomed;
+    for (const ObjectId &id : action.plan.value_or(Plan()).deletions())
+        doomed.append(id.text());
+    if (doomed.isEmpty()) {
+        m_jobs.start(request);
+        return;
+    }
+
+    const QString question = tr("This deletes %1 from %2.").arg(listed(doomed, 12), m_session.cluster().config().name);
+    auto *box = new QMessageBox(QMessageBox::Warning, action.label, printable(question), QMessageBox::Cancel, this);
+    box->setTextFormat(Qt::PlainText);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    const QPushButton *confirm = box->addButton(tr("Delete"), QMessageBox::DestructiveRole);
+    connect(confirm, &QPushButton::clicked, this, [this, request] { m_jobs.start(request); });
+    box->setDefaultButton(QMessageBox::Cancel);
+    box->open();
+}
+
+Task<> ActionBar::checkRights(Step step, StopToken stop)
+{
+    const QString verb = verbName(step.verb == Verb::Apply ? Verb::Patch : step.verb);
+    const Result<bool> allowed = co_await m_session.cluster().allows(verb, step.target, step.subresource, stop);
+    if (allowed.value_or(true))
+        co_return;
+    m_missingRight = tr("%1 may not %2 %3.").arg(m_session.cluster().identity(), verb, step.targetText());
+    refresh();
+}
+
+} // namespace Pilothouse

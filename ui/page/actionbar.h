@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/runtime/session.h"
+#include "ui/page/jobboard.h"
+
+#include <QFrame>
+
+class QGridLayout;
+class QProgressBar;
+class QPushButton;
+
+namespace Pilothouse {
+
+class Label;
+
+/// The buttons under the plan, why they are disabled if they are, and how the last run went.
+class ActionBar : public QFrame
+{
+    Q_OBJECT
+
+public:
+    ActionBar(Session &session, Reconciler &reconciler);
+
+    /// A click approves exactly the plan given here, which is the one in view.
+    void present(const ObjectId &id, const QList<Action> &actions);
+
+private:
+    void refresh();
+    QPushButton *buttonAt(qsizetype position);
+    [[nodiscard]] QString obstacleTo(const Action &action) const;
+    void take(const Action &action);
+    Task<> checkRights(Step step, StopToken stop);
+
+    Session &m_session;
+    Reconciler &m_reconciler;
+    ObjectId m_id;
+    QList<Action> m_actions;
+    QString m_missingRight;
+    Label *m_outcome;
+    QProgressBar *m_busy;
+    QPushButton *m_cancel;
+    Label *m_hint;
+    QGridLayout *m_grid;
+    QList<QPushButton *> m_buttons;
+    JobBoard m_jobs;
+    std::unique_ptr<Scope> m_rightsCheck;
+};
+
+} // namespace Pilothouse

@@ -1,0 +1,51 @@
+#include "ui/page/automaticswitch.h"
+
+#include <QMessageBox>
+
+namespace Pilothouse {
+
+AutomaticSwitch::AutomaticSwitch(Session &session, Reconciler &reconciler)
+    : m_session(session)
+    , m_reconciler(reconciler)
+    , m_mode(session.automaticMode(reconciler))
+{
+    setObjectName(u"automatic"_s);
+    setCheckable(true);
+    connect(&m_mode, &AutomaticMode::changed, this, &AutomaticSwitch::refresh);
+    connect(&session.gate(), &WriteGate::lockChanged, this, &AutomaticSwitch::refresh);
+    refresh();
+}
+
+void AutomaticSwitch::nextCheckState()
+{
+    if (isChecked()) {
+        m_mode.turnOff();
+        return;
+    }
+    if (m_reconciler.controller().counterpart() != Presence::Unknown) {
+        m_mode.turnOn({m_namespace});
+        return;
+    }
+
+    const QString question = tr("Pilothouse cannot see whether %1 is running in this cluster. If it is, the two will "
+                                "overwrite each other.")
+                                 .arg(m_reconciler.info().counterpartName);
+    auto *box = new QMessageBox(QMessageBox::Question, tr("Automatic mode"), question, QMessageBox::Cancel, this);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    const QPushButton *confirm = box->addButton(tr("It is not; turn on"), QMessageBox::AcceptRole);
+    connect(confirm, &QPushButton::clicked, this, [this] { m_mode.turnOn({m_namespace, true}); });
+    box->setDefaultButton(QMessageBox::Cancel);
+    box->open();
+}
+
+void AutomaticSwitch::refresh()
+{
+    const bool isLocked = m_session.gate().isLocked();
+    setChecked(m_mode.phase() != AutomaticMode::Phase::Off);
+    setText(isChecked() ? tr("Automatic: on") : tr("Automatic: off"));
+    setEnabled(!isLocked);
+    setToolTip(isLocked ? tr("Unlock the cluster to use automatic mode.")
+                        : tr("Apply plans as they arise, in the namespace that is in view when it is turned on."));
+}
+
+} // namespace Pilothouse

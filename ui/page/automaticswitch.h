@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/runtime/session.h"
+
+#include <QPushButton>
+
+namespace Pilothouse {
+
+/// Turns one controller's automatic mode on and off, asking first if the cluster may have a controller of its own.
+class AutomaticSwitch : public QPushButton
+{
+    Q_OBJECT
+
+public:
+    AutomaticSwitch(Session &session, Reconciler &reconciler);
+
+    /// Where automatic mode will write when it is next turned on; empty for everywhere.
+    void setNamespace(const QString &name) { m_namespace = name; }
+
+protected:
+    void nextCheckState() override;
+
+private:
+    void refresh();
+
+    Session &m_session;
+    Reconciler &m_reconciler;
+    AutomaticMode &m_mode;
+    QString m_namespace;
+};
+
+} // namespace Pilothouse

@@ -1,0 +1,198 @@
+#include "ui/page/controllerpage.h"
+
+#include "ui/page/automaticswitch.h"
+#include "ui/page/detailpanel.h"
+#include "ui/page/feednotice.h"
+#include "ui/page/rowtable.h"
+#include "ui/widgets/banner.h"
+
+#include <QBoxLayout>
+#include <QButtonGroup>
+#include <QLineEdit>
+#include <QSplitter>
+#include <QTimer>
+
+namespace Pilothouse {
+
+ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
+    : Page(reconciler.info().name, reconciler.info().title)
+    , m_session(session)
+    , m_reconciler(reconciler)
+    , m_caveat(new Banner(u"caveat"_s))
+    , m_automaticFault(new Banner(u"automaticFault"_s))
+    , m_content(new QStackedWidget)
+    , m_notice(new NoticeScreen)
+    , m_views(new QStackedWidget)
+    , m_viewButtons(new QButtonGroup(this))
+    , m_table(new RowTable(reconciler.info().columns, session.clock(), reconciler.info().title))
+    , m_panel(new DetailPanel(session, reconciler))
+    , m_graphThrottle(new QTimer(this))
+{
+    AutomaticMode &mode = session.automaticMode(reconciler);
+    addStateFilter(u"failing"_s, tr("Failing"), &RowFilter::failing);
+    if (mode.isAvailable())
+        addStateFilter(u"drifted"_s, tr("Drifted"), &RowFilter::drifted);
+    header()->addStretch();
+    if (mode.isAvailable()) {
+        m_automatic = new AutomaticSwitch(session, reconciler);
+        header()->addWidget(m_automatic);
+    }
+
+    m_views->addWidget(m_table);
+    auto *splitter = new QSplitter;
+    splitter->addWidget(m_views);
+    splitter->addWidget(m_panel);
+    splitter->setChildrenCollapsible(false);
+    splitter->setHandleWidth(1);
+    splitter->setStretchFactor(0, 1);
+    splitter->setSizes({600, 380});
+    m_content->addWidget(m_notice);
+    m_content->addWidget(splitter);
+    body()->addWidget(m_caveat);
+    body()->addWidget(m_automaticFault);
+    body()->addWidget(m_content, 1);
+
+    m_graphThrottle->setSingleShot(true);
+    m_graphThrottle->setInterval(30ms);
+    connect(m_graphThrottle, &QTimer::timeout, this, &ControllerPage::rebuildGraph);
+    connect(&reconciler, &Reconciler::rowsChanged, this, &ControllerPage::updateRows);
+    connect(&reconciler, &Reconciler::statusChanged, this, &ControllerPage::showStatus);
+    connect(m_table, &RowTable::picked, this, &ControllerPage::select);
+    connect(m_panel, &DetailPanel::causeClicked, this, &ControllerPage::select);
+    connect(filter(), &QLineEdit::textChanged, this, [this](const QString &text) {
+        m_filter.text = text;
+        applyFilter();
+    });
+    connect(m_notice, &NoticeScreen::actionClicked, &session.cluster(), &Cluster::retry);
+    connect(m_caveat, &Banner::actionClicked, &session.cluster(), &Cluster::retry);
+    connect(&mode, &AutomaticMode::changed, this,
+            [this, &mode] { m_automaticFault->present(mode.outcome() ? QString() : mode.outcome().error().text()); });
+
+    auto *staleAge = new QTimer(this);
+    connect(staleAge, &QTimer::timeout, this, &ControllerPage::showStatus);
+    staleAge->start(1s);
+    showStatus();
+}
+
+void ControllerPage::activate()
+{
+    m_reconciler.start();
+}
+
+bool ControllerPage::isSettled() const
+{
+    return m_reconciler.isSettled() && !m_graphThrottle->isActive();
+}
+
+void ControllerPage::setNamespace(const QString &name)
+{
+    m_filter.namespaceName = name;
+    if (m_automatic)
+        m_automatic->setNamespace(name);
+    if (!name.isEmpty() && m_panel->shown().namespaceName != name) {
+        select({});
+        m_hasSelected = false;
+        m_graphThrottle->start();
+    }
+    applyFilter();
+    showStatus();
+}
+
+void ControllerPage::select(const ObjectId &id)
+{
+    m_hasSelected = true;
+    if (id == m_panel->shown())
+        return;
+    m_table->select(id);
+    m_panel->present(id);
+    emit selected(id);
+}
+
+void ControllerPage::addView(QWidget *view, const QString &label)
+{
+    m_views->addWidget(view);
+    m_views->setCurrentWidget(view);
+    for (const auto &[text, widget] : {std::pair<QString, QWidget *>(label, view), {tr("Table"), m_table}}) {
+        auto *button = new QPushButton(text);
+        button->setObjectName(u"show"_s + text);
+        button->setCheckable(true);
+        button->setChecked(widget == view);
+        connect(button, &QPushButton::clicked, m_views, [this, widget] { m_views->setCurrentWidget(widget); });
+        m_viewButtons->addButton(button);
+        header()->addWidget(button);
+    }
+}
+
+bool ControllerPage::isTableInView() const
+{
+    return m_views->currentWidget() == m_table;
+}
+
+void ControllerPage::addStateFilter(const QString &name, const QString &label, bool RowFilter::*flag)
+{
+    auto *button = new QPushButton(label);
+    button->setObjectName(name);
+    button->setCheckable(true);
+    connect(button, &QPushButton::toggled, this, [this, flag](bool checked) {
+        m_filter.*flag = checked;
+        applyFilter();
+    });
+    header()->addWidget(button);
+}
+
+void ControllerPage::updateRows(const QList<ObjectId> &ids)
+{
+    QList<Decision> present;
+    QList<ObjectId> gone;
+    for (const ObjectId &id : ids) {
+        if (const auto row = m_reconciler.rows().constFind(id); row != m_reconciler.rows().cend() && row->listed)
+            present.append(*row);
+        else
+            gone.append(id);
+    }
+    m_table->rows().update(present, gone);
+    m_table->select(m_panel->shown());
+    if (!m_graphThrottle->isActive())
+        m_graphThrottle->start();
+}
+
+void ControllerPage::applyFilter()
+{
+    m_table->setFilter(m_filter);
+    m_table->select(m_panel->shown());
+    emit filterChanged(m_filter);
+}
+
+void ControllerPage::showStatus()
+{
+    const FeedStatus status = m_reconciler.controller().status();
+    const bool hasRows =
+        std::ranges::any_of(m_reconciler.rows(), [this](const Node &row) { return m_filter.isInNamespace(row); });
+    const std::optional<Notice> notice = noticeFor(status, m_reconciler.info(), m_filter.namespaceName, hasRows);
+    if (notice)
+        m_notice->present(*notice);
+    m_content->setCurrentIndex(notice ? 0 : 1);
+    m_caveat->present(caveatFor(status, Clock::system().now()), status.isLive() ? QString() : tr("Reconnect now"));
+}
+
+void ControllerPage::rebuildGraph()
+{
+    const Graph graph(m_reconciler.nodes());
+    m_panel->setGraph(graph);
+    if (!m_hasSelected && m_reconciler.isSettled())
+        selectWorst(graph);
+    emit graphChanged(graph);
+}
+
+/// The page opens on the failed row that holds up most, or else on whichever needs attention first.
+void ControllerPage::selectWorst(const Graph &graph)
+{
+    const QList<Decision> rows = m_reconciler.listedRows(m_filter.namespaceName);
+    const auto rank = [&graph](const Decision &row) {
+        return std::pair(urgency(row.state), row.state == State::Failed ? -graph.heldUpBy(row.id).size() : 0);
+    };
+    if (!rows.isEmpty())
+        select(std::ranges::min(rows, {}, rank).id);
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,82 @@
+#include "ui/page/detailtabs.h"
+
+#include "core/runtime/masking.h"
+#include "core/yaml/writer.h"
+#include "ui/page/detailtext.h"
+
+namespace Pilothouse {
+
+DetailTabs::DetailTabs(Session &session)
+    : m_session(session)
+    , m_plan(new DocumentView(u"plan"_s, tr("Plan")))
+    , m_status(new DocumentView(u"status"_s, tr("Status and conditions")))
+    , m_events(new DocumentView(u"events"_s, tr("Events")))
+    , m_yaml(new DocumentView(u"yaml"_s, tr("YAML")))
+{
+    setAccessibleName(tr("Details"));
+    m_yaml->setLineWrapMode(QTextEdit::NoWrap);
+    addTab(m_plan, tr("Plan"));
+    addTab(m_status, tr("Status"));
+    addTab(m_events, tr("Events"));
+    addTab(m_yaml, tr("YAML"));
+    connect(this, &QTabWidget::currentChanged, this, [this] {
+        followEvents();
+        reloadYaml();
+    });
+}
+
+void DetailTabs::present(const Decision &row, const QList<Action> &actions)
+{
+    m_plan->setParagraphs(describePlans(actions));
+    m_status->setParagraphs(describeStatus(row, m_session.clock().now()));
+    if (row.id != m_id || row.uid != m_uid || row.missing == m_exists) {
+        m_id = row.id;
+        m_uid = row.uid;
+        m_exists = !row.missing;
+        m_yaml->setParagraphs(remark(m_exists ? tr("Loading…") : tr("It does not exist.")));
+        followEvents();
+        reloadYaml();
+    }
+    showEvents();
+}
+
+void DetailTabs::reloadYaml()
+{
+    m_yamlLoad = std::make_unique<Scope>();
+    if (currentWidget() == m_yaml && m_exists)
+        loadYaml(m_id, m_yamlLoad->token());
+}
+
+void DetailTabs::followEvents()
+{
+    m_eventStore = {};
+    if (currentWidget() == m_events && !m_uid.isEmpty()) {
+        m_eventStore = m_session.cluster().watch<Event>(Event::about(m_id, m_uid));
+        connect(m_eventStore.notifier(), &UntypedStore::changed, this, &DetailTabs::showEvents);
+        connect(m_eventStore.notifier(), &UntypedStore::statusChanged, this, &DetailTabs::showEvents);
+    }
+    showEvents();
+}
+
+void DetailTabs::showEvents()
+{
+    const FeedStatus status = m_eventStore.status();
+    if (m_uid.isEmpty())
+        m_events->setParagraphs(remark(tr("No Events.")));
+    else if (status.isLive())
+        m_events->setParagraphs(describeEvents(m_eventStore.all(), m_session.clock().now()));
+    else
+        m_events->setParagraphs(remark(status.isLoading() ? tr("Loading…") : status.error.text()));
+}
+
+Task<> DetailTabs::loadYaml(ObjectId id, StopToken stop)
+{
+    const Result<QJsonObject> object = co_await m_session.cluster().fetch(id, stop);
+    const auto describe = [object, type = id.type] {
+        return object ? describeYaml(Yaml::write(forDisplay(type, *object))) : remark(object.error().text());
+    };
+    if (const auto text = co_await onWorker(describe, stop))
+        m_yaml->setParagraphs(*text);
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/kube/event.h"
+#include "core/runtime/session.h"
+
+#include <QTabWidget>
+
+namespace Pilothouse {
+
+class DocumentView;
+
+/// Plan, Status, Events and YAML for one object. Events and YAML are read only while their tab is in view.
+class DetailTabs : public QTabWidget
+{
+    Q_OBJECT
+
+public:
+    explicit DetailTabs(Session &session);
+
+    void present(const Decision &row, const QList<Action> &actions);
+    /// Reads the YAML again, if it is in view.
+    void reloadYaml();
+
+private:
+    void followEvents();
+    void showEvents();
+    Task<> loadYaml(ObjectId id, StopToken stop);
+
+    Session &m_session;
+    DocumentView *m_plan;
+    DocumentView *m_status;
+    DocumentView *m_events;
+    DocumentView *m_yaml;
+    ObjectId m_id;
+    QString m_uid;
+    bool m_exists = false;
+    Store<Event> m_eventStore;
+    std::unique_ptr<Scope> m_yamlLoad;
+};
+
+} // namespace Pilothouse

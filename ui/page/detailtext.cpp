@@ -1,0 +1,122 @@
+#include "ui/page/detailtext.h"
+
+#include "core/base/text.h"
+
+#include <QRegularExpression>
+
+namespace Pilothouse {
+namespace {
+
+using Style = Span::Style;
+using Shape = Paragraph::Shape;
+
+constexpr qsizetype maxEvents = 200;
+
+QList<Paragraph> describeStep(const Step &step)
+{
+    QList<Paragraph> text{
+        {{{verbName(step.verb) + u' ', step.verb == Verb::Delete ? Style::Removed : Style::CodeKey},
+          {step.targetText(), Style::Code}}},
+        {{{step.reason, Style::Muted}}},
+    };
+    for (const FieldChange &change : step.changes()) {
+        text.append({{{pathText(change.path), Style::Code}}});
+        if (!change.before.isUndefined())
+            text.append({{{u"− "_s + valueText(change.before), Style::Removed}}, Shape::Indented});
+        if (!change.after.isUndefined())
+            text.append({{{u"+ "_s + valueText(change.after), Style::Added}}, Shape::Indented});
+    }
+    return text;
+}
+
+QList<Paragraph> describePlan(const Result<Plan> &plan)
+{
+    if (!plan)
+        return remark(plan.error().text());
+    if (plan->isEmpty())
+        return remark(u"There is nothing to write."_s);
+    QList<Paragraph> text;
+    for (const Stage &stage : plan->stages) {
+        for (const Step &step : stage.steps)
+            text += describeStep(step);
+        if (stage.wait)
+            text += remark(u"Then wait until %1."_s.arg(stage.wait->description));
+    }
+    return text;
+}
+
+Span ageOf(const QDateTime &time, const QDateTime &now)
+{
+    return {u"  "_s + Fact{{}, time}.text(now), Style::Muted};
+}
+
+Style styleOf(const Condition &condition)
+{
+    // Most conditions are good when True, but not Stalled; and Reconciling is neither.
+    if (condition.status == Condition::Status::Unknown || condition.type == u"Reconciling")
+        return Style::Muted;
+    return (condition.status == Condition::Status::True) == (condition.type == u"Stalled") ? Style::Bad : Style::Good;
+}
+
+} // namespace
+
+QList<Paragraph> describePlans(const QList<Action> &actions)
+{
+    QList<Paragraph> text;
+    for (const Action &action : actions) {
+        text.append({{{action.label, Style::Strong}}, Shape::Section});
+        text += describePlan(action.plan);
+    }
+    return text.isEmpty() ? remark(u"There is nothing that Pilothouse can do to it."_s) : text;
+}
+
+QList<Paragraph> describeStatus(const Decision &row, const QDateTime &now)
+{
+    QList<Paragraph> text;
+    for (const Fact &fact : row.facts) {
+        if (const QString value = fact.text(now); !value.isEmpty())
+            text.append({{{fact.label, Style::Muted}, {value}}, Shape::Definition});
+    }
+    for (const Condition &condition : row.conditions) {
+        const Span status{u"  "_s + condition.statusText(), styleOf(condition)};
+        text.append({{{condition.type, Style::Strong}, status, ageOf(condition.lastTransition, now)}, Shape::Section});
+        text += remark(condition.reason);
+        if (!condition.message.isEmpty())
+            text.append({{{condition.message}}});
+    }
+    return text.isEmpty() ? remark(u"It has no status."_s) : text;
+}
+
+QList<Paragraph> describeEvents(QList<std::shared_ptr<const Event>> events, const QDateTime &now)
+{
+    std::ranges::sort(events, std::greater(), [](const auto &event) { return std::tie(event->lastSeen, event->id); });
+    QList<Paragraph> text;
+    for (const auto &event : events.mid(0, maxEvents)) {
+        QList<Span> heading{{event->reason, Style::Strong}};
+        if (event->isWarning)
+            heading.append({u"  Warning"_s, Style::Warning});
+        if (event->count > 1)
+            heading.append({u"  ×%1"_s.arg(event->count), Style::Muted});
+        text.append({heading << ageOf(event->lastSeen, now), Shape::Section});
+        text.append({{{event->message}}});
+    }
+    return text.isEmpty() ? remark(u"No Events. The server keeps them for about an hour."_s) : text;
+}
+
+QList<Paragraph> describeYaml(const QString &yaml)
+{
+    static const QRegularExpression key(uR"(\A[ -]*+[^ :]++:(?= |\z))"_s);
+    QList<Paragraph> text;
+    for (const QString &line : yaml.trimmed().split(u'\n')) {
+        const qsizetype keyLength = key.match(line).capturedLength();
+        text.append({{{line.first(keyLength), Style::CodeKey}, {line.sliced(keyLength), Style::Code}}});
+    }
+    return text;
+}
+
+QList<Paragraph> remark(const QString &text)
+{
+    return {{{{text, Style::Muted}}}};
+}
+
+} // namespace Pilothouse

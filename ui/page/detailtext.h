@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/kube/event.h"
+#include "core/runtime/controller.h"
+#include "ui/widgets/documentview.h"
+
+namespace Pilothouse {
+
+// What the tabs of the detail panel say.
+
+/// Each action's steps, field by field, or why it cannot be taken.
+QList<Paragraph> describePlans(const QList<Action> &actions);
+QList<Paragraph> describeStatus(const Decision &row, const QDateTime &now);
+QList<Paragraph> describeEvents(QList<std::shared_ptr<const Event>> events, const QDateTime &now);
+QList<Paragraph> describeYaml(const QString &yaml);
+QList<Paragraph> remark(const QString &text);
+
+} // namespace Pilothouse

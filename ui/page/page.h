@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/kube/object.h"
+
+#include <QFrame>
+
+class QHBoxLayout;
+class QLineEdit;
+class QVBoxLayout;
+
+namespace Pilothouse {
+
+/// One entry of the sidebar: a header with a title and a filter, above the page's own content.
+class Page : public QFrame
+{
+    Q_OBJECT
+
+public:
+    Page(const QString &name, const QString &title);
+
+    [[nodiscard]] const QString &title() const { return m_title; }
+
+    /// Called each time the page comes into view. A page reads nothing before that.
+    virtual void activate() = 0;
+    /// Whether it has finished loading, well or badly, and drawn the result.
+    [[nodiscard]] virtual bool isSettled() const = 0;
+    /// Empty for all namespaces.
+    virtual void setNamespace(const QString &name) = 0;
+
+    void focusFilter();
+
+protected:
+    [[nodiscard]] QLineEdit *filter() const { return m_filter; }
+    [[nodiscard]] QHBoxLayout *header() const { return m_header; }
+    [[nodiscard]] QVBoxLayout *body() const { return m_body; }
+
+private:
+    QString m_title;
+    QLineEdit *m_filter;
+    QHBoxLayout *m_header;
+    QVBoxLayout *m_body;
+};
+
+} // namespace Pilothouse

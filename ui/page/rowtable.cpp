@@ -1,0 +1,96 @@
+#include "ui/page/rowtable.h"
+
+#include <QSortFilterProxyModel>
+
+namespace Pilothouse {
+
+class RowTable::Proxy : public QSortFilterProxyModel
+{
+public:
+    explicit Proxy(RowModel *rows)
+        : QSortFilterProxyModel(rows)
+        , m_rows(rows)
+    {
+        setSourceModel(rows);
+        setSortRole(Pilothouse::sortRole);
+    }
+
+    void setFilter(const RowFilter &filter)
+    {
+        m_filter = filter;
+        invalidateRowsFilter();
+    }
+
+protected:
+    [[nodiscard]] bool filterAcceptsRow(int row, const QModelIndex & /*parent*/) const override
+    {
+        return m_filter.isInNamespace(m_rows->at(row)) && m_filter.matches(m_rows->at(row));
+    }
+
+private:
+    RowModel *m_rows;
+    RowFilter m_filter;
+};
+
+RowTable::RowTable(const QStringList &factColumns, const Clock &clock, const QString &accessibleName)
+    : LiveTable(u"table"_s, accessibleName)
+    , m_rows(new RowModel(factColumns, clock, this))
+    , m_proxy(new Proxy(m_rows))
+{
+    LiveTable::setModel(m_proxy);
+    sortByColumn(RowModel::StateColumn, Qt::AscendingOrder);
+}
+
+void RowTable::setFilter(const RowFilter &filter)
+{
+    m_proxy->setFilter(filter);
+}
+
+void RowTable::select(const ObjectId &id)
+{
+    const QModelIndex index = m_proxy->mapFromSource(m_rows->indexOf(id));
+    if (!index.isValid())
+        selectionModel()->clear();
+    else if (!selectionModel()->isSelected(index))
+        setCurrentIndex(index);
+}
+
+ObjectId RowTable::idAt(const QModelIndex &index) const
+{
+    return index.isValid() ? m_rows->at(m_proxy->mapToSource(index).row()).id : ObjectId();
+}
+
+void RowTable::keyPressEvent(QKeyEvent *event)
+{
+    LiveTable::keyPressEvent(event);
+    announceSelection();
+}
+
+void RowTable::mousePressEvent(QMouseEvent *event)
+{
+    LiveTable::mousePressEvent(event);
+    announceSelection();
+}
+
+void RowTable::mouseMoveEvent(QMouseEvent *event)
+{
+    LiveTable::mouseMoveEvent(event);
+    if (state() == DragSelectingState)
+        announceSelection();
+}
+
+void RowTable::rowsAboutToBeRemoved(const QModelIndex &parent, int start, int end)
+{
+    // Qt would select the neighbour, and so put another object under the Reconcile button.
+    if (currentIndex().row() >= start && currentIndex().row() <= end)
+        selectionModel()->clear();
+    LiveTable::rowsAboutToBeRemoved(parent, start, end);
+}
+
+void RowTable::announceSelection()
+{
+    if (const QModelIndexList selected = selectionModel()->selectedRows(); !selected.isEmpty())
+        emit picked(idAt(selected.first()));
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QTextEdit>
+
+namespace Pilothouse {
+
+struct Span
+{
+    enum class Style { Normal, Strong, Muted, Good, Bad, Warning, Code, CodeKey, Removed, Added };
+
+    QString text;
+    Style style = Style::Normal;
+
+    bool operator==(const Span &) const = default;
+};
+
+struct Paragraph
+{
+    enum class Shape {
+        Line,
+        Section, ///< With room above.
+        Indented,
+        Definition, ///< The first span is a term, and the rest stand in a column beside it.
+    };
+
+    QList<Span> spans;
+    Shape shape = Shape::Line;
+
+    bool operator==(const Paragraph &) const = default;
+};
+
+/// Read-only styled text that is put together from plain pieces, so that none of it can be markup.
+class DocumentView : public QTextEdit
+{
+    Q_OBJECT
+
+public:
+    DocumentView(const QString &name, const QString &accessibleName);
+
+    /// Keeps the scroll position, and the selection too if nothing has changed.
+    void setParagraphs(const QList<Paragraph> &paragraphs);
+
+protected:
+    void changeEvent(QEvent *event) override;
+
+private:
+    void rebuild();
+
+    QList<Paragraph> m_paragraphs;
+};
+
+} // namespace Pilothouse

@@ -1,0 +1,62 @@
+#include "ui/widgets/livetable.h"
+
+#include "core/base/result.h"
+
+#include <QHeaderView>
+#include <QTimer>
+
+namespace Pilothouse {
+namespace {
+
+constexpr int widestFittedColumn = 340;
+constexpr int lastColumnWidth = 200;
+
+} // namespace
+
+LiveTable::LiveTable(const QString &name, const QString &accessibleName)
+{
+    setObjectName(name);
+    setAccessibleName(accessibleName);
+    setFrameShape(QFrame::NoFrame);
+    setRootIsDecorated(false);
+    setUniformRowHeights(true);
+    setAllColumnsShowFocus(true);
+    setSortingEnabled(true);
+    setIconSize({14, 14});
+    header()->setResizeContentsPrecision(200);
+    header()->setDefaultSectionSize(60);
+
+    auto *tick = new QTimer(this);
+    connect(tick, &QTimer::timeout, viewport(), qOverload<>(&QWidget::update));
+    tick->start(1s);
+}
+
+void LiveTable::setModel(QAbstractItemModel *model)
+{
+    QTreeView::setModel(model);
+    setColumnWidth(model->columnCount() - 1, lastColumnWidth);
+    const auto fitSoon = [this] {
+        if (!std::exchange(m_needsFitting, true))
+            QMetaObject::invokeMethod(this, &LiveTable::fitColumns, Qt::QueuedConnection);
+    };
+    connect(model, &QAbstractItemModel::rowsInserted, this, fitSoon);
+    connect(model, &QAbstractItemModel::dataChanged, this, fitSoon);
+    connect(model, &QAbstractItemModel::modelReset, this, fitSoon);
+    fitSoon();
+}
+
+void LiveTable::fitColumns()
+{
+    m_needsFitting = false;
+    m_fittedWidths.resize(header()->count() - 1);
+    for (int column = 0; column < m_fittedWidths.size(); ++column) {
+        const int wanted = std::max(sizeHintForColumn(column), header()->sectionSizeHint(column));
+        // Compared with the last fit and not with the column, which the user may have narrowed.
+        if (const int width = std::min(wanted, widestFittedColumn); width > m_fittedWidths[column]) {
+            m_fittedWidths[column] = width;
+            setColumnWidth(column, width);
+        }
+    }
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QTreeView>
+
+namespace Pilothouse {
+
+/// The role that every table sorts on, so that times and numbers do not sort as text.
+constexpr int sortRole = Qt::UserRole;
+
+/// A flat, sortable table whose columns fit their first rows, and whose relative times keep up with the clock.
+class LiveTable : public QTreeView
+{
+    Q_OBJECT
+
+public:
+    LiveTable(const QString &name, const QString &accessibleName);
+
+    void setModel(QAbstractItemModel *model) override;
+
+private:
+    /// Only ever widens, so that live updates do not make the table twitch.
+    void fitColumns();
+
+    bool m_needsFitting = false;
+    QList<int> m_fittedWidths;
+};
+
+} // namespace Pilothouse

@@ -1,0 +1,72 @@
+#include "ui/window/lockbutton.h"
+
+#include "core/base/text.h"
+#include "ui/widgets/label.h"
+
+#include <QCheckBox>
+#include <QMessageBox>
+
+namespace Pilothouse {
+
+LockButton::LockButton(Session &session, Workspace &workspace)
+    : m_session(session)
+    , m_workspace(workspace)
+{
+    setObjectName(u"lock"_s);
+    connect(this, &QPushButton::clicked, this, [this] {
+        if (m_session.gate().isLocked())
+            askToUnlock();
+        else
+            lock();
+    });
+    connect(&session.gate(), &WriteGate::lockChanged, this, &LockButton::refresh);
+    connect(&session.cluster(), &Cluster::identified, this, &LockButton::refresh);
+    refresh();
+}
+
+void LockButton::askToUnlock()
+{
+    const Cluster &cluster = m_session.cluster();
+    const QString question = tr("Unlock %1?\n\nPilothouse will be able to write to %2 as %3, until this window closes. "
+                                "It writes only when you click, or turn automatic mode on.")
+                                 .arg(cluster.config().name, cluster.config().server.toString(), cluster.identity());
+    auto *box = new QMessageBox(QMessageBox::NoIcon, tr("Unlock"), printable(question), QMessageBox::Cancel, this);
+    box->setTextFormat(Qt::PlainText);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setCheckBox(new QCheckBox(tr("Always unlock this server for this identity")));
+    QPushButton *unlock = box->addButton(tr("Unlock"), QMessageBox::AcceptRole);
+    unlock->setObjectName(u"unlock"_s);
+    box->setDefaultButton(QMessageBox::Cancel);
+    connect(unlock, &QPushButton::clicked, this, [this, box] {
+        m_session.gate().setLocked(false);
+        remember(box->checkBox()->isChecked());
+    });
+    box->open();
+}
+
+void LockButton::lock()
+{
+    m_session.gate().setLocked(true);
+    remember(false);
+}
+
+void LockButton::remember(bool staysUnlocked)
+{
+    if (m_workspace.staysUnlocked(m_session.cluster()) == staysUnlocked)
+        return;
+    if (const Result<> saved = m_workspace.setStaysUnlocked(m_session.cluster(), staysUnlocked); !saved)
+        emit settingsFailed(saved.error());
+}
+
+void LockButton::refresh()
+{
+    const bool isLocked = m_session.gate().isLocked();
+    setText(isLocked ? tr("Locked") : tr("Unlocked"));
+    setIcon(QIcon(isLocked ? u":/icons/locked.svg"_s : u":/icons/unlocked.svg"_s));
+    setShortcut(Qt::CTRL | Qt::Key_L); // setText() clears it.
+    setToolTip(isLocked ? tr("Nothing can be written. Click to unlock (Ctrl+L).") : tr("Click to lock (Ctrl+L)."));
+    setStyleProperty(this, "unlocked", !isLocked);
+    setEnabled(!m_session.cluster().identity().isEmpty());
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,290 @@
+#include "ui/window/mainwindow.h"
+
+#include "core/base/text.h"
+#include "ui/page/page.h"
+#include "ui/widgets/noticescreen.h"
+#include "ui/window/lockbutton.h"
+#include "ui/window/namespacepicker.h"
+#include "ui/window/pagestack.h"
+#include "ui/window/sessionbar.h"
+#include "ui/window/signinbanner.h"
+#include "ui/window/statustext.h"
+
+#include <QActionGroup>
+#include <QBoxLayout>
+#include <QCloseEvent>
+#include <QGuiApplication>
+#include <QMenuBar>
+#include <QStatusBar>
+#include <QStyleHints>
+
+namespace Pilothouse {
+
+MainWindow::MainWindow(Workspace &workspace, Start start)
+    : m_workspace(workspace)
+    , m_place(std::move(start))
+    , m_contexts(new QComboBox)
+    , m_warning(new Banner(u"warning"_s))
+    , m_notice(new NoticeScreen)
+    , m_mode(new Label({}, Label::Tone::Muted))
+{
+    const auto applyTheme = [this] { Theme::apply(m_workspace.appearance()); };
+    applyTheme();
+    setWindowIcon(QIcon(u":/icons/pilothouse.svg"_s));
+    resize(1440, 860);
+    makeMenus();
+    makeWidgets();
+
+    connect(QGuiApplication::styleHints(), &QStyleHints::colorSchemeChanged, this, applyTheme);
+    connect(m_contexts, &QComboBox::activated, this, [this] {
+        if (const QString chosen = m_contexts->currentData().toString(); chosen != m_place.context || !m_open)
+            switchTo(chosen);
+    });
+    connect(m_warning, &Banner::actionClicked, this, [this] { warn({}); });
+    connect(m_notice, &NoticeScreen::actionClicked, this, [this] {
+        m_workspace.kubeconfig().reload();
+        switchTo(m_place.context);
+    });
+    connect(&workspace.kubeconfig(), &KubeconfigWatcher::changed, this, [this] {
+        m_transition = std::make_unique<Scope>();
+        followKubeconfig(m_transition->token());
+    });
+    switchTo(m_place.context);
+}
+
+MainWindow::~MainWindow()
+{
+    m_transition.reset();
+    m_open.reset();
+}
+
+bool MainWindow::isSettled() const
+{
+    return !m_open || (m_open->hasTriedToIdentify && m_open->pages->current()->isSettled());
+}
+
+void MainWindow::warn(const QString &text)
+{
+    m_warning->present(text, tr("Dismiss"));
+}
+
+void MainWindow::closeEvent(QCloseEvent *event)
+{
+    if (!m_mayClose) {
+        m_transition = std::make_unique<Scope>();
+        standDownAndClose(m_transition->token());
+    }
+    event->setAccepted(m_mayClose);
+}
+
+void MainWindow::makeMenus()
+{
+    menuBar()->addMenu(tr("&File"))->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+    QMenu *view = menuBar()->addMenu(tr("&View"));
+    auto *appearances = new QActionGroup(this);
+    const auto addAppearance = [&](Appearance appearance, const QString &name, const QString &label) {
+        QAction *action = view->addAction(label, this, [this, appearance] {
+            if (const Result<> saved = m_workspace.setAppearance(appearance); !saved)
+                warn(saved.error().text());
+            Theme::apply(appearance);
+        });
+        action->setObjectName(name);
+        action->setCheckable(true);
+        action->setChecked(appearance == m_workspace.appearance());
+        appearances->addAction(action);
+    };
+    addAppearance(Appearance::System, u"system"_s, tr("Follow the &system"));
+    addAppearance(Appearance::Light, u"light"_s, tr("&Light"));
+    addAppearance(Appearance::Dark, u"dark"_s, tr("&Dark"));
+}
+
+void MainWindow::makeWidgets()
+{
+    m_contexts->setObjectName(u"context"_s);
+    m_contexts->setAccessibleName(tr("Context"));
+    m_contexts->setPlaceholderText(tr("Choose a context"));
+    m_contexts->setFont(interfaceFont(13, QFont::DemiBold));
+    m_contexts->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_contexts->setMinimumWidth(158);
+    m_contexts->setMaximumWidth(420);
+    m_contexts->setMaxVisibleItems(20);
+
+    auto *bar = new QFrame;
+    bar->setObjectName(u"topBar"_s);
+    m_topBar = new QHBoxLayout(bar);
+    m_topBar->setContentsMargins(10, 4, 12, 8);
+    m_topBar->setSpacing(8);
+    m_topBar->addWidget(m_contexts, 0, Qt::AlignLeft);
+
+    setCentralWidget(new QWidget);
+    m_column = new QVBoxLayout(centralWidget());
+    m_column->setContentsMargins({});
+    m_column->setSpacing(0);
+    m_column->addWidget(bar);
+    m_column->addWidget(m_warning);
+    m_column->addWidget(m_notice, 1);
+
+    m_mode->setObjectName(u"mode"_s);
+    m_mode->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addWidget(m_mode, 1);
+}
+
+void MainWindow::fillContexts()
+{
+    const Kubeconfig kubeconfig = m_workspace.kubeconfig().current().value_or(Kubeconfig());
+    QStringList names = kubeconfig.contexts.keys();
+    if (m_open && !names.contains(m_place.context))
+        names.append(m_place.context);
+    m_contexts->clear();
+    for (const QString &name : std::as_const(names))
+        m_contexts->addItem(oneLine(name), name);
+    m_contexts->setCurrentIndex(m_contexts->findData(m_place.context));
+    if (!kubeconfig.faults.isEmpty())
+        warn(tr("Not loaded: %1").arg(kubeconfig.faults.join(u'\n')));
+}
+
+void MainWindow::switchTo(const QString &context, bool mayUnlock)
+{
+    m_place.context = context;
+    m_transition = std::make_unique<Scope>();
+    replaceSession(mayUnlock, m_transition->token());
+}
+
+Task<> MainWindow::replaceSession(bool mayUnlock, StopToken stop)
+{
+    if (m_open) {
+        // The picker already names the next context, so the old one must take no more clicks.
+        m_open->pages->setEnabled(false);
+        m_open->bar->setEnabled(false);
+        co_await m_open->session->standDown(stop);
+        if (stop.stop_requested())
+            co_return;
+        m_open.reset();
+    }
+
+    const auto resolve = [this](const Kubeconfig &kubeconfig) {
+        return ContextConfig::resolve(kubeconfig, m_place.context);
+    };
+    const Result<ContextConfig> config = m_workspace.kubeconfig().current().and_then(resolve);
+    m_connection = config.transform([](const ContextConfig &) {});
+    m_notice->setHidden(config.has_value());
+    if (config) {
+        openSession(*config);
+        identify(mayUnlock, m_open->scope.token());
+    } else {
+        m_notice->present(
+            {State::Failed, tr("No context is open"), config.error().message, config.error().advice, tr("Try again")});
+    }
+    fillContexts();
+    refreshStatus();
+}
+
+void MainWindow::openSession(const ContextConfig &config)
+{
+    m_place.context = config.name;
+    m_open = std::make_unique<OpenContext>();
+    m_open->session = m_workspace.openSession(config);
+    Session &session = *m_open->session;
+    Authenticator &authenticator = session.cluster().client().authenticator();
+    m_open->bar = std::make_unique<SessionBar>(session, m_workspace, m_place.namespaceName);
+    m_open->signIn = std::make_unique<SignInBanner>(authenticator);
+    m_open->pages = std::make_unique<PageStack>(session, m_workspace);
+    PageStack *pages = m_open->pages.get();
+    m_topBar->addWidget(m_open->bar.get(), 1);
+    m_column->addWidget(m_open->signIn.get());
+    m_column->addWidget(pages, 1);
+
+    // The pages are the context of these, so that none fires once the session has begun to go.
+    const auto refresh = [this] { refreshStatus(); };
+    for (const Reconciler *reconciler : session.reconcilers()) {
+        connect(reconciler, &Reconciler::statusChanged, pages, refresh);
+        connect(&session.automaticMode(*reconciler), &AutomaticMode::changed, pages, refresh);
+    }
+    connect(&session.gate(), &WriteGate::lockChanged, pages, refresh);
+    connect(&authenticator, &Authenticator::stateChanged, pages, refresh);
+    connect(pages, &PageStack::currentChanged, pages, [this, pages] {
+        m_place.view = pages->current()->objectName();
+        refreshStatus();
+    });
+    const NamespacePicker *picker = m_open->bar->namespacePicker();
+    connect(picker, &NamespacePicker::chosenChanged, pages, [this, picker, pages] {
+        m_place.namespaceName = picker->chosen();
+        pages->setNamespace(m_place.namespaceName);
+    });
+    connect(m_open->bar->lockButton(), &LockButton::settingsFailed, this,
+            [this](const Error &error) { warn(error.text()); });
+
+    pages->setNamespace(m_place.namespaceName);
+    pages->showPage(m_place.view);
+    // Not the context picker, where an arrow key would contact another cluster.
+    pages->setFocus();
+}
+
+Task<> MainWindow::identify(bool mayUnlock, StopToken stop)
+{
+    Session &session = *m_open->session;
+    Cluster &cluster = session.cluster();
+    do {
+        const Result<> identified = co_await cluster.identify(stop);
+        if (stop.stop_requested())
+            co_return;
+        m_connection = identified;
+        m_open->hasTriedToIdentify = true;
+        if (!identified) {
+            Scope pause(stop);
+            pause.stopOn(&cluster.client(), &Client::reconnecting);
+            co_await sleepFor(Clock::system(), 5s, pause.token());
+        }
+    } while (!stop.stop_requested() && !m_connection);
+    if (stop.stop_requested())
+        co_return;
+    if (mayUnlock && m_workspace.staysUnlocked(cluster))
+        session.gate().setLocked(false);
+    refreshStatus();
+}
+
+/// The window stays on its context whatever becomes current. Renewed credentials are taken over in place; anything
+/// that may be another server or another user opens the context afresh, locked.
+Task<> MainWindow::followKubeconfig(StopToken stop)
+{
+    if (!m_open || !m_open->pages->isEnabled() || m_open->session->cluster().identity().isEmpty()) {
+        co_await replaceSession(true, stop);
+        co_return;
+    }
+    fillContexts();
+    const auto resolve = [this](const Kubeconfig &kubeconfig) {
+        return ContextConfig::resolve(kubeconfig, m_place.context);
+    };
+    const Result<ContextConfig> config = m_workspace.kubeconfig().current().and_then(resolve);
+    if (!config) {
+        warn(tr("The kubeconfig has changed, and this window keeps what it had. %1").arg(config.error().message));
+        co_return;
+    }
+    const bool adopted = co_await m_open->session->cluster().adopt(*config, stop);
+    if (adopted || stop.stop_requested())
+        co_return;
+    m_open->session->gate().setLocked(true);
+    warn(tr("The server or the identity of %1 has changed in the kubeconfig, so it was opened again, locked.")
+             .arg(config->name));
+    co_await replaceSession(false, stop);
+}
+
+Task<> MainWindow::standDownAndClose(StopToken stop)
+{
+    if (m_open)
+        co_await m_open->session->standDown(stop);
+    m_mayClose = !stop.stop_requested();
+    if (m_mayClose)
+        QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+}
+
+void MainWindow::refreshStatus()
+{
+    setWindowTitle(m_open ? tr("%1 – Pilothouse").arg(oneLine(m_place.context)) : tr("Pilothouse"));
+    m_mode->setText(m_open ? modeSummary(*session(), session()->reconciler(m_place.view)) : QString());
+    if (m_open)
+        m_open->bar->refresh();
+}
+
+} // namespace Pilothouse

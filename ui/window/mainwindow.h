@@ -1,0 +1,85 @@
+#pragma once
+
+#include "ui/window/workspace.h"
+
+#include <QMainWindow>
+
+class QBoxLayout;
+class QComboBox;
+
+namespace Pilothouse {
+
+class Banner;
+class Label;
+class NoticeScreen;
+class PageStack;
+class SessionBar;
+class SignInBanner;
+
+/// The window: one context at a time, with its pages.
+class MainWindow : public QMainWindow
+{
+    Q_OBJECT
+
+public:
+    struct Start
+    {
+        QString context = {}; ///< Empty for the kubeconfig's current context.
+        QString namespaceName = {};
+        QString view = {};
+    };
+
+    MainWindow(Workspace &workspace, Start start);
+    ~MainWindow() override;
+    Q_DISABLE_COPY_MOVE(MainWindow)
+
+    /// Null while no context is open.
+    [[nodiscard]] Session *session() const { return m_open ? m_open->session.get() : nullptr; }
+    /// Whether the page in view has loaded and decided every row, or has given up.
+    [[nodiscard]] bool isSettled() const;
+    /// Why the window shows no cluster, if it does not.
+    [[nodiscard]] const Result<> &connection() const { return m_connection; }
+    /// Shown above the pages until it is dismissed.
+    void warn(const QString &text);
+
+protected:
+    void closeEvent(QCloseEvent *event) override;
+
+private:
+    /// The members go in reverse order: coroutines, then widgets, then the session that they all refer to.
+    struct OpenContext
+    {
+        std::unique_ptr<Session> session;
+        std::unique_ptr<SessionBar> bar;
+        std::unique_ptr<SignInBanner> signIn;
+        std::unique_ptr<PageStack> pages;
+        bool hasTriedToIdentify = false;
+        Scope scope;
+    };
+
+    void makeMenus();
+    void makeWidgets();
+    void fillContexts();
+    void switchTo(const QString &context, bool mayUnlock = true);
+    Task<> replaceSession(bool mayUnlock, StopToken stop);
+    void openSession(const ContextConfig &config);
+    Task<> identify(bool mayUnlock, StopToken stop);
+    Task<> followKubeconfig(StopToken stop);
+    Task<> standDownAndClose(StopToken stop);
+    void refreshStatus();
+
+    Workspace &m_workspace;
+    Start m_place; ///< Where the user is, kept across contexts.
+    Result<> m_connection;
+    bool m_mayClose = false;
+    QComboBox *m_contexts;
+    QBoxLayout *m_topBar = nullptr;
+    QBoxLayout *m_column = nullptr;
+    Banner *m_warning;
+    NoticeScreen *m_notice;
+    Label *m_mode;
+    std::unique_ptr<OpenContext> m_open;
+    std::unique_ptr<Scope> m_transition; ///< Switching, following the kubeconfig or closing; the latest one wins.
+};
+
+} // namespace Pilothouse

@@ -1,0 +1,82 @@
+#include "ui/window/namespacepicker.h"
+
+#include <QAbstractItemView>
+#include <QCompleter>
+#include <QLineEdit>
+
+namespace Pilothouse {
+
+NamespacePicker::NamespacePicker(Cluster &cluster, const QString &initial)
+    : m_cluster(cluster)
+    , m_chosen(initial)
+{
+    setObjectName(u"namespace"_s);
+    setAccessibleName(tr("Namespace"));
+    setEditable(true);
+    setInsertPolicy(NoInsert);
+    setMaxVisibleItems(20);
+    setFixedWidth(190);
+    completer()->setCompletionMode(QCompleter::PopupCompletion);
+    completer()->setFilterMode(Qt::MatchContains);
+    addItem(tr("All namespaces"));
+    fill();
+    connect(this, &QComboBox::activated, this, &NamespacePicker::commit);
+    connect(lineEdit(), &QLineEdit::editingFinished, this, &NamespacePicker::commit);
+}
+
+void NamespacePicker::showPopup()
+{
+    startListing();
+    QComboBox::showPopup();
+}
+
+void NamespacePicker::focusInEvent(QFocusEvent *event)
+{
+    startListing();
+    QComboBox::focusInEvent(event);
+    // After the click that gave the focus, so that typing replaces the text.
+    QMetaObject::invokeMethod(lineEdit(), &QLineEdit::selectAll, Qt::QueuedConnection);
+}
+
+void NamespacePicker::startListing()
+{
+    if (m_namespaces.notifier())
+        return;
+    m_namespaces = m_cluster.watch<Object>({.type = {{}, u"Namespace"_s}, .metadataOnly = true});
+    connect(m_namespaces.notifier(), &UntypedStore::changed, this, &NamespacePicker::fill);
+}
+
+void NamespacePicker::fill()
+{
+    QStringList names{m_chosen, m_cluster.config().namespaceName};
+    for (const ObjectId &id : m_namespaces.ids())
+        names.append(id.name);
+    names.removeAll(QString());
+    names.removeDuplicates();
+    names.sort();
+
+    const QString typed = currentText();
+    const bool isTyping = lineEdit()->isModified();
+    model()->removeRows(1, count() - 1);
+    addItems(names);
+    setCurrentIndex(std::max(0, findText(m_chosen)));
+    if (isTyping) {
+        setEditText(typed);
+        lineEdit()->setModified(true);
+    }
+    if (view()->isVisible())
+        QComboBox::showPopup(); // Grows it to fit.
+}
+
+void NamespacePicker::commit()
+{
+    const QString text = currentText().trimmed();
+    const QString name = text == itemText(0) ? QString() : text;
+    lineEdit()->setModified(false);
+    if (name.isEmpty())
+        setEditText(itemText(0));
+    if (std::exchange(m_chosen, name) != name)
+        emit chosenChanged();
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/runtime/session.h"
+#include "ui/widgets/label.h"
+
+namespace Pilothouse {
+
+/// The state of the connection as a whole, in a word.
+std::pair<QString, Label::Tone> connectionSummary(Session &session);
+
+/// The mode, who is in charge, and how much is loaded: "Observing · Flux is running in this cluster · 412 objects".
+/// \a inView is the controller whose page is in view, if any.
+QString modeSummary(Session &session, const Reconciler *inView);
+
+} // namespace Pilothouse

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/kube/kubeconfigwatcher.h"
+#include "core/runtime/session.h"
+#include "ui/widgets/theme.h"
+
+namespace Pilothouse {
+
+class ControllerPage;
+
+/// What the window needs from the application: the kubeconfig, wired-up sessions and pages, and stored preferences.
+class Workspace
+{
+public:
+    Workspace() = default;
+    virtual ~Workspace() = default;
+    Q_DISABLE_COPY_MOVE(Workspace)
+
+    virtual KubeconfigWatcher &kubeconfig() = 0;
+    virtual Journal &journal() = 0;
+    /// With every controller added, and none started.
+    virtual std::unique_ptr<Session> openSession(const ContextConfig &config) = 0;
+    virtual std::unique_ptr<ControllerPage> makePage(Session &session, Reconciler &reconciler) = 0;
+
+    [[nodiscard]] virtual Appearance appearance() const = 0;
+    virtual Result<> setAppearance(Appearance appearance) = 0;
+    /// Whether the user has asked that this server stay unlocked for this identity.
+    [[nodiscard]] virtual bool staysUnlocked(const Cluster &cluster) const = 0;
+    virtual Result<> setStaysUnlocked(const Cluster &cluster, bool stays) = 0;
+};
+
+} // namespace Pilothouse
