@@ -1,0 +1,17 @@
+add_library(flux_stand_in STATIC fluxstandin.cpp fluxstandin.h)
+target_include_directories(flux_stand_in PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(flux_stand_in PUBLIC pilothouse_core)
+
+add_executable(flux-stand-in fluxstandinmain.cpp)
+target_link_libraries(flux-stand-in PRIVATE flux_stand_in)
+
+add_library(test_support STATIC
+    controlplane.cpp controlplane.h
+    faultproxy.cpp faultproxy.h
+    scriptedserver.cpp scriptedserver.h
+    testclock.h
+    testing.cpp testing.h
+)
+target_link_libraries(test_support PUBLIC flux_stand_in Qt6::Test)
+target_compile_definitions(test_support PUBLIC PILOTHOUSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(test_support PRIVATE <QCoroTask> <QFutureWatcher> <QJsonObject> <QNetworkReply> <QTest>)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QTcpServer>
+#include <QUrl>
+
+/// Passes TCP through to a real server on loopback, until it is told to misbehave.
+class FaultProxy : public QTcpServer
+{
+    Q_OBJECT
+
+public:
+    enum class Mode {
+        Pass,
+        Refuse, ///< Closes every connection, old and new.
+        BlackHole, ///< Keeps connections open and delivers nothing.
+        LoseNextReply, ///< Delivers a request, closes the connection in place of its answer, and goes back to Pass.
+    };
+
+    explicit FaultProxy(QUrl upstream);
+
+    [[nodiscard]] QUrl url() const;
+    void setMode(Mode mode);
+    [[nodiscard]] int connectionCount() const { return m_connectionCount; }
+
+private:
+    void accept();
+
+    QUrl m_upstream;
+    Mode m_mode = Mode::Pass;
+    int m_connectionCount = 0;
+};

@@ -1,0 +1,25 @@
+// Usage: flux-stand-in KUBECONFIG. Prints "ready" once every Kustomization has its status.
+
+#include "tests/support/fluxstandin.h"
+
+#include <QCoreApplication>
+
+#include <iostream>
+
+using namespace Pilothouse;
+
+int main(int argc, char **argv)
+{
+    const QCoreApplication application(argc, argv);
+    const auto config =
+        Kubeconfig::load({{QCoreApplication::arguments().value(1)}, true}).and_then([](const Kubeconfig &kubeconfig) {
+            return ContextConfig::resolve(kubeconfig, "sandbox");
+        });
+    if (!config) {
+        std::cerr << config.error().message.toStdString() << '\n';
+        return 2;
+    }
+    const FluxStandIn flux(*config);
+    QObject::connect(&flux, &FluxStandIn::converged, &flux, [] { std::cout << "ready\n" << std::flush; });
+    return QCoreApplication::exec();
+}

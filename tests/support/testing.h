@@ -1,0 +1,58 @@
+#pragma once
+
+// What every test needs: waiting for tasks and conditions, and readable failures.
+
+#include "core/base/async.h"
+#include "core/graph/state.h"
+#include "core/kube/object.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QTest>
+
+using namespace Pilothouse;
+
+/// Generous, because CI runs two control planes on two cores. A passing test never waits this long.
+constexpr int patience = 60'000;
+
+#define EVENTUALLY(condition) QVERIFY2(QTest::qWaitFor([&] { return bool(condition); }, patience), "never came true")
+
+#define EVENTUALLY_EQUAL(actual, expected)                                                                             \
+    do {                                                                                                               \
+        std::ignore = QTest::qWaitFor([&] { return (actual) == (expected); }, patience);                               \
+        QCOMPARE(actual, expected);                                                                                    \
+    } while (false)
+
+#define VERIFY_CONTAINS(text, part)                                                                                    \
+    do {                                                                                                               \
+        const QString whole = text;                                                                                    \
+        QVERIFY2(whole.contains(part), qPrintable(u"\"%1\" is not in: %2"_s.arg(part, whole)));                        \
+    } while (false)
+
+#define VERIFY_OK(result) QCOMPARE(errorText(result), QString())
+
+template<typename T>
+QString errorText(const Result<T> &result)
+{
+    return result ? QString() : result.error().text();
+}
+
+/// Runs the event loop until \a task has ended.
+template<typename T>
+T finish(Task<T> task)
+{
+    return QCoro::waitFor(std::move(task));
+}
+
+/// The first document of a fixture.
+QJsonObject yaml(const QString &text);
+QString writeFile(const QString &path, const QByteArray &bytes);
+QByteArray contentsOf(const QString &path);
+
+namespace Pilothouse {
+
+char *toString(State state);
+char *toString(const ObjectId &id);
+char *toString(Error::Kind kind);
+
+} // namespace Pilothouse
