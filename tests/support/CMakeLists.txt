@@ -8,6 +8,8 @@ target_link_libraries(flux-stand-in PRIVATE flux_stand_in)
 add_library(test_support STATIC
     controlplane.cpp controlplane.h
     faultproxy.cpp faultproxy.h
+    mutation.h
+    notescontroller.h
     scriptedserver.cpp scriptedserver.h
     testclock.h
     testing.cpp testing.h

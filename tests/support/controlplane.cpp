@@ -122,6 +122,8 @@ void ControlPlane::installKubermaticCrds()
         apply(contentsOf(upstreamCrds + "seeds.yaml") + "\n---\n" + contentsOf(upstreamCrds + "clusters.yaml"));
     else
         apply(contentsOf(projectFolder + "/resources/sandbox/kubermatic-crds.yaml"));
+    // The second wait alone fails on a CRD so new that it has no conditions yet.
+    kubectl("wait --for=jsonpath={.status.acceptedNames.listKind} --timeout=120s crd --all");
     kubectl("wait --for=condition=Established --timeout=120s crd --all");
 }
 
@@ -142,7 +144,8 @@ QList<AuditEntry> ControlPlane::audit()
     QList<AuditEntry> entries;
     for (const QByteArray &line : contentsOf(file("audit.log")).sliced(m_auditStart).split('\n')) {
         const QJsonDocument event = QJsonDocument::fromJson(line);
-        if (event.isNull())
+        // A watch is logged when it starts and again when it ends.
+        if (event.isNull() || (event[u"verb"] == "watch" && event[u"stage"] != "ResponseStarted"))
             continue;
         entries.append({event[u"verb"].toString(), event[u"requestURI"].toString(),
                         event[u"objectRef"][u"resource"].toString(), event[u"objectRef"][u"name"].toString(),

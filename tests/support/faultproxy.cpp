@@ -38,7 +38,9 @@ void FaultProxy::accept()
     server->connectToHost(m_upstream.host(), m_upstream.port());
     connect(client, &QTcpSocket::readyRead, server, [this, client, server] {
         const QByteArray bytes = client->readAll();
-        if (m_mode != Mode::BlackHole)
+        if (bytes.startsWith("CONNECT "))
+            client->write("HTTP/1.1 200 Connected\r\n\r\n");
+        else if (m_mode != Mode::BlackHole)
             server->write(bytes);
     });
     connect(server, &QTcpSocket::readyRead, client, [this, client, server] {

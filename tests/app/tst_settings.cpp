@@ -1,0 +1,115 @@
+#include "app/invocation.h"
+#include "app/settings.h"
+#include "tests/support/testing.h"
+
+#include <QProcess>
+#include <QTemporaryDir>
+
+namespace {
+
+const QByteArray formatOne = "{\n"
+                             "\"version\": 1,\n"
+                             "\"appearance\": \"dark\",\n"
+                             "\"unlocked\": [{\"server\": \"https://a\", \"identity\": \"me\"}],\n"
+                             "\"options\": {\"kkp-namespace\": \"kkp\"},\n"
+                             "\"fromTheFuture\": [1]\n"
+                             "}";
+
+Result<Invocation> parse(const QString &line)
+{
+    return Invocation::parse(QProcess::splitCommand("pilothouse " + line));
+}
+
+} // namespace
+
+/// The settings file and the command line's options.
+class TestSettings : public QObject
+{
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+    QString m_path = m_folder.filePath("mes réglages/settings.json");
+
+private slots:
+    void followsXdg()
+    {
+        qputenv("XDG_CONFIG_HOME", "/c");
+        qputenv("XDG_STATE_HOME", "/s");
+        QCOMPARE(Settings::defaultPath(), "/c/pilothouse/settings.json");
+        QCOMPARE(stateFolder(), "/s/pilothouse");
+    }
+
+    void readsFormatOneHoweverItWasSaved()
+    {
+        for (const QByteArray &bytes :
+             {formatOne, "\xef\xbb\xbf" + QByteArray(formatOne).replace("\n", "\r\n"), "# mine\n" + formatOne}) {
+            const Result<Settings> settings = Settings::load(writeFile(m_path, bytes));
+            VERIFY_OK(settings);
+            QCOMPARE(settings->appearance, "dark");
+            QVERIFY(settings->unlocks == QList<Unlock>({{"https://a", "me"}}));
+            QCOMPARE(settings->options.value("kkp-namespace"), "kkp");
+        }
+    }
+
+    void anUpdateKeepsEverythingElse()
+    {
+        writeFile(m_path, formatOne);
+        VERIFY_OK(Settings::update(m_path, [](Settings &settings) { settings.appearance = "light"; }));
+        QCOMPARE(yaml(contentsOf(m_path)), yaml(QByteArray(formatOne).replace("dark", "light")));
+    }
+
+    void aFileThatCannotBeReadIsNamedAndLeftAlone()
+    {
+        const QList<std::pair<QByteArray, QString>> cases{{"{\n\"unlocked\": [", "line 2"},
+                                                          {"{\n\"unlocked\": 3}", "line 2: unlocked must be a list"},
+                                                          {R"({"version": 2})", "newer Pilothouse"}};
+        for (const auto &[bytes, problem] : cases) {
+            const QString error = errorText(Settings::update(writeFile(m_path, bytes), [](Settings &) {}));
+            VERIFY_CONTAINS(error, problem);
+            VERIFY_CONTAINS(error, m_path);
+            QCOMPARE(contentsOf(m_path), bytes);
+        }
+    }
+
+    void aFlagBeatsTheFileWhichBeatsTheDefault()
+    {
+        const TunableValues stored{{"kkp-namespace", "stored"}, {"kkp-version", "v1.2.3"}};
+        const TunableValues values = parse("status seeds --kkp-namespace flag").value().tuning(stored).value();
+        QCOMPARE(values["kkp-namespace"], "flag");
+        QCOMPARE(values["kkp-version"], "v1.2.3");
+        QCOMPARE(values["lease-namespace"], "default");
+        VERIFY_CONTAINS(errorText(parse("--kkp-version latest").value().tuning({})), "not a valid version");
+    }
+
+    void optionsMayStandAnywhereAsWithKubectl()
+    {
+        const Invocation invocation = parse("--context=c -nshop reconcile -ojson seeds a --timeout 1m30s").value();
+        QCOMPARE(QStringList({invocation.context, invocation.namespaceName, invocation.object}),
+                 QStringList({"c", "shop", "a"}));
+        QCOMPARE(invocation.output, OutputFormat::Json);
+        QCOMPARE(invocation.timeout, 90s);
+    }
+
+    void misuseIsNamed()
+    {
+        const QList<std::pair<QString, QString>> cases{
+            {"stats", "not a command"},
+            {"status", "Usage: pilothouse status"},
+            {"status pods", "not a controller"},
+            {"status seeds extra", "Usage"},
+            {"status seeds -o dot", "not a format"},
+            {"status seeds --all", "does not go with status"},
+            {"reconcile seeds", "Usage"},
+            {"reconcile seeds a/b --all", "Usage"},
+            {"reconcile seeds --all --timeout soon", "--timeout"},
+            {"why", "Usage"},
+            {"--view nothing", "not a view"},
+            {"--frob", "frob"},
+        };
+        for (const auto &[line, problem] : cases)
+            VERIFY_CONTAINS(errorText(parse(line)), problem);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestSettings)
+#include "tst_settings.moc"

@@ -1,0 +1,63 @@
+#include "core/base/text.h"
+#include "tests/support/testclock.h"
+#include "tests/support/testing.h"
+
+#include <QSemaphore>
+
+class TestBase : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void destroyingAScopeUnwindsItsCoroutinesAtOnce()
+    {
+        TestClock clock;
+        auto parent = std::make_unique<Scope>();
+        const Scope child(parent->token());
+        auto sleeping = sleepFor(clock, 1h, child.token());
+        QVERIFY(!sleeping.isReady());
+        parent.reset();
+        QVERIFY(sleeping.isReady());
+        QVERIFY(!finish(std::move(sleeping)));
+        QVERIFY(!child.timedOut());
+    }
+
+    void aDeadlineStopsItsScope()
+    {
+        TestClock clock;
+        Scope scope;
+        scope.stopAfter(clock, 10s);
+        auto sleeping = sleepFor(clock, 1h, scope.token());
+        clock.advance(10s);
+        QVERIFY(!finish(std::move(sleeping)));
+        QVERIFY(scope.timedOut());
+    }
+
+    void workRunsOffTheMainThreadAndCanBeAbandoned()
+    {
+        QCOMPARE(finish(onWorker([] { return QThread::isMainThread(); }, {})), false);
+
+        const auto gate = std::make_shared<QSemaphore>();
+        Scope scope;
+        auto working = onWorker([gate] { return gate->tryAcquire(1, patience); }, scope.token());
+        scope.stop();
+        QVERIFY(!finish(std::move(working)).has_value());
+        gate->release();
+    }
+
+    void othersTextCannotDriveATerminal()
+    {
+        const QString hostile = "a\x1b[2Jb\rc" + QString(QChar(0x202e)) + "d\ne";
+        QCOMPARE(printable(hostile), "a�[2Jb�c�d\ne");
+        QCOMPARE(oneLine("one\n  two three", 8), "one two…");
+    }
+
+    void suggestsOnlyNamesThatAreClose()
+    {
+        QCOMPARE(nearestName("databse", {"cache", "database", "databases"}), "database");
+        QCOMPARE(nearestName("shop", {"cache", "database"}), "");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestBase)
+#include "tst_base.moc"

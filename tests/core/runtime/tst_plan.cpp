@@ -1,0 +1,193 @@
+#include "core/runtime/journal.h"
+#include "core/runtime/masking.h"
+#include "core/runtime/plan.h"
+#include "core/runtime/workqueue.h"
+#include "tests/support/mutation.h"
+#include "tests/support/testclock.h"
+#include "tests/support/testing.h"
+
+#include <QTemporaryDir>
+
+namespace {
+
+const ObjectId secret{{{}, "Secret"}, "ns", "a"};
+const ObjectId other{{{}, "ConfigMap"}, "ns", "b"};
+
+/// RFC 7386, as the server does it.
+QJsonValue patched(const QJsonValue &target, const QJsonValue &patch)
+{
+    if (!patch.isObject())
+        return patch;
+    QJsonObject result = target.toObject();
+    for (const QString &key : patch.toObject().keys())
+        result.insert(key,
+                      patch[key].isNull() ? QJsonValue(QJsonValue::Undefined) : patched(result.value(key), patch[key]));
+    return result;
+}
+
+JournalEntry entryNamed(const QString &id)
+{
+    JournalEntry entry;
+    entry.id = id;
+    entry.time = QDateTime::fromString("2026-01-02T03:04:05.678Z", Qt::ISODateWithMs);
+    return entry;
+}
+
+} // namespace
+
+/// The parts of the runtime that need no server.
+class TestPlan : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void thePatchThatIsSentMakesExactlyTheChangesThatAreShown()
+    {
+        for (quint32 seed = 0; seed < 2000; ++seed) {
+            QRandomGenerator random(seed);
+            const QJsonObject before{{"a", randomJson(random, 3, false)}, {"same", 1}};
+            const QJsonObject after{{"a", randomJson(random, 3, false)}, {"same", 1}};
+            QCOMPARE(patched(before, mergePatch(before, after)), after);
+            QVERIFY(!mergePatch(before, after).contains("same"));
+            QCOMPARE(changedFields(before, after).isEmpty(), before == after);
+            for (const FieldChange &change : changedFields(before, after))
+                QCOMPARE(fieldAt(after, change.path), change.after);
+        }
+    }
+
+    void lateValuesLeaveThePlanTheSameUntilItRuns()
+    {
+        Step step{Verb::Patch, other, "why"};
+        step.lateValues = {LateValue::timestamp({"status", "at"})};
+        QCOMPARE(step.changes().first().after, "(the time of writing)");
+        QVERIFY(Plan::of(step).doesTheSameAs(Plan::of(step)));
+        const Step filled = step.filledIn(QDateTime::fromString("2026-01-02T05:04:05.678+02:00", Qt::ISODate));
+        QCOMPARE(filled.after, yaml("status: {at: '2026-01-02T03:04:05Z'}"));
+    }
+
+    void anotherValueOrTargetIsAnotherPlan()
+    {
+        const Plan approved = Plan::of({Verb::Patch, other, {}, {}, yaml("phase: Healthy")});
+        QVERIFY(approved.doesTheSameAs(Plan::of({Verb::Patch, other, "reworded", {}, yaml("phase: Healthy")})));
+        QVERIFY(!approved.doesTheSameAs(Plan::of({Verb::Patch, other, {}, {}, yaml("phase: Invalid")})));
+        QVERIFY(!approved.doesTheSameAs(Plan::of({Verb::Patch, secret, {}, {}, yaml("phase: Healthy")})));
+        QVERIFY(!approved.doesTheSameAs({}));
+    }
+
+    void secretValuesAreMaskedWhereverTheyAreShown()
+    {
+        const Step step{Verb::Patch, secret, {}, yaml("data: {k: b2xkLXZhbHVl}"), yaml("data: {k: aHVudGVyMg==}")};
+        QCOMPARE(step.changes(), (QList<FieldChange>{{{"data", "k"}, "***", "***"}}));
+        QCOMPARE(step.scrub("bad hunter2, aHVudGVyMg==, old-value"), "bad ***, ***, ***");
+
+        const QJsonObject stored = yaml(R"(
+            data: {k: aHVudGVyMg==}
+            metadata:
+              managedFields: []
+              annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2, token: hunter2})");
+        QCOMPARE(forDisplay(secret.type, stored), yaml("{data: {k: '***'}, metadata: {annotations: {token: '***'}}}"));
+    }
+
+    void theQueueHoldsAKeyOnceAndGivesItToOneWorker()
+    {
+        TestClock clock;
+        WorkQueue queue(clock);
+        queue.add(secret);
+        queue.add(secret);
+        QCOMPARE(queue.take(), secret);
+        queue.add(secret);
+        QVERIFY(!queue.take());
+        QVERIFY(!queue.claim(secret));
+        queue.done(secret);
+        QCOMPARE(queue.take(), secret);
+        queue.done(secret);
+        QVERIFY(queue.isIdle());
+    }
+
+    void failuresBackOffUntilASuccess()
+    {
+        TestClock clock;
+        WorkQueue queue(clock);
+        for (const Duration expected : {5ms, 10ms, 20ms})
+            QCOMPARE(queue.addAfterFailure(secret), expected);
+        for (int i = 0; i < 100; ++i)
+            queue.addAfterFailure(secret);
+        QCOMPARE(queue.addAfterFailure(secret), 1000s);
+        QVERIFY(queue.claim(secret)); // A manual reconcile skips the wait.
+        queue.succeed(secret, std::nullopt);
+        QCOMPARE(queue.addAfterFailure(secret), 5ms);
+    }
+
+    void delayedKeysComeInTheOrderThatTheyFallDue()
+    {
+        TestClock clock;
+        WorkQueue queue(clock);
+        queue.succeed(secret, 60s);
+        queue.succeed(other, 5s);
+        for (const auto &[wait, due] : {std::pair{5s, other}, {55s, secret}}) {
+            clock.advance(wait);
+            std::optional<ObjectId> taken;
+            EVENTUALLY(taken || (taken = queue.take()));
+            QCOMPARE(taken, due);
+            QVERIFY(!queue.take());
+        }
+    }
+
+    void theJournalKeepsTheLastWordOnEachWrite()
+    {
+        const QTemporaryDir folder;
+        Journal journal(folder.filePath("new folder"));
+        JournalEntry finished = entryNamed("finished");
+        VERIFY_OK(journal.record(finished));
+        VERIFY_OK(journal.record(entryNamed("killed")));
+        finished.outcome = JournalEntry::Outcome::Failed;
+        finished.message = "two\nlines";
+        VERIFY_OK(journal.record(finished));
+        QVERIFY(Journal::read(journal.folder()).entries == QList({finished, entryNamed("killed")}));
+    }
+
+    void readsAJournalOfFormatOne()
+    {
+        const QTemporaryDir folder;
+        writeFile(
+            folder.filePath("journal.jsonl"),
+            R"({"version":1,"id":"i","time":"2026-01-02T03:04:05.678Z","context":"c","server":"s","identity":"me",)"
+            R"("controller":"seeds","trigger":"click","verb":"patch","target":"t","reason":"r","fields":["f"],)"
+            R"("outcome":"succeeded","message":"m"})");
+        const JournalEntry expected{"i",     entryNamed({}).time,
+                                    "c",     "s",
+                                    "me",    "seeds",
+                                    "click", "patch",
+                                    "t",     "r",
+                                    {"f"},   JournalEntry::Outcome::Succeeded,
+                                    "m"};
+        QVERIFY(Journal::read(folder.path()).entries == QList{expected});
+    }
+
+    void aTornLineCostsOnlyItself()
+    {
+        const QTemporaryDir folder;
+        writeFile(folder.filePath("journal.jsonl"), "{\"version\":1,\"id\":\"to");
+        VERIFY_OK(Journal(folder.path()).record(entryNamed("next")));
+        const Journal::Contents contents = Journal::read(folder.path());
+        QCOMPARE(contents.entries.size(), 1);
+        VERIFY_CONTAINS(contents.problems.value(0), "1 line");
+    }
+
+    void theJournalIsBoundedAndKeepsTheNewest()
+    {
+        const QTemporaryDir folder;
+        Journal journal(folder.path());
+        for (int i = 0; i < 30; ++i) {
+            JournalEntry entry = entryNamed(QString::number(i));
+            entry.reason = QString(Journal::maxFileSize / 8, 'x');
+            VERIFY_OK(journal.record(entry));
+        }
+        const QList<JournalEntry> kept = Journal::read(folder.path()).entries;
+        QCOMPARE(kept.size(), 14);
+        QCOMPARE(kept.last().id, "29");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestPlan)
+#include "tst_plan.moc"

@@ -1,0 +1,152 @@
+#pragma once
+
+#include "app/userworkspace.h"
+#include "tests/support/testing.h"
+#include "ui/kustomizations/graphview.h"
+#include "ui/window/mainwindow.h"
+#include "ui/window/sidebar.h"
+
+#include <QAbstractButton>
+#include <QLabel>
+#include <QTabBar>
+#include <QTemporaryDir>
+#include <QTextEdit>
+#include <QTreeView>
+
+/// The real window, worked by clicks and keys. It finds only what a user could see.
+class WindowDriver
+{
+public:
+    /// \a home holds the file "kubeconfig", and gets the settings and the journal.
+    WindowDriver(const QTemporaryDir &home, const MainWindow::Start &start)
+        : m_workspace({{{home.filePath("kubeconfig")}, true}, home.filePath("settings.json"), home.path()},
+                      Settings::load(home.filePath("settings.json")).value(),
+                      {{"lease-namespace", "default"}, {"kkp-namespace", "kubermatic"}})
+        , window(m_workspace, start)
+    {
+        window.resize(1280, 720);
+        window.show();
+        QVERIFY(QTest::qWaitForWindowActive(&window));
+        EVENTUALLY(window.isSettled());
+    }
+
+    template<typename Widget = QWidget>
+    [[nodiscard]] Widget *find(const QString &name = {}) const
+    {
+        const QList<Widget *> all =
+            name.isEmpty() ? window.findChildren<Widget *>() : window.findChildren<Widget *>(name);
+        const auto visible = std::ranges::find_if(all, &QWidget::isVisible);
+        return visible == all.end() ? nullptr : *visible;
+    }
+
+    /// All the text that the named widget shows; empty if it is not in view.
+    [[nodiscard]] QString text(const QString &name) const
+    {
+        const QWidget *widget = find(name);
+        if (!widget)
+            return {};
+        QString shown = widget->property("text").toString() + widget->property("plainText").toString();
+        for (const QLabel *label : widget->findChildren<QLabel *>())
+            shown += label->isVisible() ? label->text() : QString();
+        return shown;
+    }
+
+    [[nodiscard]] bool canClick(const QString &name) const { return find(name) && find(name)->isEnabled(); }
+
+    void click(const QString &name) const
+    {
+        EVENTUALLY(canClick(name));
+        QTest::mouseClick(find(name), Qt::LeftButton);
+    }
+
+    void unlock() const
+    {
+        click("lock");
+        click("unlock");
+        // With no window manager, nothing gives the focus back after a dialog.
+        find("lock")->activateWindow();
+        EVENTUALLY(QApplication::activeWindow() == &window);
+    }
+
+    [[nodiscard]] QModelIndex sidebarEntry(const QString &title) const { return rowOf(find<Sidebar>(), 0, title); }
+    [[nodiscard]] QVariant failureCount(const QString &title) const
+    {
+        return sidebarEntry(title).data(Sidebar::failureCountRole);
+    }
+
+    void openPage(const QString &title) const
+    {
+        clickOn(find<Sidebar>(), sidebarEntry(title));
+        EVENTUALLY(window.isSettled());
+    }
+
+    void openTab(int index) const
+    {
+        auto *tabs = find<QTabBar>();
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(index).center());
+    }
+
+    [[nodiscard]] QTreeView *table() const { return find<QTreeView>("table"); }
+    void clickRow(const QString &name) const { clickOn(table(), rowOf(table(), 1, name)); }
+
+    [[nodiscard]] QStringList column(int number) const
+    {
+        QStringList cells;
+        for (int row = 0; table() && row < table()->model()->rowCount(); ++row)
+            cells.append(table()->model()->index(row, number).data().toString());
+        return cells;
+    }
+
+    [[nodiscard]] GraphView *graph() const { return find<GraphView>(); }
+
+    [[nodiscard]] QMap<QString, const NodeItem *> nodes() const
+    {
+        QMap<QString, const NodeItem *> byName;
+        for (QGraphicsItem *item : graph() ? graph()->items() : QList<QGraphicsItem *>()) {
+            if (const auto *node = qgraphicsitem_cast<NodeItem *>(item))
+                byName.insert(node->node().id.name, node);
+        }
+        return byName;
+    }
+
+    [[nodiscard]] QStringList nodesWhere(const std::function<bool(const NodeItem *)> &holds) const
+    {
+        QMap<QString, const NodeItem *> all = nodes();
+        all.removeIf([&holds](auto entry) { return !holds(entry.value()); });
+        return all.keys();
+    }
+
+    [[nodiscard]] QStringList litNodes() const
+    {
+        return nodesWhere([](const NodeItem *node) { return node->emphasis() >= Emphasis::Lit; });
+    }
+
+    [[nodiscard]] State stateOf(const QString &name) const { return nodes().value(name)->node().state; }
+
+    void clickNode(const QString &name) const
+    {
+        QVERIFY(nodes().contains(name));
+        QTest::keyClick(graph(), Qt::Key_0);
+        QTest::mouseClick(graph()->viewport(), Qt::LeftButton, {},
+                          graph()->mapFromScene(nodes().value(name)->box().center()));
+    }
+
+private:
+    static QModelIndex rowOf(const QAbstractItemView *view, int column, const QString &text)
+    {
+        return view->model()
+            ->match(view->model()->index(0, column), Qt::DisplayRole, text, 1, Qt::MatchExactly)
+            .value(0);
+    }
+
+    static void clickOn(const QAbstractItemView *view, const QModelIndex &index)
+    {
+        QVERIFY(index.isValid());
+        QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->visualRect(index).center());
+    }
+
+    UserWorkspace m_workspace;
+
+public:
+    MainWindow window;
+};
