@@ -8,12 +8,15 @@
 #include <QFontDatabase>
 #include <QGuiApplication>
 #include <QImageWriter>
+#include <QScreen>
 
 namespace Pilothouse {
 namespace {
 
 Task<Result<Exit>> saveScreenshot(MainWindow &window, QString path, StopToken stop)
 {
+    window.setAttribute(Qt::WA_DontShowOnScreen);
+    window.show();
     // Twice in a row, so that whatever the last change set off has been laid out too.
     for (int settledChecks = 0; settledChecks < 2; settledChecks = window.isSettled() ? settledChecks + 1 : 0) {
         if (!co_await sleepFor(Clock::system(), 70ms, stop))
@@ -41,10 +44,11 @@ Task<Result<Exit>> openWindow(Invocation invocation, StopToken interrupted)
     MainWindow window(workspace, {invocation.context, invocation.namespaceName, invocation.view});
     if (!settings)
         window.warn(settings.error().text());
-    window.show();
     if (!invocation.screenshot.isEmpty())
         co_return co_await saveScreenshot(window, invocation.screenshot, interrupted);
 
+    window.resize(window.size().boundedTo(window.screen()->availableSize()));
+    window.show();
     const auto isClosed = [&window] { return !window.isVisible(); };
     if (!co_await until(qGuiApp, &QGuiApplication::lastWindowClosed, isClosed, interrupted) && window.session())
         co_await window.session()->standDown({});

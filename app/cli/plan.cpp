@@ -50,7 +50,7 @@ void printPreview(const Preview &preview)
 {
     print(u"%1 (%2): %3"_s.arg(preview.row.id.path(), stateName(preview.row.state), oneLine(preview.row.message)));
     if (!preview.plan || preview.plan->isEmpty())
-        print(u"  Nothing to do. %1"_s.arg(preview.plan ? QString() : preview.plan.error().message));
+        print(preview.plan ? u"  Nothing to do."_s : u"  Refused: "_s + preview.plan.error().message);
     for (const Stage &stage : preview.plan.value_or(Plan()).stages) {
         for (const Step &step : stage.steps) {
             print(u"  %1 %2: %3"_s.arg(verbName(step.verb), step.targetText(), oneLine(step.reason)));

@@ -8,7 +8,7 @@
 namespace Pilothouse {
 namespace {
 
-/// The runs to make. Asking for everything passes over what is suspended or skipped, and what cannot be done.
+/// The runs to make. With --all, one object that is refused does not keep the others from running.
 Result<QList<ManualRun>> requestsFor(const Reconciler &reconciler, const QList<Decision> &rows,
                                      const Invocation &invocation)
 {

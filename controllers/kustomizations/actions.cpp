@@ -73,7 +73,7 @@ Result<Stage> askStage(const FluxObject &object, const LiveView &view)
     if (view.flux() == Presence::Absent)
         return fluxIsNotRunning();
 
-    Step step{Verb::Patch, object.id, u"Ask Flux to reconcile it now."_s};
+    Step step{Verb::Patch, object.id, u"A new value here makes Flux start a pass at once."_s};
     step.precondition.uid = object.uid;
     if (!object.requestedAt.isEmpty())
         setField(step.before, requestField, object.requestedAt);
@@ -123,7 +123,7 @@ QList<Action> actionsFor(const FluxObject &object, const LiveView &view)
                         source ? askPlan({source.get(), &object}, view) : failure(missing)});
     }
     if (object.suspended)
-        actions.append({u"resume"_s, u"Resume"_s, suspensionPlan(object, view)});
+        actions.prepend({u"resume"_s, u"Resume"_s, suspensionPlan(object, view)});
     else if (object.id.type.kind != u"ExternalArtifact")
         actions.append({u"suspend"_s, u"Suspend"_s, suspensionPlan(object, view)});
     return actions;

@@ -8,10 +8,12 @@ namespace {
 using Status = Condition::Status;
 
 const QString phaseLabel = u"Phase"_s;
+const QString validLabel = u"Valid"_s;
+const QString reconciledLabel = u"Reconciled"_s;
 const QString clustersLabel = u"Clusters"_s;
 const QString clusterVersionLabel = u"Kubernetes"_s;
 const QString kkpVersionLabel = u"KKP"_s;
-const QString probedLabel = u"Last probed"_s;
+const QString probedLabel = u"Probed"_s;
 
 Phase phaseOf(const Seed &seed, const QList<Condition> &conditions)
 {
@@ -155,6 +157,8 @@ QList<Fact> factsOf(const Gathered &gathered)
     const QVariant clusters = seed.status.clusters ? QVariant(*seed.status.clusters) : QVariant();
     return {
         {phaseLabel, phaseName(seed.status.phase)},
+        {validLabel, findCondition(seed.status.conditions, kubeconfigValid).statusText()},
+        {reconciledLabel, findCondition(seed.status.conditions, resourcesReconciled).statusText()},
         {clustersLabel, clusters, staleUnless(probe.clusters == seed.status.clusters)},
         {clusterVersionLabel, seed.status.clusterVersion, staleUnless(probe.version == seed.status.clusterVersion)},
         {kkpVersionLabel, seed.status.kubermaticVersion},
@@ -220,7 +224,7 @@ Decision decide(const Gathered &gathered)
 
 QStringList columns()
 {
-    return {phaseLabel, clustersLabel, clusterVersionLabel, kkpVersionLabel, probedLabel};
+    return {phaseLabel, validLabel, reconciledLabel, clustersLabel, clusterVersionLabel, kkpVersionLabel, probedLabel};
 }
 
 } // namespace Pilothouse::Seeds

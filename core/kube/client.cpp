@@ -115,10 +115,17 @@ void Client::forgetIdleConnections()
     m_transport.forgetIdleConnections();
 }
 
+void Client::retryNow()
+{
+    forgetIdleConnections();
+    ++m_retryCount;
+    emit retryRequested();
+}
+
 void Client::reconnect()
 {
     m_transport.dropConnections();
-    emit reconnecting();
+    retryNow();
 }
 
 Task<Client::Attempt> Client::send(Call call, StopToken stop)

@@ -31,11 +31,15 @@ public:
 
     /// After a silent connection, its idle siblings are likely dead too.
     void forgetIdleConnections();
-    /// Drops every connection, and tells watches to come back without waiting.
+    /// Tells whoever is backing off to try again now, on a new connection.
+    void retryNow();
+    /// Likewise, after dropping the connections that are in use.
     void reconnect();
+    /// How often retryNow() has been called. A request that failed across a call need not back off.
+    [[nodiscard]] int retryCount() const { return m_retryCount; }
 
 signals:
-    void reconnecting();
+    void retryRequested();
     void slotFreed();
 
 private:
@@ -60,6 +64,7 @@ private:
     Authenticator m_authenticator;
     Transport m_transport;
     int m_inFlight = 0;
+    int m_retryCount = 0;
     Duration m_serverClockLead{};
 };
 

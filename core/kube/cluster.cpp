@@ -55,7 +55,7 @@ Task<bool> Cluster::adopt(ContextConfig config, StopToken stop)
         if (co_await whoAmI(trial, config, stop) != m_identity)
             co_return false;
         m_client.authenticator().setUser(config.user);
-        m_client.reconnect();
+        m_client.retryNow();
     }
     m_config = config;
     addKnownNamespace(config.namespaceName);
@@ -66,7 +66,7 @@ void Cluster::retry()
 {
     m_client.authenticator().signIn();
     m_discovery.invalidate();
-    m_client.reconnect();
+    m_client.retryNow();
 }
 
 Task<Result<QJsonObject>> Cluster::fetch(ObjectId id, StopToken stop)

@@ -37,12 +37,14 @@ void Watcher::stop()
 Task<> Watcher::run(StopToken stop)
 {
     while (!stop.stop_requested()) {
+        const int retryCount = m_client.retryCount();
         const Result<> round = co_await listAndWatch(stop);
         if (round || stop.stop_requested())
             continue;
         report(round.error());
         const bool awaitsInstall = m_status.state == FeedStatus::State::NotInstalled;
-        co_await pause(awaitsInstall ? installCheckInterval : nextBackOff(), stop);
+        if (retryCount == m_client.retryCount())
+            co_await pause(awaitsInstall ? installCheckInterval : nextBackOff(), stop);
     }
 }
 
@@ -86,7 +88,7 @@ Task<Result<>> Watcher::watch(ApiResource resource, StopToken stop)
                           {u"allowWatchBookmarks"_s, u"true"_s},
                           {u"resourceVersion"_s, m_resourceVersion},
                           {u"timeoutSeconds"_s, QString::number(length.count())}});
-    request.timeout = 10s;
+    request.timeout = 15s;
     request.retries = 2;
     const auto exchange = co_await m_client.stream(request, stop);
     if (!exchange)
@@ -144,7 +146,7 @@ Task<> Watcher::pause(Duration delay, StopToken stop)
     if (stop.stop_requested())
         co_return;
     Scope interruptible(stop);
-    interruptible.stopOn(&m_client, &Client::reconnecting);
+    interruptible.stopOn(&m_client, &Client::retryRequested);
     co_await sleepFor(m_client.clock(), delay, interruptible.token());
 }
 

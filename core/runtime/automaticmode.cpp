@@ -81,6 +81,9 @@ Task<Result<>> AutomaticMode::holdLease(StopToken stop)
                      u"Standing down: %1 %2 in charge"_s.arg(m_reconciler.info().counterpartName, verb));
             co_await m_leadership.release(stop);
         } else {
+            // Plans that were held back during a lapse are taken up when the phase is Leading again.
+            if (m_phase == Phase::Leading && !m_leadership.isLeading())
+                setPhase(Phase::Standby, u"Standby: the Lease has lapsed"_s);
             Scope round(stop);
             round.stopAfter(m_clock, Leadership::renewDeadline);
             const Result<> campaigned = co_await m_leadership.campaign(round.token());

@@ -77,7 +77,7 @@ void Reconciler::start()
 
 bool Reconciler::isSettled() const
 {
-    return m_isStarted && !m_controller->status().isLoading() && m_undecided.isEmpty() && m_unannounced.isEmpty();
+    return m_isStarted && !m_controller->status().isLoading() && m_undecided.isEmpty() && !m_isTurnScheduled;
 }
 
 bool Reconciler::isSettled(const ObjectId &id) const

@@ -16,6 +16,7 @@ constexpr qreal nodeHeight = 44;
 constexpr qreal textLeft = 33;
 constexpr qreal textRight = 10;
 constexpr qreal dimmedOpacity = 0.5;
+constexpr qreal dimmedTroubleOpacity = 0.68;
 /// Text smaller than this cannot be read, and a large graph is quicker without it.
 constexpr qreal smallestScaleWithText = 0.3;
 
@@ -86,7 +87,8 @@ void NodeItem::paint(QPainter *painter, const QStyleOptionGraphicsItem * /*optio
     painter->setPen(Qt::NoPen);
     painter->setBrush(theme.canvas);
     painter->drawRoundedRect(m_box, radius, radius);
-    painter->setOpacity(m_emphasis == Emphasis::Dimmed ? dimmedOpacity : 1);
+    if (m_emphasis == Emphasis::Dimmed)
+        painter->setOpacity(isFailing(m_node.state) || m_isFirstCause ? dimmedTroubleOpacity : dimmedOpacity);
     paintBox(*painter);
     paintStateGlyph(*painter, {m_box.left() + 10, m_box.center().y() - 8, 16, 16}, m_node.state);
     if (QStyleOptionGraphicsItem::levelOfDetailFromTransform(painter->worldTransform()) >= smallestScaleWithText) {

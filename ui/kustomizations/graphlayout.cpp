@@ -35,8 +35,8 @@ void set(void *object, QByteArray name, QByteArray value)
 void configure(Agraph_t *graph, qsizetype nodeCount)
 {
     set(graph, "rankdir", "LR");
-    set(graph, "ranksep", "0.5");
-    set(graph, "nodesep", "0.2");
+    set(graph, "ranksep", "0.4");
+    set(graph, "nodesep", "0.3");
     if (nodeCount > largeGraph) {
         set(graph, "splines", "none");
         set(graph, "nslimit", "2");

@@ -73,7 +73,7 @@ void GraphScene::present(const Graph &graph, const ObjectId &selected, const Row
     for (EdgeItem *item : std::as_const(m_edges)) {
         const GraphShape::Edge &edge = item->edge();
         const std::optional<State> trouble = troubleAlong(graph, edge);
-        const bool touchesSelection = edge.from == selected || edge.to == selected;
+        const bool touchesSelection = edge.from == selected || (edge.to == selected && !edge.isImplied);
         const bool isLit = touchesSelection || (trouble && isOnPath(edge.from) && isOnPath(edge.to));
         item->present(isLit ? Emphasis::Lit : rest, trouble);
     }

@@ -14,7 +14,7 @@ struct GraphShape
         ObjectId to;
         Link::Kind kind = Link::Kind::DependsOn;
         /// A source or parent that the node shares with something before it. Drawing all of those would bury the
-        /// dependencies, so they take no part in the layout, and show only for the selection.
+        /// dependencies, so they take no part in the layout, and show when the source or parent is selected.
         bool isImplied = false;
         bool isInCycle = false;
 

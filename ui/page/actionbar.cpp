@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "ui/widgets/label.h"
 
+#include <QEvent>
 #include <QGridLayout>
 #include <QMessageBox>
 #include <QProgressBar>
@@ -57,6 +58,23 @@ void ActionBar::present(const ObjectId &id, const QList<Action> &actions)
         checkRights(steps.first(), m_rightsCheck->token());
     }
     refresh();
+    announceInView();
+}
+
+bool ActionBar::eventFilter(QObject *watched, QEvent *event)
+{
+    const bool arrives = event->type() == QEvent::Enter || event->type() == QEvent::FocusIn;
+    if (arrives || event->type() == QEvent::Leave || event->type() == QEvent::FocusOut) {
+        m_inView = m_buttons.indexOf(arrives ? watched : m_buttons.first());
+        announceInView();
+    }
+    return false;
+}
+
+void ActionBar::announceInView()
+{
+    emit inViewChanged(m_actions.isEmpty() ? std::nullopt
+                                           : std::optional(m_actions.value(m_inView, m_actions.first())));
 }
 
 void ActionBar::refresh()
@@ -91,10 +109,10 @@ QPushButton *ActionBar::buttonAt(qsizetype position)
         return m_buttons.at(position);
     // The first has a row to itself; the rest go two to a row.
     auto *button = new QPushButton;
+    button->installEventFilter(this);
     const int cell = static_cast<int>(position) + 1;
     if (position == 0) {
         button->setProperty("primary", true);
-        button->setShortcut(Qt::CTRL | Qt::Key_Return);
         m_grid->addWidget(button, 0, 0, 1, 2);
     } else {
         m_grid->addWidget(button, cell / 2, cell % 2);

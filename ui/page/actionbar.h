@@ -24,7 +24,15 @@ public:
     /// A click approves exactly the plan given here, which is the one in view.
     void present(const ObjectId &id, const QList<Action> &actions);
 
+signals:
+    /// The action whose plan is to be shown: the one under the pointer or with the focus, and else the first.
+    void inViewChanged(const std::optional<Pilothouse::Action> &action);
+
+protected:
+    bool eventFilter(QObject *watched, QEvent *event) override;
+
 private:
+    void announceInView();
     void refresh();
     QPushButton *buttonAt(qsizetype position);
     [[nodiscard]] QString obstacleTo(const Action &action) const;
@@ -35,6 +43,7 @@ private:
     Reconciler &m_reconciler;
     ObjectId m_id;
     QList<Action> m_actions;
+    qsizetype m_inView = 0;
     QString m_missingRight;
     Label *m_outcome;
     QProgressBar *m_busy;

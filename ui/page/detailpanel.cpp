@@ -5,7 +5,6 @@
 #include "ui/page/detailtabs.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/stateglyph.h"
-#include "ui/widgets/theme.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -47,6 +46,7 @@ DetailPanel::DetailPanel(Session &session, Reconciler &reconciler)
     layout->addWidget(m_actionBar);
     addWidget(details);
 
+    connect(m_actionBar, &ActionBar::inViewChanged, m_tabs, &DetailTabs::showPlanOf);
     connect(m_goToCause, &QPushButton::clicked, this, [this] { emit causeClicked(ObjectId(m_cause)); });
     connect(&reconciler, &Reconciler::statusChanged, this, &DetailPanel::refresh);
     connect(&reconciler, &Reconciler::rowsChanged, this, [this](const QList<ObjectId> &ids) {
@@ -75,9 +75,7 @@ void DetailPanel::setGraph(const Graph &graph)
 QWidget *DetailPanel::makeSummary()
 {
     m_name->setObjectName(u"name"_s);
-    m_name->setFont(interfaceFont(17, QFont::DemiBold));
     m_why->setObjectName(u"why"_s);
-    m_why->setFont(interfaceFont(14));
     m_impact->setObjectName(u"impact"_s);
     for (Label *label : {m_kind, m_name, m_why, m_impact})
         label->makeParagraph();
@@ -122,9 +120,8 @@ void DetailPanel::refresh()
     m_state->setIcon(stateIcon(row->state));
     m_state->setText(row->missing ? tr("missing") : stateName(row->state));
     m_why->showText(oneLine(row->message, longestWhy));
-    const QList<Action> offered = actions();
-    m_tabs->present(*row, offered);
-    m_actionBar->present(m_id, offered);
+    m_tabs->present(*row);
+    m_actionBar->present(m_id, actions());
 }
 
 void DetailPanel::showRelations()

@@ -25,9 +25,14 @@ DetailTabs::DetailTabs(Session &session)
     });
 }
 
-void DetailTabs::present(const Decision &row, const QList<Action> &actions)
+void DetailTabs::showPlanOf(const std::optional<Action> &action)
 {
-    m_plan->setParagraphs(describePlans(actions));
+    m_plan->setParagraphs(action ? describeAction(*action)
+                                 : remark(tr("There is nothing that Pilothouse can do to it.")));
+}
+
+void DetailTabs::present(const Decision &row)
+{
     m_status->setParagraphs(describeStatus(row, m_session.clock().now()));
     if (row.id != m_id || row.uid != m_uid || row.missing == m_exists) {
         m_id = row.id;

@@ -17,7 +17,8 @@ class DetailTabs : public QTabWidget
 public:
     explicit DetailTabs(Session &session);
 
-    void present(const Decision &row, const QList<Action> &actions);
+    void present(const Decision &row);
+    void showPlanOf(const std::optional<Action> &action);
     /// Reads the YAML again, if it is in view.
     void reloadYaml();
 

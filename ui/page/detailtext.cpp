@@ -12,21 +12,31 @@ using Shape = Paragraph::Shape;
 
 constexpr qsizetype maxEvents = 200;
 
-QList<Paragraph> describeStep(const Step &step)
+/// As a diff: fields of one parent stand together under its path, and the shallow ones, which say most, come first.
+QList<Paragraph> describeChanges(QList<FieldChange> changes)
 {
-    QList<Paragraph> text{
-        {{{verbName(step.verb) + u' ', step.verb == Verb::Delete ? Style::Removed : Style::CodeKey},
-          {step.targetText(), Style::Code}}},
-        {{{step.reason, Style::Muted}}},
-    };
-    for (const FieldChange &change : step.changes()) {
-        text.append({{{pathText(change.path), Style::Code}}});
+    const auto parentOf = [](const FieldChange &change) { return change.path.first(change.path.size() - 1); };
+    std::ranges::stable_sort(
+        changes, {}, [&](const FieldChange &change) { return std::pair(change.path.size(), parentOf(change)); });
+    QList<Paragraph> text;
+    FieldPath parent;
+    for (const FieldChange &change : std::as_const(changes)) {
+        if (std::exchange(parent, parentOf(change)) != parentOf(change))
+            text.append({{{pathText(parent), Style::Code}}, Shape::Section});
+        const QString key = oneLine(change.path.last());
         if (!change.before.isUndefined())
-            text.append({{{u"− "_s + valueText(change.before), Style::Removed}}, Shape::Indented});
+            text.append({{{u"− %1: %2"_s.arg(key, valueText(change.before)), Style::Removed}}, Shape::Indented});
         if (!change.after.isUndefined())
-            text.append({{{u"+ "_s + valueText(change.after), Style::Added}}, Shape::Indented});
+            text.append({{{u"+ %1: %2"_s.arg(key, valueText(change.after)), Style::Added}}, Shape::Indented});
     }
     return text;
+}
+
+QList<Paragraph> describeStep(const Step &step)
+{
+    const Span verb{verbName(step.verb) + u' ', step.verb == Verb::Delete ? Style::Removed : Style::CodeKey};
+    const Paragraph heading{{verb, {step.targetText(), Style::Code}}, Shape::Section};
+    return QList{heading} + remark(step.reason) + describeChanges(step.changes());
 }
 
 QList<Paragraph> describePlan(const Result<Plan> &plan)
@@ -40,7 +50,7 @@ QList<Paragraph> describePlan(const Result<Plan> &plan)
         for (const Step &step : stage.steps)
             text += describeStep(step);
         if (stage.wait)
-            text += remark(u"Then wait until %1."_s.arg(stage.wait->description));
+            text.append({{{u"Then wait until %1."_s.arg(stage.wait->description), Style::Muted}}, Shape::Section});
     }
     return text;
 }
@@ -60,14 +70,9 @@ Style styleOf(const Condition &condition)
 
 } // namespace
 
-QList<Paragraph> describePlans(const QList<Action> &actions)
+QList<Paragraph> describeAction(const Action &action)
 {
-    QList<Paragraph> text;
-    for (const Action &action : actions) {
-        text.append({{{action.label, Style::Strong}}, Shape::Section});
-        text += describePlan(action.plan);
-    }
-    return text.isEmpty() ? remark(u"There is nothing that Pilothouse can do to it."_s) : text;
+    return QList{Paragraph{{{action.label, Style::Strong}}}} + describePlan(action.plan);
 }
 
 QList<Paragraph> describeStatus(const Decision &row, const QDateTime &now)

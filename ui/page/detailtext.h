@@ -8,8 +8,8 @@ namespace Pilothouse {
 
 // What the tabs of the detail panel say.
 
-/// Each action's steps, field by field, or why it cannot be taken.
-QList<Paragraph> describePlans(const QList<Action> &actions);
+/// The action's steps, field by field, or why it cannot be taken.
+QList<Paragraph> describeAction(const Action &action);
 QList<Paragraph> describeStatus(const Decision &row, const QDateTime &now);
 QList<Paragraph> describeEvents(QList<std::shared_ptr<const Event>> events, const QDateTime &now);
 QList<Paragraph> describeYaml(const QString &yaml);

@@ -1,7 +1,6 @@
 #include "ui/page/page.h"
 
 #include "ui/widgets/label.h"
-#include "ui/widgets/theme.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
@@ -16,7 +15,7 @@ Page::Page(const QString &name, const QString &title)
 {
     setObjectName(name);
     auto *heading = new Label(title);
-    heading->setFont(interfaceFont(16, QFont::DemiBold));
+    heading->setObjectName(u"pageTitle"_s);
     m_filter->setObjectName(u"filter"_s);
     m_filter->setPlaceholderText(tr("Filter  (Ctrl+F)"));
     m_filter->setAccessibleName(tr("Filter"));

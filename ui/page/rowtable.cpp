@@ -1,5 +1,10 @@
 #include "ui/page/rowtable.h"
 
+#include "ui/widgets/label.h"
+#include "ui/widgets/theme.h"
+
+#include <QHeaderView>
+#include <QPainter>
 #include <QSortFilterProxyModel>
 
 namespace Pilothouse {
@@ -39,6 +44,7 @@ RowTable::RowTable(const QStringList &factColumns, const Clock &clock, const QSt
 {
     LiveTable::setModel(m_proxy);
     sortByColumn(RowModel::StateColumn, Qt::AscendingOrder);
+    connect(this, &LiveTable::columnsFitted, this, &RowTable::placeReason);
 }
 
 void RowTable::setFilter(const RowFilter &filter)
@@ -58,6 +64,39 @@ void RowTable::select(const ObjectId &id)
 ObjectId RowTable::idAt(const QModelIndex &index) const
 {
     return index.isValid() ? m_rows->at(m_proxy->mapToSource(index).row()).id : ObjectId();
+}
+
+void RowTable::drawRow(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const
+{
+    LiveTable::drawRow(painter, option, index);
+    if (!isColumnHidden(reasonColumn()))
+        return;
+    const int left = columnViewportPosition(RowModel::NameColumn) + 9;
+    const QRect line(left, option.rect.bottom() - 23, viewport()->width() - left - 8, 18);
+    const QString reason = index.siblingAtColumn(reasonColumn()).data().toString();
+    painter->save();
+    painter->setFont(interfaceFont(12));
+    painter->setPen(Theme::current().muted);
+    painter->drawText(line, Qt::AlignVCenter, painter->fontMetrics().elidedText(reason, Qt::ElideRight, line.width()));
+    painter->restore();
+}
+
+void RowTable::resizeEvent(QResizeEvent *event)
+{
+    LiveTable::resizeEvent(event);
+    placeReason();
+}
+
+void RowTable::placeReason()
+{
+    constexpr int narrowestReason = 420;
+    // Leaves out the stretched column, whose width depends on the answer.
+    const bool twoLines = width() - header()->sectionPosition(reasonColumn() - 1) - 100 < narrowestReason;
+    if (twoLines == isColumnHidden(reasonColumn()))
+        return;
+    setColumnHidden(reasonColumn(), twoLines);
+    setStyleProperty(this, "twoLines", twoLines);
+    doItemsLayout();
 }
 
 void RowTable::keyPressEvent(QKeyEvent *event)

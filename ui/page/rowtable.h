@@ -25,6 +25,8 @@ signals:
     void picked(const Pilothouse::ObjectId &id);
 
 protected:
+    void drawRow(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override;
+    void resizeEvent(QResizeEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
     void mousePressEvent(QMouseEvent *event) override;
     void mouseMoveEvent(QMouseEvent *event) override;
@@ -34,6 +36,9 @@ private:
     class Proxy;
 
     void announceSelection();
+    /// Where its column would be too narrow to read, the reason goes under the row.
+    void placeReason();
+    [[nodiscard]] int reasonColumn() const { return m_rows->columnCount() - 1; }
 
     RowModel *m_rows;
     Proxy *m_proxy;

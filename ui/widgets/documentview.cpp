@@ -32,7 +32,7 @@ QTextBlockFormat formatOf(Paragraph::Shape shape)
     QTextBlockFormat format;
     format.setTopMargin(shape == Paragraph::Shape::Section ? 13 : 2);
     if (shape == Paragraph::Shape::Indented) {
-        format.setLeftMargin(28);
+        format.setLeftMargin(14);
         format.setTextIndent(-14);
     } else if (shape == Paragraph::Shape::Definition) {
         format.setTopMargin(5);

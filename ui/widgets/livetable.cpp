@@ -23,6 +23,7 @@ LiveTable::LiveTable(const QString &name, const QString &accessibleName)
     setAllColumnsShowFocus(true);
     setSortingEnabled(true);
     setIconSize({14, 14});
+    setHorizontalScrollMode(ScrollPerPixel);
     header()->setResizeContentsPrecision(200);
     header()->setDefaultSectionSize(60);
 
@@ -45,18 +46,25 @@ void LiveTable::setModel(QAbstractItemModel *model)
     fitSoon();
 }
 
+/// The header's own hint keeps room for a sort arrow in every column.
+int LiveTable::headingWidth(int column) const
+{
+    return header()->fontMetrics().horizontalAdvance(model()->headerData(column, Qt::Horizontal).toString()) + 22;
+}
+
 void LiveTable::fitColumns()
 {
     m_needsFitting = false;
     m_fittedWidths.resize(header()->count() - 1);
     for (int column = 0; column < m_fittedWidths.size(); ++column) {
-        const int wanted = std::max(sizeHintForColumn(column), header()->sectionSizeHint(column));
+        const int wanted = std::max(sizeHintForColumn(column), headingWidth(column));
         // Compared with the last fit and not with the column, which the user may have narrowed.
         if (const int width = std::min(wanted, widestFittedColumn); width > m_fittedWidths[column]) {
             m_fittedWidths[column] = width;
             setColumnWidth(column, width);
         }
     }
+    emit columnsFitted();
 }
 
 } // namespace Pilothouse

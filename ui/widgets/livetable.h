@@ -17,9 +17,13 @@ public:
 
     void setModel(QAbstractItemModel *model) override;
 
+signals:
+    void columnsFitted();
+
 private:
     /// Only ever widens, so that live updates do not make the table twitch.
     void fitColumns();
+    [[nodiscard]] int headingWidth(int column) const;
 
     bool m_needsFitting = false;
     QList<int> m_fittedWidths;

@@ -3,7 +3,6 @@
 #include "core/base/result.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/stateglyph.h"
-#include "ui/widgets/theme.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -17,7 +16,6 @@ NoticeScreen::NoticeScreen()
     , m_advice(new Label({}, Label::Tone::Muted))
     , m_action(new QPushButton)
 {
-    m_title->setFont(interfaceFont(17, QFont::DemiBold));
     m_title->setObjectName(u"noticeTitle"_s);
     m_action->setObjectName(u"noticeAction"_s);
     connect(m_action, &QPushButton::clicked, this, &NoticeScreen::actionClicked);

@@ -103,9 +103,8 @@ void MainWindow::makeWidgets()
     m_contexts->setObjectName(u"context"_s);
     m_contexts->setAccessibleName(tr("Context"));
     m_contexts->setPlaceholderText(tr("Choose a context"));
-    m_contexts->setFont(interfaceFont(13, QFont::DemiBold));
     m_contexts->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_contexts->setMinimumWidth(158);
+    m_contexts->setMinimumWidth(150);
     m_contexts->setMaximumWidth(420);
     m_contexts->setMaxVisibleItems(20);
 
@@ -233,7 +232,7 @@ Task<> MainWindow::identify(bool mayUnlock, StopToken stop)
         m_open->hasTriedToIdentify = true;
         if (!identified) {
             Scope pause(stop);
-            pause.stopOn(&cluster.client(), &Client::reconnecting);
+            pause.stopOn(&cluster.client(), &Client::retryRequested);
             co_await sleepFor(Clock::system(), 5s, pause.token());
         }
     } while (!stop.stop_requested() && !m_connection);

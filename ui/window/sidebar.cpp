@@ -46,7 +46,7 @@ Sidebar::Sidebar()
 {
     setObjectName(u"sidebar"_s);
     setAccessibleName(tr("Pages"));
-    setFixedWidth(176);
+    setFixedWidth(168);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setItemDelegate(new CountDelegate(this));
 }
