@@ -4,21 +4,24 @@
 #include "controllers/seeds/seedcontroller.h"
 #include "ui/kustomizations/kustomizationspage.h"
 
+#include <QRegularExpression>
+
 namespace Pilothouse {
 namespace {
 
-const QString namespacePattern = u"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"_s;
+/// KKP's installer refuses to upgrade past a recorded version that is not a semantic one.
+bool isVersionOrEmpty(const QString &text)
+{
+    static const QRegularExpression version(uR"(\Av?\d+\.\d+\.\d+([-+][-+.0-9A-Za-z]+)?\z)"_s);
+    return text.isEmpty() || version.match(text).hasMatch();
+}
 
 const Tunable leaseNamespace{u"lease-namespace"_s, u"NAMESPACE"_s, u"Where automatic mode keeps its Leases"_s,
-                             Session::Options().leaseNamespace, namespacePattern};
+                             Session::Options().leaseNamespace, isNamespaceName};
 const Tunable kkpNamespace{u"kkp-namespace"_s, u"NAMESPACE"_s, u"The namespace of Kubermatic's Seeds"_s,
-                           Seeds::Settings().kkpNamespace, namespacePattern};
-// KKP's installer refuses to upgrade past a value that is not a semantic version.
-const Tunable kkpVersion{u"kkp-version"_s,
-                         u"VERSION"_s,
-                         u"The KKP version to record in Seeds, such as v2.30.0"_s,
-                         {},
-                         uR"((v?\d+\.\d+\.\d+([-+][-+.0-9A-Za-z]+)?)?)"_s};
+                           Seeds::Settings().kkpNamespace, isNamespaceName};
+const Tunable kkpVersion{u"kkp-version"_s, u"VERSION"_s, u"The KKP version to record in Seeds, such as v2.30.0"_s,
+                         QString(), isVersionOrEmpty};
 
 template<typename PageType>
 std::unique_ptr<ControllerPage> pageOf(Session &session, Reconciler &reconciler)

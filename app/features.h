@@ -12,8 +12,8 @@ struct Tunable
     QString name;
     QString valueName;
     QString help;
-    QString fallback = {};
-    QString pattern = {}; ///< What a value must match in full.
+    QString fallback;
+    bool (*accepts)(const QString &value);
 };
 
 /// Each tunable's value, by name: the flag's, else the stored one, else its fallback.

@@ -140,6 +140,11 @@ Result<> readOptions(Invocation &invocation, const CommandSpec &spec, const QCom
         if (parser.isSet(name) && !option.commands.isEmpty() && !option.commands.contains(spec.command))
             return misuse(u"--%1 does not go with %2."_s.arg(name, spec.name.isEmpty() ? u"the window"_s : spec.name));
     }
+    // An unset shell variable must not widen a write to every namespace, or turn it to the current context.
+    for (const QString &name : {u"kubeconfig"_s, u"context"_s, u"namespace"_s}) {
+        if (invocation.writes() && parser.isSet(name) && parser.value(name).isEmpty())
+            return misuse(u"--%1 is empty."_s.arg(name));
+    }
     invocation.kubeconfig = parser.value(u"kubeconfig"_s);
     invocation.context = parser.value(u"context"_s);
     invocation.namespaceName = parser.value(u"namespace"_s);
@@ -172,6 +177,19 @@ Result<> readOptions(Invocation &invocation, const CommandSpec &spec, const QCom
     return parser.isSet(u"view"_s) ? requireOneOf(invocation.view, views, u"a view"_s) : Result<>();
 }
 
+Result<> checkCombination(const Invocation &invocation)
+{
+    const QString &chosen = invocation.namespaceName;
+    if (!chosen.isEmpty() && !isNamespaceName(chosen))
+        return misuse(u"\"%1\" is not a valid namespace."_s.arg(chosen));
+    if (const QString named = invocation.object.section(u'/', -2, -2);
+        !chosen.isEmpty() && !named.isEmpty() && named != chosen)
+        return misuse(u"%1 is not in the namespace %2."_s.arg(invocation.object, chosen));
+    if (!invocation.action.isEmpty() && invocation.controllers.value(0) != u"kustomizations")
+        return misuse(u"--with-source does not go with %1."_s.arg(invocation.controllers.value(0)));
+    return {};
+}
+
 } // namespace
 
 Result<Invocation> Invocation::parse(const QStringList &arguments)
@@ -194,6 +212,7 @@ Result<Invocation> Invocation::parse(const QStringList &arguments)
     invocation.command = spec->command;
     return readOptions(invocation, *spec, parser)
         .and_then([&] { return readOperands(invocation, *spec, words.mid(1)); })
+        .and_then([&] { return checkCombination(invocation); })
         .transform([&] { return invocation; });
 }
 
@@ -202,7 +221,7 @@ Result<TunableValues> Invocation::tuning(const TunableValues &stored) const
     TunableValues values;
     for (const Tunable &tunable : tunables()) {
         const QString value = flags.value(tunable.name, stored.value(tunable.name, tunable.fallback));
-        if (!QRegularExpression(QRegularExpression::anchoredPattern(tunable.pattern)).match(value).hasMatch()) {
+        if (!tunable.accepts(value)) {
             const QString origin = flags.contains(tunable.name) ? u"--%1"_s : u"%1 in the settings file"_s;
             return misuse(u"\"%1\" is not a valid %2 for %3."_s.arg(value, tunable.valueName.toLower(),
                                                                     origin.arg(tunable.name)));

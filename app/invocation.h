@@ -16,6 +16,8 @@ struct Invocation
     /// The tunables' values: those given here, else \a stored, else their fallbacks.
     [[nodiscard]] Result<TunableValues> tuning(const TunableValues &stored) const;
 
+    [[nodiscard]] bool writes() const { return command == Command::Reconcile || command == Command::Run; }
+
     Command command = Command::Window;
     QStringList controllers;
     QString object; ///< "NS/NAME" or "KIND/NS/NAME".

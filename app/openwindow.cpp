@@ -8,6 +8,7 @@
 #include <QFontDatabase>
 #include <QGuiApplication>
 #include <QImageWriter>
+#include <QLayout>
 #include <QScreen>
 
 namespace Pilothouse {
@@ -15,7 +16,8 @@ namespace {
 
 Task<Result<Exit>> saveScreenshot(MainWindow &window, QString path, StopToken stop)
 {
-    window.setAttribute(Qt::WA_DontShowOnScreen);
+    // The offscreen platform warns of every size constraint that it is told about.
+    window.layout()->setSizeConstraint(QLayout::SetNoConstraint);
     window.show();
     // Twice in a row, so that whatever the last change set off has been laid out too.
     for (int settledChecks = 0; settledChecks < 2; settledChecks = window.isSettled() ? settledChecks + 1 : 0) {

@@ -54,7 +54,8 @@ Result<Settings> fromDocument(const Yaml::Document &document, const QString &pat
     Settings settings;
     settings.appearance = json[u"appearance"].toString(settings.appearance);
     for (const QJsonValue entry : json[u"unlocked"].toArray())
-        settings.unlocks.append({entry[u"server"].toString(), entry[u"identity"].toString()});
+        settings.unlocks.append(
+            {entry[u"server"].toString(), entry[u"identity"].toString(), entry[u"fingerprint"].toString()});
     const QJsonObject options = json[u"options"].toObject();
     for (const QString &name : options.keys()) {
         if (!options[name].isString())
@@ -87,7 +88,8 @@ Result<> Settings::update(const QString &path, const std::function<void(Settings
 
     QJsonArray unlocks;
     for (const Unlock &unlock : std::as_const(settings->unlocks))
-        unlocks.append(QJsonObject{{u"server"_s, unlock.server}, {u"identity"_s, unlock.identity}});
+        unlocks.append(QJsonObject{
+            {u"server"_s, unlock.server}, {u"identity"_s, unlock.identity}, {u"fingerprint"_s, unlock.fingerprint}});
     QJsonObject options;
     for (const auto &[name, value] : settings->options.asKeyValueRange())
         options[name] = value;

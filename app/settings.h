@@ -11,6 +11,7 @@ struct Unlock
 {
     QString server;
     QString identity;
+    QString fingerprint; ///< Tells apart clusters that are reached at one address, as through a tunnel.
 
     bool operator==(const Unlock &) const = default;
 };

@@ -2,6 +2,8 @@
 
 #include "ui/page/controllerpage.h"
 
+#include <QCryptographicHash>
+
 namespace Pilothouse {
 namespace {
 
@@ -10,7 +12,12 @@ const QMap<Appearance, QString> appearanceNames{
 
 Unlock unlockFor(const Cluster &cluster)
 {
-    return {cluster.config().server.toString(), cluster.identity()};
+    const ClusterEntry &entry = cluster.config().cluster;
+    QCryptographicHash fingerprint(QCryptographicHash::Sha256);
+    fingerprint.addData(entry.authority.load().value_or(QByteArray()));
+    fingerprint.addData(entry.tlsServerName.toUtf8());
+    fingerprint.addData(QUrl(entry.proxyUrl).toEncoded(QUrl::RemoveUserInfo));
+    return {cluster.config().server.toString(), cluster.identity(), QString::fromLatin1(fingerprint.result().toHex())};
 }
 
 } // namespace

@@ -33,6 +33,7 @@ pilothouse_library(pilothouse_ui
     widgets/noticescreen.cpp widgets/noticescreen.h
     widgets/stateglyph.cpp widgets/stateglyph.h
     widgets/theme.cpp widgets/theme.h
+    window/contextpicker.cpp window/contextpicker.h
     window/lockbutton.cpp window/lockbutton.h
     window/mainwindow.cpp window/mainwindow.h
     window/namespacepicker.cpp window/namespacepicker.h

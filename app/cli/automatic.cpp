@@ -53,6 +53,17 @@ void logWhatHappens(const Reconciler &reconciler, const AutomaticMode &mode, QOb
     QObject::connect(&reconciler, &Reconciler::statusChanged, context, logOutage);
 }
 
+Error whyItEnded(Session &session)
+{
+    for (const Reconciler *reconciler : session.reconcilers()) {
+        if (const Result<> &outcome = session.automaticMode(*reconciler).outcome(); !outcome)
+            return outcome.error();
+    }
+    if (session.gate().isLocked())
+        return {Error::Kind::Refused, u"The credentials now belong to %1."_s.arg(session.cluster().identity())};
+    return session.cluster().client().authenticator().signedOutBecause();
+}
+
 } // namespace
 
 Task<Result<Exit>> automaticCommand(Session &session, Invocation invocation, StopToken stop)
@@ -63,26 +74,24 @@ Task<Result<Exit>> automaticCommand(Session &session, Invocation invocation, Sto
     }
 
     session.gate().setLocked(false);
-    Result<> outcome;
-    Wakeup ended(stop);
     QObject listener;
+    Wakeup disturbed(stop);
+    // Nobody is there to sign in again or unlock, so these end the command, for a supervisor to restart.
+    disturbed.wakeOn(&session.cluster().client().authenticator(), &Authenticator::signedOut);
+    disturbed.wakeOn(&session.cluster(), &Cluster::identityChanged);
     for (const QString &name : std::as_const(invocation.controllers)) {
         const Reconciler &reconciler = *session.reconciler(name);
         AutomaticMode &mode = session.automaticMode(reconciler);
         logWhatHappens(reconciler, mode, &listener);
-        const auto endOnRefusal = [&] {
-            if (!mode.outcome()) {
-                outcome = mode.outcome();
-                ended.wake();
-            }
-        };
-        QObject::connect(&mode, &AutomaticMode::changed, &listener, endOnRefusal, Qt::QueuedConnection);
+        disturbed.wakeOn(&mode, &AutomaticMode::refused);
         mode.turnOn({invocation.namespaceName, invocation.yes});
     }
-    co_await ended;
+    Result<Exit> outcome = Exit::Success;
+    if (co_await disturbed)
+        outcome = failure(whyItEnded(session));
     // Not under our own token, which is stopped by now. Handing back a Lease has its own deadline.
     co_await session.standDown({});
-    co_return outcome.transform([] { return Exit::Success; });
+    co_return outcome;
 }
 
 } // namespace Pilothouse

@@ -12,6 +12,11 @@ Result<ContextConfig> contextFor(const Invocation &invocation)
         Kubeconfig::load(KubeconfigSource::locate(invocation.kubeconfig, QProcessEnvironment::systemEnvironment()));
     if (!kubeconfig)
         return failure(kubeconfig.error());
+    // Without the bad file, another file's context of the same name, or its current one, would take the writes.
+    if (invocation.writes() && !kubeconfig->faults.isEmpty()) {
+        return failure(Error::Kind::BadInput, kubeconfig->faults.join(u'\n'),
+                       u"Nothing is written while a kubeconfig cannot be read. Correct it, or use --kubeconfig."_s);
+    }
     Result<ContextConfig> config = ContextConfig::resolve(*kubeconfig, invocation.context);
     if (config) {
         for (const QString &fault : kubeconfig->faults)

@@ -46,8 +46,8 @@ QString graphDot(const Graph &graph)
     for (const Node &node : graph.nodes()) {
         const QString id = dotEscaped(node.id.text());
         dot += u"  \"%1\" [label=\"%2\\n%3, %4\", color=%5, style=%6];\n"_s.arg(
-            id, dotEscaped(node.id.path()), node.id.type.kind, node.missing ? u"missing"_s : stateName(node.state),
-            colors.value(node.state, u"gray40"_s), node.missing ? u"dashed"_s : u"rounded"_s);
+            id, dotEscaped(node.id.path()), node.id.type.kind, node.stateText(), colors.value(node.state, u"gray40"_s),
+            node.missing ? u"dashed"_s : u"rounded"_s);
         for (const Link &link : node.links) {
             dot += u"  \"%1\" -> \"%2\" [style=%3, tooltip=%4];\n"_s.arg(
                 dotEscaped(link.needed.text()), id, styles.value(link.kind, u"solid"_s), linkKindName(link.kind));
@@ -59,7 +59,7 @@ QString graphDot(const Graph &graph)
 void printOutline(const Graph &graph)
 {
     for (const Node &node : graph.nodes()) {
-        print(u"%1 (%2)"_s.arg(oneLine(node.id.text()), node.missing ? u"missing"_s : stateName(node.state)));
+        print(u"%1 (%2)"_s.arg(oneLine(node.id.text()), node.stateText()));
         for (const Link &link : node.links) {
             print(u"  %1 %2%3"_s.arg(linkKindName(link.kind).leftJustified(9), oneLine(link.needed.text()),
                                      link.holdsUp ? u"  <- holds it up"_s : QString()));

@@ -27,6 +27,12 @@ QJsonObject stepJson(const Step &step)
             {u"changes"_s, changes}};
 }
 
+/// Whether the server judged the step itself, as opposed to our not getting that far.
+bool isVerdictOnStep(const Error &error)
+{
+    return error.kind == Error::Kind::Conflict || error.httpStatus == 400 || error.httpStatus == 422;
+}
+
 QString dryRunText(const RunReport &report)
 {
     return report.result ? u"accepted"_s : oneLine(report.result.error().message);
@@ -83,8 +89,8 @@ Task<Result<Exit>> planCommand(Session &session, Invocation invocation, StopToke
         Preview preview{row, reconciler.planFor(row.id, invocation.action)};
         if (invocation.dryRun && preview.plan && !preview.plan->isEmpty())
             preview.dryRun = co_await session.executor().dryRun(*preview.plan, stop);
-        if (stop.stop_requested())
-            co_return cancelled();
+        if (preview.dryRun && !preview.dryRun->result && !isVerdictOnStep(preview.dryRun->result.error()))
+            co_return failure(preview.dryRun->result.error());
         // An action is always there to be taken, so only the row's own plan counts as a change.
         if ((invocation.exitCode && !row.plan.isEmpty()) || (preview.dryRun && !preview.dryRun->result))
             exit = Exit::Trouble;
@@ -95,8 +101,6 @@ Task<Result<Exit>> planCommand(Session &session, Invocation invocation, StopToke
     }
     if (invocation.output == OutputFormat::Json)
         printJson(QJsonDocument(list));
-    else if (rows->isEmpty())
-        tell(u"No %1 were found."_s.arg(reconciler.info().title));
     co_return exit;
 }
 

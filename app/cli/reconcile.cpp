@@ -39,10 +39,13 @@ Result<QList<ManualRun>> requestsFor(const Reconciler &reconciler, const QList<D
 /// How one run ended, as a row. A plan that was applied in full leaves the row as it was last decided.
 Node outcomeOf(const Reconciler &reconciler, const ObjectId &id, const RunReport &report)
 {
+    const Decision row = reconciler.rows().value(id);
+    if (!report.result && row.state == State::Blocked)
+        return {id, State::Blocked, report.result.error().message + u' ' + row.message};
     if (!report.result)
         return {id, State::Failed, report.result.error().message};
     const bool wasAction = !reconciler.info().reconcileAction.isEmpty();
-    return {id, wasAction ? State::Ready : reconciler.rows().value(id).state, *report.result};
+    return {id, wasAction ? State::Ready : row.state, *report.result};
 }
 
 void printOutcome(const Node &outcome, const RunReport &report, qsizetype writes)

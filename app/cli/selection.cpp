@@ -3,6 +3,21 @@
 #include "core/base/text.h"
 
 namespace Pilothouse {
+namespace {
+
+/// A connection that was lost after the list leaves rows that were never really decided.
+Result<QList<Decision>> trusted(const Reconciler &reconciler, const QList<Decision> &rows)
+{
+    if (const FeedStatus status = reconciler.controller().status(); !status.isLive() && !status.isLoading())
+        return failure(status.error);
+    for (const Decision &row : rows) {
+        if (row.gatherError)
+            return failure(*row.gatherError);
+    }
+    return rows;
+}
+
+} // namespace
 
 Task<Result<>> load(Reconciler &reconciler, QString namespaceName, StopToken stop)
 {
@@ -38,7 +53,11 @@ Task<Result<QList<Decision>>> selectedRows(Reconciler &reconciler, Invocation in
     if (invocation.object.isEmpty()) {
         if (!co_await until(&reconciler, &Reconciler::statusChanged, [&] { return reconciler.isSettled(); }, stop))
             co_return cancelled();
-        co_return reconciler.listedRows(namespaceName);
+        const QList<Decision> rows = reconciler.listedRows(namespaceName);
+        if (rows.isEmpty())
+            tell(u"No %1 were found in %2."_s.arg(reconciler.info().title,
+                                                  namespaceName.isEmpty() ? u"any namespace"_s : namespaceName));
+        co_return trusted(reconciler, rows);
     }
     // Only this row is waited for; another may be stuck on a silent server.
     const Result<ObjectId> id =
@@ -50,7 +69,7 @@ Task<Result<QList<Decision>>> selectedRows(Reconciler &reconciler, Invocation in
     const Decision row = reconciler.rows().value(*id);
     if (!reconciler.rows().contains(*id) || row.missing)
         co_return failure(Error::Kind::NotFound, row.missing ? row.message : u"%1 was deleted."_s.arg(id->text()));
-    co_return QList{row};
+    co_return trusted(reconciler, {row});
 }
 
 Result<ObjectId> findRow(const Reconciler &reconciler, const QString &kind, const QString &path,

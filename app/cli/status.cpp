@@ -40,9 +40,7 @@ Task<Result<Exit>> statusCommand(Session &session, Invocation invocation, StopTo
         for (const Decision &row : *rows)
             list.append(rowJson(row));
         printJson(QJsonDocument(list));
-    } else if (rows->isEmpty()) {
-        tell(u"No %1 were found."_s.arg(info.title));
-    } else {
+    } else if (!rows->isEmpty()) {
         printRows(*rows, info.columns, session.clock().now());
     }
     // Such a controller only repeats what its counterpart last said.

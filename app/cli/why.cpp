@@ -18,6 +18,19 @@ Reconciler &reconcilerFor(const Session &session, const QString &kind)
     return *session.reconciler(u"kustomizations"_s);
 }
 
+Error withKindHint(Error error, const Reconciler &reconciler, const QString &name)
+{
+    QStringList namesakes;
+    for (const Decision &row : reconciler.rows()) {
+        if (row.id.name == name && !row.missing)
+            namesakes.append(row.id.text());
+    }
+    namesakes.sort();
+    if (!namesakes.isEmpty())
+        error.advice = u"Did you mean %1?"_s.arg(namesakes.mid(0, 5).join(u" or "));
+    return error;
+}
+
 QJsonDocument whyJson(const Graph &graph, const Node &subject)
 {
     QJsonArray causes;
@@ -36,14 +49,14 @@ QJsonDocument whyJson(const Graph &graph, const Node &subject)
 
 void printWhy(const Graph &graph, const Node &subject)
 {
-    print(u"%1 (%2): %3"_s.arg(oneLine(subject.id.text()), stateName(subject.state), oneLine(subject.message)));
+    print(u"%1 (%2): %3"_s.arg(oneLine(subject.id.text()), subject.stateText(), oneLine(subject.message)));
     for (const CauseChain &chain : graph.causesOf(subject.id)) {
         if (chain.size() == 1)
             continue;
         print({});
         for (const ObjectId &id : chain.sliced(1)) {
             const Node node = graph.nodes().value(id);
-            print(u"  needs %1 (%2)"_s.arg(oneLine(id.text()), node.missing ? u"missing"_s : stateName(node.state)));
+            print(u"  needs %1 (%2)"_s.arg(oneLine(id.text()), node.stateText()));
         }
         print(u"  First cause: "_s + oneLine(graph.nodes().value(chain.last()).message));
     }
@@ -68,7 +81,7 @@ Task<Result<Exit>> whyCommand(Session &session, Invocation invocation, StopToken
         co_return cancelled();
     const Result<ObjectId> id = findRow(reconciler, kind, path, invocation.namespaceName);
     if (!id)
-        co_return failure(id.error());
+        co_return failure(withKindHint(id.error(), reconciler, path.section(u'/', -1)));
 
     const Graph graph(reconciler.nodes());
     const Node subject = graph.nodes().value(*id);

@@ -12,10 +12,11 @@ const FieldPath suspendField{u"spec"_s, u"suspend"_s};
 /// Whether Flux has finished a pass that saw our write. \a written is the object as that write left it.
 using HasAnswered = bool (*)(const FluxObject &now, const FluxObject &written);
 
-std::unexpected<Error> fluxIsNotRunning()
+std::unexpected<Error> fluxIsNotRunning(const GroupKind &type)
 {
-    return failure(Error::Kind::Refused, u"Flux is not running in this cluster, so nothing would answer."_s,
-                   u"Check the kustomize-controller Deployment."_s);
+    return failure(Error::Kind::Refused,
+                   u"Flux is not running in this cluster: no %1 would answer."_s.arg(controllerOf(type)),
+                   u"Check its Deployment."_s);
 }
 
 bool hasHandledRequest(const FluxObject &now, const FluxObject &written)
@@ -47,8 +48,8 @@ Result<Wait::Progress> progressOf(const FluxObject &written, HasAnswered hasAnsw
         return Wait::Progress{true, u"Flux reconciled %1: %2"_s.arg(name, fluxSays)};
     if (answered && ready.status == Condition::Status::False && !awaitsDependency)
         return failure(Error::Kind::Failed, u"Flux could not reconcile %1: %2"_s.arg(name, fluxSays));
-    if (view.flux() == Presence::Absent)
-        return fluxIsNotRunning();
+    if (view.flux(written.id.type) == Presence::Absent)
+        return fluxIsNotRunning(written.id.type);
     if (answered && awaitsDependency)
         return Wait::Progress{false, u"Still waiting. "_s + view.explain(written.id)};
     return Wait::Progress{false, u"Waiting for Flux to reconcile %1…"_s.arg(name)};
@@ -70,8 +71,8 @@ Result<Stage> askStage(const FluxObject &object, const LiveView &view)
         return failure(Error::Kind::Refused, u"%1 is suspended."_s.arg(name), u"Resume it first."_s);
     if (object.isStatic || object.id.type.kind == u"ExternalArtifact")
         return failure(Error::Kind::Refused, u"Flux does not reconcile %1."_s.arg(name));
-    if (view.flux() == Presence::Absent)
-        return fluxIsNotRunning();
+    if (view.flux(object.id.type) == Presence::Absent)
+        return fluxIsNotRunning(object.id.type);
 
     Step step{Verb::Patch, object.id, u"A new value here makes Flux start a pass at once."_s};
     step.precondition.uid = object.uid;
@@ -105,7 +106,7 @@ Plan suspensionPlan(const FluxObject &object, const LiveView &view)
     setField(step.after, suspendField, !object.suspended);
 
     Plan plan = Plan::of(step);
-    if (object.suspended && view.flux() != Presence::Absent)
+    if (object.suspended && !object.isStatic && view.flux(object.id.type) != Presence::Absent)
         plan.stages.first().wait = outcomeOf(object, hasSeenGeneration, view);
     return plan;
 }

@@ -14,7 +14,8 @@ struct LiveView
     std::function<std::shared_ptr<const FluxObject>(const ObjectId &)> find;
     /// Why the object is in its present state, down to the first cause.
     std::function<QString(const ObjectId &)> explain;
-    std::function<Presence()> flux;
+    /// Whether the controller for that kind is running.
+    std::function<Presence(const GroupKind &)> flux;
 };
 
 /// Ask Flux to reconcile, with or without the source; and suspend or resume.

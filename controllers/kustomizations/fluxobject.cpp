@@ -1,5 +1,7 @@
 #include "controllers/kustomizations/fluxobject.h"
 
+#include "core/runtime/masking.h"
+
 #include <QJsonArray>
 #include <QRegularExpression>
 
@@ -32,9 +34,8 @@ std::optional<ObjectId> parentOf(const QJsonValue &labels, const ObjectId &id)
 
 QString locationOf(const QJsonValue &spec)
 {
-    static const QRegularExpression userInfo(u"(?<=://)[^/]*@"_s);
-    if (QString url = spec[u"url"].toString(); !url.isEmpty())
-        return url.remove(userInfo); // People do put tokens there.
+    if (const QString url = spec[u"url"].toString(); !url.isEmpty())
+        return withoutUrlCredentials(url);
     return spec[u"path"].toString(spec[u"chart"][u"spec"][u"chart"].toString(spec[u"bucketName"].toString()));
 }
 
@@ -55,6 +56,11 @@ QList<GroupKind> fluxKinds()
     return kinds;
 }
 
+QString controllerOf(const GroupKind &type)
+{
+    return type.group.section(u'.', 0, 0) + u"-controller"_s;
+}
+
 FluxObject::FluxObject(const GroupKind &type, const QJsonObject &json)
     : Object(type, json)
 {
@@ -73,6 +79,8 @@ FluxObject::FluxObject(const GroupKind &type, const QJsonObject &json)
     const QJsonValue status = json[u"status"];
     for (const QJsonValue entry : status[u"conditions"].toArray())
         conditions.append(Condition::fromJson(entry[u"type"].toString(), entry.toObject()));
+    for (Condition &condition : conditions)
+        condition.message = withoutUrlCredentials(condition.message);
     observedGeneration = status[u"observedGeneration"].toInteger();
     if (isSource())
         revision = status[u"artifact"][u"revision"].toString();

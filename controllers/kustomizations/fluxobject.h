@@ -14,6 +14,9 @@ inline const QString requestAnnotation = u"reconcile.fluxcd.io/requestedAt"_s;
 /// Kustomizations first, then HelmReleases and every kind of source.
 QList<GroupKind> fluxKinds();
 
+/// The name of the Flux controller that reconciles that kind.
+QString controllerOf(const GroupKind &type);
+
 struct Dependency
 {
     ObjectId id;

@@ -4,6 +4,8 @@
 #include "controllers/kustomizations/assess.h"
 #include "core/kube/cluster.h"
 
+#include <ranges>
+
 namespace Pilothouse::Flux {
 
 ControllerInfo KustomizationController::describe()
@@ -37,23 +39,32 @@ void KustomizationController::start()
             emit statusChanged();
         });
         m_stores.insert(type, store);
+
+        const QString name = controllerOf(type);
+        const CounterpartWatch::Signs signs{name + u"-leader-election"_s, u"flux-system"_s, name};
+        if (const auto [entry, isNew] = m_flux.try_emplace(name, m_cluster, signs); isNew)
+            connect(&entry->second, &CounterpartWatch::changed, this, &Controller::statusChanged);
     }
-    const QString name = u"kustomize-controller"_s;
-    m_flux = std::make_unique<CounterpartWatch>(
-        m_cluster, CounterpartWatch::Signs{name + u"-leader-election"_s, u"flux-system"_s, name});
-    connect(m_flux.get(), &CounterpartWatch::changed, this, &Controller::statusChanged);
     keepAnalysing(m_scope.token());
 }
 
 FeedStatus KustomizationController::status() const
 {
     const FeedStatus stores = statusOfStores();
-    return stores.isLive() && (!m_hasCaughtUp || m_flux->isLoading()) ? FeedStatus() : stores;
+    const bool isLookingForFlux = std::ranges::any_of(m_flux | std::views::values, &CounterpartWatch::isLoading);
+    return stores.isLive() && (!m_hasCaughtUp || isLookingForFlux) ? FeedStatus() : stores;
 }
 
 Presence KustomizationController::counterpart() const
 {
-    return m_flux ? m_flux->presence() : Presence::Unknown;
+    return m_flux.empty() ? Presence::Unknown : m_flux.at(controllerOf(kustomizationKind)).presence();
+}
+
+Presence KustomizationController::presenceFor(const GroupKind &type) const
+{
+    // A controller that leaves no trace may run under another name, as shards do. Then Flux as a whole decides.
+    const CounterpartWatch &own = m_flux.at(controllerOf(type));
+    return own.hasTrace() ? own.presence() : counterpart();
 }
 
 Task<Controller::PassResult> KustomizationController::pass(ObjectId id, StopToken /*stop*/)
@@ -66,7 +77,7 @@ QList<Action> KustomizationController::actions(const ObjectId &id) const
     const LiveView view{
         .find = [this](const ObjectId &wanted) { return m_stores.value(wanted.type).find(wanted); },
         .explain = [this](const ObjectId &wanted) { return m_decisions.value(wanted).message; },
-        .flux = [this] { return counterpart(); },
+        .flux = [this](const GroupKind &type) { return presenceFor(type); },
     };
     const auto object = view.find(id);
     return object ? actionsFor(*object, view) : QList<Action>();
@@ -117,11 +128,15 @@ void KustomizationController::publish(const Snapshot &snapshot, Decisions decisi
 FeedStatus KustomizationController::statusOfStores() const
 {
     // The other kinds may be absent or forbidden without spoiling the page, but not late or out of date.
-    const FeedStatus own = m_stores.value(kustomizationKind).status();
-    for (const Store<FluxObject> &store : m_stores) {
-        if (FeedStatus other = store.status();
-            own.isLive() && (other.isLoading() || other.state == FeedStatus::State::Stale))
+    FeedStatus own = m_stores.value(kustomizationKind).status();
+    if (!own.isLive())
+        return own;
+    for (const GroupKind &type : fluxKinds()) {
+        FeedStatus other = m_stores.value(type).status();
+        if (other.isLoading() || other.state == FeedStatus::State::Stale)
             return other;
+        if (!other.isLive() && other.state != FeedStatus::State::NotInstalled)
+            own.unreadKinds.append(type.kind);
     }
     return own;
 }

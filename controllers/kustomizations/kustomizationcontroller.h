@@ -34,12 +34,13 @@ private:
     Task<> keepAnalysing(StopToken stop);
     void publish(const Snapshot &snapshot, Decisions decisions);
     [[nodiscard]] FeedStatus statusOfStores() const;
+    [[nodiscard]] Presence presenceFor(const GroupKind &type) const;
     [[nodiscard]] Snapshot takeSnapshot();
 
     Cluster &m_cluster;
     QHash<GroupKind, Store<FluxObject>> m_stores;
     VariableWatch m_variables;
-    std::unique_ptr<CounterpartWatch> m_flux;
+    std::map<QString, CounterpartWatch> m_flux; ///< By the name of the controller.
     bool m_isOutdated = true;
     bool m_hasCaughtUp = false; ///< The decisions come from stores that were live.
     FluxObjects m_analysed;

@@ -209,7 +209,8 @@ Decision decide(const Gathered &gathered)
 
     const SeedStatus wanted = wantedStatus(gathered);
     decision.recheckAfter = findCondition(wanted.conditions, kubeconfigValid).status == Status::False ? 5s : 60s;
-    if (gathered.kkp == Presence::Alive) {
+    const bool lacksRights = gathered.probe && gathered.probe->lacksRights;
+    if (gathered.kkp == Presence::Alive || (gathered.kkp == Presence::Unknown && lacksRights)) {
         deferToKkp(decision, gathered);
         return decision;
     }

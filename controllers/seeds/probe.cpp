@@ -103,6 +103,7 @@ Task<Result<Probe>> probeSeed(Cluster &master, Clock &clock, Seed seed, StopToke
     if (stop.stop_requested())
         co_return cancelled();
     probe.time = clock.now();
+    probe.lacksRights = failedWith(secret, Error::Kind::Forbidden);
     co_return probe;
 }
 

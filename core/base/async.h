@@ -72,7 +72,7 @@ public:
     // NOLINTBEGIN(readability-identifier-naming): the language names these.
     [[nodiscard]] bool await_ready() const { return m_woken || m_stop.stop_requested(); }
     void await_suspend(std::coroutine_handle<> waiter);
-    [[nodiscard]] bool await_resume() const { return !m_stop.stop_requested(); }
+    bool await_resume() const { return !m_stop.stop_requested(); }
     // NOLINTEND(readability-identifier-naming)
 
 private:

@@ -23,6 +23,9 @@ QString linkKindName(Link::Kind kind);
 
 struct Node
 {
+    /// The state as people are shown it: a ghost reads "missing".
+    [[nodiscard]] QString stateText() const { return missing ? u"missing"_s : stateName(state); }
+
     ObjectId id;
     State state = State::Pending;
     QString message = {}; ///< Says why, in a sentence.

@@ -61,6 +61,8 @@ Task<Result<Credentials>> Authenticator::credentials(StopToken stop)
         co_return cancelled();
     if (m_state == State::SignedOut)
         co_return failure(m_signedOutBecause);
+    if (!m_isFresh)
+        co_return co_await credentials(stop); // The user was replaced while we waited.
     co_return Credentials(m_credentials);
 }
 
@@ -134,8 +136,7 @@ Result<Credentials> Authenticator::readStatic()
     next.keyPem = user.key.load().value_or(next.keyPem);
     next.expiry = m_clock.now().addDuration(fileRereadInterval);
 
-    m_credentials = next;
-    m_isFresh = true;
+    take(next);
     return next;
 }
 
@@ -147,19 +148,29 @@ Task<> Authenticator::runPlugin(StopToken stop)
     const auto credentials = co_await runExecPlugin(run, stop);
     if (stop.stop_requested())
         co_return;
-    if (credentials) {
-        m_credentials = *credentials;
-        m_isFresh = true;
-    } else {
+    if (credentials)
+        take(*credentials);
+    else
         m_signedOutBecause = credentials.error();
-    }
     setState(credentials ? State::Ready : State::SignedOut);
+}
+
+void Authenticator::take(const Credentials &credentials)
+{
+    const Credentials before = std::exchange(m_credentials, credentials);
+    m_isFresh = true;
+    const bool differs =
+        before.authorization != credentials.authorization || before.certificatePem != credentials.certificatePem;
+    if (differs && before != Credentials())
+        emit rotated();
 }
 
 void Authenticator::setState(State state)
 {
     m_state = state;
     emit stateChanged();
+    if (state == State::SignedOut)
+        emit signedOut();
 }
 
 } // namespace Pilothouse

@@ -21,6 +21,7 @@ public:
     Authenticator(ContextConfig config, Clock &clock);
 
     [[nodiscard]] State state() const { return m_state; }
+    [[nodiscard]] const Error &signedOutBecause() const { return m_signedOutBecause; }
     /// Whether a plugin may use our standard input.
     void setHasTerminal(bool hasTerminal) { m_hasTerminal = hasTerminal; }
     /// Takes credentials that were renewed in the kubeconfig.
@@ -38,12 +39,16 @@ public:
 
 signals:
     void stateChanged();
+    void signedOut();
+    /// A file or the plugin has given other credentials than before, which may be someone else's.
+    void rotated();
     void pluginMessage(const QString &text);
 
 private:
     [[nodiscard]] bool usesPlugin() const;
     Result<Credentials> readStatic();
     Task<> runPlugin(StopToken stop);
+    void take(const Credentials &credentials);
     void setState(State state);
 
     ContextConfig m_config;

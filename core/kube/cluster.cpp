@@ -28,6 +28,8 @@ Cluster::Cluster(ContextConfig config, Clock &clock)
     , m_knownNamespaces{m_config.namespaceName}
 {
     connect(&m_wakeMonitor, &WakeMonitor::disturbed, &m_client, &Client::reconnect);
+    const auto identifyAgain = [this] { identify(m_scope.token()); };
+    connect(&m_client.authenticator(), &Authenticator::rotated, this, identifyAgain, Qt::QueuedConnection);
 }
 
 Cluster::~Cluster()
@@ -41,7 +43,8 @@ Task<Result<>> Cluster::identify(StopToken stop)
     const auto identity = co_await whoAmI(m_client, m_config, stop);
     if (!identity)
         co_return failure(identity.error());
-    m_identity = *identity;
+    if (const QString before = std::exchange(m_identity, *identity); !before.isEmpty() && before != m_identity)
+        emit identityChanged();
     emit identified();
     co_return {};
 }
@@ -106,7 +109,7 @@ QList<std::shared_ptr<UntypedStore>> Cluster::stores() const
 
 void Cluster::addKnownNamespace(const QString &name)
 {
-    if (name.isEmpty() || m_knownNamespaces.contains(name))
+    if (!isNamespaceName(name) || m_knownNamespaces.contains(name))
         return;
     m_knownNamespaces.append(name);
     emit knownNamespacesChanged();

@@ -50,6 +50,8 @@ public:
 
 signals:
     void identified();
+    /// Rotated credentials have turned out to be another user's.
+    void identityChanged();
     void knownNamespacesChanged();
 
 private:
@@ -62,6 +64,7 @@ private:
     QString m_identity;
     QStringList m_knownNamespaces;
     std::map<std::pair<Query, quintptr>, std::weak_ptr<UntypedStore>> m_stores;
+    Scope m_scope;
 };
 
 } // namespace Pilothouse

@@ -24,6 +24,7 @@ struct FeedStatus
     QDateTime staleSince = {};
     bool polling = false; ///< We may list but not watch.
     QStringList limitedTo = {}; ///< If not empty, the only namespaces that we may see.
+    QStringList unreadKinds = {}; ///< What a page has to do without.
 
     [[nodiscard]] bool isLive() const { return state == State::Live; }
     [[nodiscard]] bool isLoading() const { return state == State::Loading; }

@@ -1,5 +1,7 @@
 #include "core/kube/object.h"
 
+#include <QRegularExpression>
+
 namespace Pilothouse {
 
 QString ObjectId::path() const
@@ -58,6 +60,12 @@ Condition findCondition(const QList<Condition> &conditions, const QString &type)
 {
     const auto found = std::ranges::find(conditions, type, &Condition::type);
     return found == conditions.end() ? Condition{type} : *found;
+}
+
+bool isNamespaceName(const QString &text)
+{
+    static const QRegularExpression label(uR"(\A[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?\z)"_s);
+    return label.match(text).hasMatch();
 }
 
 QDateTime timeFromJson(const QJsonValue &value)

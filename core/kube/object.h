@@ -76,6 +76,8 @@ struct Condition
 /// The condition of that type; a missing one counts as Unknown.
 Condition findCondition(const QList<Condition> &conditions, const QString &type);
 
+bool isNamespaceName(const QString &text);
+
 QDateTime timeFromJson(const QJsonValue &value);
 /// RFC 3339 in UTC, with whole seconds.
 QString timeText(const QDateTime &time);

@@ -113,7 +113,7 @@ Result<> Transport::connectAs(const Credentials &credentials)
         return failure(tls.error());
     m_tls = *tls;
     m_certificatePem = credentials.certificatePem;
-    m_manager.reset(new QNetworkAccessManager, QScopedPointerDeleteLater());
+    m_manager = std::unique_ptr<QNetworkAccessManager, QScopedPointerDeleteLater>(new QNetworkAccessManager);
     m_manager->setProxy(*proxy);
     return {};
 }

@@ -65,6 +65,8 @@ Task<> AutomaticMode::run(StopToken stop)
     deadline.stopAfter(m_clock, releaseTimeout);
     co_await m_leadership.release(deadline.token());
     setPhase(Phase::Off, {});
+    if (!m_outcome)
+        emit refused();
 }
 
 Task<Result<>> AutomaticMode::holdLease(StopToken stop)

@@ -44,6 +44,8 @@ public:
 
 signals:
     void changed();
+    /// It has turned itself off; outcome() says why.
+    void refused();
 
 private:
     Task<> run(StopToken stop);

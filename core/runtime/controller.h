@@ -31,6 +31,7 @@ struct Decision : Node
     QString uid = {}; ///< Empty if it is not an object in the cluster.
     QList<Fact> facts = {};
     QList<Condition> conditions = {};
+    std::optional<Error> gatherError = {}; ///< Set by the reconciler when the last pass could not do its reads.
 };
 
 /// A one-shot plan that the user may ask for. It never makes a row drifted.

@@ -46,9 +46,17 @@ void CounterpartWatch::update()
     };
 
     Presence presence = std::ranges::all_of(statuses, showsAll) ? Presence::Absent : Presence::Unknown;
-    if (std::ranges::any_of(m_leases.all(), [this](const auto &lease) { return isBeingRenewed(*lease); })
-        || std::ranges::any_of(m_deployments.all(), &Deployment::isRunning)) {
+    if (std::ranges::any_of(m_deployments.all(), &Deployment::isRunning))
         presence = Presence::Alive;
+    for (const auto &lease : heldLeases()) {
+        const bool seemsExpired = !isBeingRenewed(*lease);
+        // A stalled watch looks just like a Lease that is no longer renewed, so only a fresh read may end a life.
+        const bool isInDoubt =
+            seemsExpired && m_presence == Presence::Alive && !m_expiredVersions.contains(lease->resourceVersion);
+        if (isInDoubt && !m_isConfirming)
+            confirmExpiry(*lease, m_scope.token());
+        if (isInDoubt || !seemsExpired)
+            presence = Presence::Alive;
     }
     const bool isLoading = std::ranges::any_of(statuses, &FeedStatus::isLoading);
     if (presence == m_presence && isLoading == m_isLoading)
@@ -58,11 +66,35 @@ void CounterpartWatch::update()
     emit changed();
 }
 
+bool CounterpartWatch::hasTrace() const
+{
+    return !heldLeases().isEmpty() || !m_deployments.ids().isEmpty();
+}
+
+QList<Store<Lease>::Ptr> CounterpartWatch::heldLeases() const
+{
+    QList<Store<Lease>::Ptr> leases = m_leases.all();
+    leases.removeIf([this](const auto &lease) {
+        return !lease->id.name.startsWith(m_signs.leasePrefix) || lease->holder.isEmpty();
+    });
+    return leases;
+}
+
+/// The next update() acts on the answer.
+Task<> CounterpartWatch::confirmExpiry(Lease lease, StopToken stop)
+{
+    m_isConfirming = true;
+    const Result<QJsonObject> stored = co_await m_cluster.fetch(lease.id, stop);
+    m_isConfirming = false;
+    const bool cannotBeRead = failedWith(stored, Error::Kind::NotFound) || failedWith(stored, Error::Kind::Forbidden);
+    if (cannotBeRead || (stored && Object(lease.id.type, *stored).resourceVersion == lease.resourceVersion))
+        m_expiredVersions.insert(lease.resourceVersion);
+}
+
 bool CounterpartWatch::isBeingRenewed(const Lease &lease) const
 {
     // Unlike an election, this must answer at once, and so has to go by the timestamp.
-    return lease.id.name.startsWith(m_signs.leasePrefix) && !lease.holder.isEmpty() && lease.renewed.isValid()
-           && m_cluster.client().serverTime() - lease.renewed < lease.duration + clockSlack;
+    return lease.renewed.isValid() && m_cluster.client().serverTime() - lease.renewed < lease.duration + clockSlack;
 }
 
 Task<> CounterpartWatch::followTime(StopToken stop)

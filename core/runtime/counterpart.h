@@ -26,6 +26,9 @@ public:
     [[nodiscard]] bool isLoading() const { return m_isLoading; }
     [[nodiscard]] Presence presence() const { return m_presence; }
 
+    /// Whether its Lease or its Deployment exists at all, running or not.
+    [[nodiscard]] bool hasTrace() const;
+
 signals:
     void changed();
 
@@ -37,6 +40,8 @@ private:
     };
 
     void update();
+    [[nodiscard]] QList<Store<Lease>::Ptr> heldLeases() const;
+    Task<> confirmExpiry(Lease lease, StopToken stop);
     [[nodiscard]] bool isBeingRenewed(const Lease &lease) const;
     Task<> followTime(StopToken stop);
 
@@ -46,6 +51,8 @@ private:
     Store<Deployment> m_deployments;
     bool m_isLoading = true;
     Presence m_presence = Presence::Unknown;
+    bool m_isConfirming = false;
+    QSet<QString> m_expiredVersions;
     Scope m_scope;
 };
 

@@ -1,6 +1,38 @@
 #include "core/runtime/masking.h"
 
+#include <QJsonArray>
+#include <QRegularExpression>
+
 namespace Pilothouse {
+namespace {
+
+QJsonValue withoutInlineCredentials(const QString &key, const QJsonValue &value)
+{
+    static const QRegularExpression secretKey(u"(password|passphrase|secret|token|apikey)$"_s,
+                                              QRegularExpression::CaseInsensitiveOption);
+    if (value.isString())
+        return key.contains(secretKey) ? maskText : withoutUrlCredentials(value.toString());
+    if (value.isArray()) {
+        QJsonArray items;
+        for (const QJsonValue item : value.toArray())
+            items.append(withoutInlineCredentials(key, item));
+        return items;
+    }
+    if (!value.isObject())
+        return value;
+    QJsonObject object = value.toObject();
+    for (auto member = object.begin(); member != object.end(); ++member)
+        *member = withoutInlineCredentials(member.key(), *member);
+    return object;
+}
+
+} // namespace
+
+QString withoutUrlCredentials(QString text)
+{
+    static const QRegularExpression userInfo(uR"((https?://)[^/\s]+@)"_s);
+    return text.replace(userInfo, uR"(\1)"_s + maskText + u'@');
+}
 
 QList<FieldPath> secretFieldsOf(const GroupKind &type)
 {
@@ -31,7 +63,7 @@ QJsonObject forDisplay(const GroupKind &type, QJsonObject object)
         if (const QJsonValue value = fieldAt(object, path); !value.isUndefined())
             setField(object, path, masked(value));
     }
-    return object;
+    return withoutInlineCredentials({}, object).toObject();
 }
 
 QString scrubbed(QString text, const QJsonValue &secrets)

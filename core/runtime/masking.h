@@ -13,7 +13,11 @@ QList<FieldPath> secretFieldsOf(const GroupKind &type);
 /// \a value with every leaf replaced by the mask. Keys stay.
 QJsonValue masked(const QJsonValue &value);
 
-/// \a object as it may be shown: secret values masked, and without managedFields and the last-applied annotation.
+/// \a text with the user and password of every web address masked. People do put tokens there.
+QString withoutUrlCredentials(QString text);
+
+/// \a object as it may be shown: without managedFields and the last-applied annotation, and with a Secret's values,
+/// fields that are named like passwords, and credentials in addresses masked.
 QJsonObject forDisplay(const GroupKind &type, QJsonObject object);
 
 /// \a text without any of the strings in \a secrets, whether they are quoted as they are or base64-decoded.

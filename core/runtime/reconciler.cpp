@@ -192,6 +192,7 @@ Task<Controller::PassResult> Reconciler::decide(ObjectId id, StopToken stop)
         // Keep what is known of the row, but no plan that could not be confirmed.
         Decision row = m_rows.value(id, m_controller->placeholder(id));
         row.plan = {};
+        row.gatherError = result.error();
         if (m_controller->status().isLive()) {
             row.state = State::Failed;
             row.message = u"Could not be checked: "_s + result.error().message;

@@ -35,12 +35,14 @@ class TestCommands : public QObject
 
     ControlPlane m_plane;
     QTemporaryDir m_home;
+    QString m_kubeconfigs;
 
     void saveKubeconfig(const QByteArray &text) { writeFile(m_home.filePath(".kube/config"), text); }
 
     void start(QProcess &process, const QString &arguments)
     {
         QProcessEnvironment environment;
+        environment.insert("KUBECONFIG", m_kubeconfigs);
         environment.insert("HOME", m_home.path());
         environment.insert("LC_ALL", "C.UTF-8");
         process.setProcessEnvironment(environment);
@@ -66,6 +68,7 @@ class TestCommands : public QObject
 private slots:
     void init()
     {
+        m_kubeconfigs.clear();
         saveKubeconfig(m_plane.kubeconfigFor("operator"));
         m_plane.forgetAudit();
     }
@@ -167,6 +170,16 @@ private slots:
         QCOMPARE(m_plane.writes(), QStringList());
     }
 
+    void aBadFileAmongTheKubeconfigsAllowsReadingButNoWriting()
+    {
+        m_kubeconfigs = writeFile(m_home.filePath("staging"), "contexts: [") + ":.kube/config";
+        QCOMPARE(run("status seeds -n default").status, 0);
+        const Ran ran = run("reconcile seeds --all");
+        QCOMPARE(ran.status, 2);
+        VERIFY_CONTAINS(ran.err, "staging, line 1");
+        QCOMPARE(m_plane.writes(), QStringList());
+    }
+
     void reconcileWritesOnceAndTheSecondTimeNothing()
     {
         for (const int writes : {1, 0}) {
@@ -212,6 +225,25 @@ private slots:
         QCOMPARE(m_plane.writes(), QStringList());
     }
 
+    void aDryRunWithoutTheRightIsNotTakenForDrift()
+    {
+        saveKubeconfig(m_plane.kubeconfigFor("tenant"));
+        QCOMPARE(run("plan kustomizations flux-system/crds --dry-run").status, 2);
+    }
+
+    void aDeadSourceControllerIsNamedAtOnce()
+    {
+        const FluxStandIn flux(m_plane.adminConfig());
+        EVENTUALLY(flux.hasConverged());
+        m_plane.apply(
+            "apiVersion: coordination.k8s.io/v1\nkind: Lease\nmetadata: {name: source-controller-leader-election}\n"
+            "spec: {holderIdentity: crashed, renewTime: '2001-01-01T00:00:00.000000Z'}");
+        const auto restore = qScopeGuard([this] { m_plane.kubectl("delete lease source-controller-leader-election"); });
+        const Ran ran = run("reconcile kustomizations flux-system/crds --with-source");
+        QCOMPARE(ran.status, 2);
+        VERIFY_CONTAINS(ran.err, "no source-controller would answer");
+    }
+
     void whyNamesTheFirstCause()
     {
         const Ran blocked = run("why flux-system/checkout -o json");
@@ -223,6 +255,7 @@ private slots:
         const Ran ready = run("why HelmRelease/ingress/traefik -o json");
         QCOMPARE(ready.status, 0);
         QCOMPARE(ready.json()["causes"], QJsonArray());
+        VERIFY_CONTAINS(run("why traefik").err, "Did you mean HelmRelease/ingress/traefik?");
         VERIFY_CONTAINS(run("why seed/kubermatic/edge-lab").out, "Connection refused");
     }
 
@@ -271,9 +304,9 @@ private slots:
         const Ran failed = run("reconcile kustomizations flux-system/database");
         QCOMPARE(failed.status, 1);
         VERIFY_CONTAINS(failed.out, "post build failed");
-        const Ran blocked = run("reconcile kustomizations flux-system/shop --timeout 1s");
+        const Ran blocked = run("reconcile kustomizations flux-system/shop --timeout 3s");
         QCOMPARE(blocked.status, 1);
-        VERIFY_CONTAINS(blocked.out, "Timed out");
+        VERIFY_CONTAINS(blocked.out, "(blocked, 1 write): Timed out after 3 s. Waits for database");
         const Ran suspended = run("reconcile kustomizations flux-system/monitoring");
         QCOMPARE(suspended.status, 2);
         VERIFY_CONTAINS(suspended.err, "is suspended");

@@ -7,13 +7,14 @@
 
 namespace {
 
-const QByteArray formatOne = "{\n"
-                             "\"version\": 1,\n"
-                             "\"appearance\": \"dark\",\n"
-                             "\"unlocked\": [{\"server\": \"https://a\", \"identity\": \"me\"}],\n"
-                             "\"options\": {\"kkp-namespace\": \"kkp\"},\n"
-                             "\"fromTheFuture\": [1]\n"
-                             "}";
+const QByteArray formatOne =
+    "{\n"
+    "\"version\": 1,\n"
+    "\"appearance\": \"dark\",\n"
+    "\"unlocked\": [{\"server\": \"https://a\", \"identity\": \"me\", \"fingerprint\": \"ab\"}],\n"
+    "\"options\": {\"kkp-namespace\": \"kkp\"},\n"
+    "\"fromTheFuture\": [1]\n"
+    "}";
 
 Result<Invocation> parse(const QString &line)
 {
@@ -46,7 +47,7 @@ private slots:
             const Result<Settings> settings = Settings::load(writeFile(m_path, bytes));
             VERIFY_OK(settings);
             QCOMPARE(settings->appearance, "dark");
-            QVERIFY(settings->unlocks == QList<Unlock>({{"https://a", "me"}}));
+            QVERIFY(settings->unlocks == QList<Unlock>({{"https://a", "me", "ab"}}));
             QCOMPARE(settings->options.value("kkp-namespace"), "kkp");
         }
     }
@@ -102,6 +103,11 @@ private slots:
             {"reconcile seeds", "Usage"},
             {"reconcile seeds a/b --all", "Usage"},
             {"reconcile seeds --all --timeout soon", "--timeout"},
+            {"reconcile seeds --all --namespace=", "--namespace is empty"},
+            {"run seeds --context=", "--context is empty"},
+            {"status seeds -n a/b", "not a valid namespace"},
+            {"reconcile seeds a/b -n c", "not in the namespace c"},
+            {"plan seeds --with-source", "does not go with seeds"},
             {"why", "Usage"},
             {"--view nothing", "not a view"},
             {"--frob", "frob"},

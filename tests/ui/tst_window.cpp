@@ -36,7 +36,7 @@ class TestWindow : public QObject
     {
         const QString patch = "status: {conditions: [{type: Ready, status: '%1', reason: %2, message: '%3', "
                               "observedGeneration: 1, lastTransitionTime: '2026-01-01T00:00:00Z'}]}";
-        m_plane.patch("-n flux-system --subresource=status ks/" + name, patch.arg(status, reason, message));
+        m_plane.patch("-n flux-system --subresource=status " + name, patch.arg(status, reason, message));
     }
 
 private slots:
@@ -152,14 +152,14 @@ private slots:
         };
         QCOMPARE(litCauses(), QStringList{"db-vars"});
 
-        setReady("database", "False", "DependencyNotReady", "waiting");
-        setReady("crds", "False", "ReconciliationFailed", "<b>dry-run</b> failed");
+        setReady("ks/database", "False", "DependencyNotReady", "waiting");
+        setReady("ks/crds", "False", "ReconciliationFailed", "<b>dry-run</b> failed");
         EVENTUALLY_EQUAL(litCauses(), QStringList{"crds"});
         QCOMPARE(ui.text("why"), "Waits, through shop and database, for crds, which failed: <b>dry-run</b> failed.");
         QCOMPARE(ui.find<QLabel>("why")->textFormat(), Qt::PlainText);
         QCOMPARE(ui.nodes(), itemsBefore);
 
-        setReady("crds", "True", "ReconciliationSucceeded", "Applied");
+        setReady("ks/crds", "True", "ReconciliationSucceeded", "Applied");
         const FluxStandIn flux(m_plane.adminConfig());
         EVENTUALLY_EQUAL(litCauses(), QStringList{"db-vars"});
     }
@@ -173,8 +173,8 @@ private slots:
         QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
         QCOMPARE(ui.text("name"), "checkout");
 
-        for (int presses = 0; presses < 8 && !ui.graph()->hasFocus(); ++presses)
-            QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Escape);
+        QCOMPARE(ui.text("filter"), "");
         QVERIFY(ui.graph()->hasFocus());
         QTest::keyClick(ui.graph(), Qt::Key_Left);
         QCOMPARE(ui.text("name"), "shop");
@@ -205,6 +205,15 @@ private slots:
         QTest::keyClick(picker, Qt::Key_Return);
         QCOMPARE(ui.column(1), QStringList{"migration-test"});
         QCOMPARE(ui.failureCount("Seeds"), 0);
+
+        picker->selectAll();
+        for (const char letter : "kube-team"_ba) {
+            QTest::keyClick(picker, letter);
+            QCoreApplication::processEvents();
+        }
+        QTest::keyClick(picker, Qt::Key_Return);
+        QCOMPARE(ui.text("noticeTitle"), "No Seeds in kube-team");
+        QVERIFY(!ui.failureCount("Seeds").isValid());
     }
 
     void thePanelShowsConditionsEventsAndMaskedYaml()
@@ -273,9 +282,16 @@ private slots:
         ui.unlock();
         ui.clickNode("monitoring");
         QVERIFY(!ui.canClick("ask"));
+        ui.openTab(3);
+        ui.find("resume")->setFocus();
+        VERIFY_CONTAINS(ui.text("plan"), "+ suspend: false");
+        QWidget *button = ui.find("resume");
         ui.click("resume");
+        QVERIFY(!ui.find("context")->hasFocus());
         EVENTUALLY(ui.text("outcome").startsWith("Done. Flux reconciled"));
         EVENTUALLY_EQUAL(ui.stateOf("alerts"), State::Ready);
+        QTest::mouseDClick(button, Qt::LeftButton); // Only the second half of one; the button now asks Flux.
+        QVERIFY(ui.text("outcome").startsWith("Done"));
         ui.click("suspend");
         EVENTUALLY_EQUAL(ui.stateOf("monitoring"), State::Suspended);
         QCOMPARE(m_plane.get("-n flux-system ks/monitoring").value("spec")["suspend"], true);
@@ -315,6 +331,11 @@ private slots:
         m_ui.reset();
         saveKubeconfig(m_plane.kubeconfigFor("viewer"));
         QCOMPARE(open("activity").text("lock"), "Locked");
+        m_ui.reset();
+        // The same address and user name can be another cluster, through a tunnel.
+        saveKubeconfig(m_plane.kubeconfigFor("operator").replace("server:", "tls-server-name: kubernetes, server:"));
+        QCOMPARE(open("activity").text("lock"), "Locked");
+        QCOMPARE(m_ui->text("identity"), "as operator");
     }
 
     void theWindowStaysOnItsContextAndLocksWhenTheIdentityChanges()
@@ -335,7 +356,11 @@ private slots:
         VERIFY_CONTAINS(ui.text("warning"), "has changed");
 
         ui.unlock();
+        QTest::keyClick(ui.find("context"), Qt::Key_O);
         QTest::keyClick(ui.find("context"), Qt::Key_Up);
+        QVERIFY(ui.window.windowTitle().startsWith("test"));
+        QTest::keyClick(ui.find<QComboBox>("context")->view(), Qt::Key_Up);
+        QTest::keyClick(ui.find<QComboBox>("context")->view(), Qt::Key_Return);
         EVENTUALLY(ui.window.windowTitle().startsWith("other"));
         EVENTUALLY_EQUAL(ui.text("lock"), "Locked");
     }
@@ -378,8 +403,18 @@ private slots:
         const WindowDriver &ui = open("kustomizations", "flux-system");
         ui.unlock();
         VERIFY_CONTAINS(ui.text("caveat"), "only flux-system");
+        VERIFY_CONTAINS(ui.text("caveat"), "HelmRelease");
         EVENTUALLY(ui.text("hint").startsWith("tenant may not patch"));
         QCOMPARE(ui.stateOf("shop-secrets"), State::Skipped);
+    }
+
+    void aFailedHelmReleaseCountsThoughItIsNoRow()
+    {
+        const WindowDriver &ui = open("kustomizations", "ingress");
+        QCOMPARE(ui.failureCount("Kustomizations"), 0);
+        setReady("hr/traefik -n ingress", "False", "UpgradeFailed", "hook failed");
+        EVENTUALLY_EQUAL(ui.failureCount("Kustomizations"), 1);
+        EVENTUALLY_EQUAL(ui.text("why"), "hook failed");
     }
 
     void theDarkThemeIsAppliedAndRemembered()

@@ -134,7 +134,7 @@ void NodeItem::paintText(QPainter &painter) const
     };
     const Theme &theme = Theme::current();
     drawLine(5, m_node.id.name, nameFont(), theme.text);
-    drawLine(22, captionFor(m_node.id, m_node.missing ? u"missing"_s : stateName(m_node.state)), captionFont(),
+    drawLine(22, captionFor(m_node.id, m_node.stateText()), captionFont(),
              isFailing(m_node.state) ? theme.colorOf(m_node.state) : theme.muted);
 }
 
@@ -170,9 +170,9 @@ QPen EdgeItem::penFor(Link::Kind kind)
     return pen;
 }
 
-EdgeItem::EdgeItem(GraphShape::Edge edge, QPainterPath path)
+EdgeItem::EdgeItem(GraphShape::Edge edge, const QPainterPath &path)
     : m_edge(std::move(edge))
-    , m_path(std::move(path))
+    , m_path(path)
 {
     const QPointF tip = m_path.currentPosition();
     QLineF barb(tip, m_path.elementAt(m_path.elementCount() - 2));

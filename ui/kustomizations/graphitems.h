@@ -48,7 +48,7 @@ public:
     /// Each kind of link has a line of its own.
     static QPen penFor(Link::Kind kind);
 
-    EdgeItem(GraphShape::Edge edge, QPainterPath path);
+    EdgeItem(GraphShape::Edge edge, const QPainterPath &path);
 
     [[nodiscard]] const GraphShape::Edge &edge() const { return m_edge; }
     /// \a trouble colours an edge along which something is held up.

@@ -56,7 +56,8 @@ QSet<ObjectId> troubledNodes(const Graph &graph, const QSet<ObjectId> &candidate
 {
     QSet<ObjectId> troubled;
     for (const Node &node : graph.nodes()) {
-        if (!candidates.contains(node.id) || !(isFailing(node.state) || node.state == State::Suspended))
+        const bool isTroubled = isFailing(node.state) || node.state == State::Suspended;
+        if (!isTroubled || !candidates.contains(node.id))
             continue;
         troubled.insert(node.id);
         for (const Link &link : node.links)

@@ -102,7 +102,14 @@ QList<Decision> OverviewPage::firstCausesOf(const Reconciler &reconciler) const
 /// An empty list is good news only if every controller could look.
 void OverviewPage::showGaps(bool hasCauses)
 {
+    const auto hasRows = [this](const Reconciler *reconciler) {
+        return std::ranges::any_of(reconciler->rows(),
+                                   [this](const Node &row) { return RowFilter{m_namespace}.isInNamespace(row); });
+    };
     Notice notice{State::Ready, tr("Nothing is failing")};
+    if (std::ranges::none_of(m_session.reconcilers(), hasRows))
+        notice = {State::Skipped,
+                  m_namespace.isEmpty() ? tr("Nothing to check") : tr("Nothing to check in %1").arg(m_namespace)};
     QStringList gaps;
     for (const Reconciler *reconciler : m_session.reconcilers()) {
         const FeedStatus status = reconciler->controller().status();

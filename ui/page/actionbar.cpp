@@ -36,11 +36,14 @@ ActionBar::ActionBar(Session &session, Reconciler &reconciler)
     layout->setSpacing(8);
     layout->addWidget(m_outcome);
     layout->addWidget(m_busy);
-    layout->addWidget(m_hint);
-    layout->addLayout(m_grid);
     layout->addWidget(m_cancel);
+    layout->addWidget(m_hint);
+    layout->addLayout(m_grid); // Last, so that the buttons stay put while the rest comes and goes.
 
-    connect(m_cancel, &QPushButton::clicked, this, [this] { m_jobs.cancel(m_id); });
+    connect(m_cancel, &QPushButton::clicked, this, [this] {
+        setFocus();
+        m_jobs.cancel(m_id);
+    });
     connect(&m_jobs, &JobBoard::changed, this, &ActionBar::refresh);
     connect(&session.gate(), &WriteGate::lockChanged, this, &ActionBar::refresh);
 }
@@ -67,8 +70,10 @@ bool ActionBar::eventFilter(QObject *watched, QEvent *event)
     if (arrives || event->type() == QEvent::Leave || event->type() == QEvent::FocusOut) {
         m_inView = m_buttons.indexOf(arrives ? watched : m_buttons.first());
         announceInView();
+        emit aimChanged(arrives && m_buttons.at(m_inView)->isEnabled());
     }
-    return false;
+    // By the second click of a double click, the button may stand for another action.
+    return event->type() == QEvent::MouseButtonDblClick;
 }
 
 void ActionBar::announceInView()
@@ -136,8 +141,10 @@ QString ActionBar::obstacleTo(const Action &action) const
     return m_missingRight;
 }
 
-void ActionBar::take(const Action &action)
+void ActionBar::take(Action action)
 {
+    // The button is about to be disabled, and Qt would hand its focus to whatever comes next in the window.
+    setFocus();
     const ManualRun request{m_id, action.name, action.plan.value_or(Plan())};
     QStringList doomed;
     for (const ObjectId &id : action.plan.value_or(Plan()).deletions())

@@ -27,6 +27,8 @@ public:
 signals:
     /// The action whose plan is to be shown: the one under the pointer or with the focus, and else the first.
     void inViewChanged(const std::optional<Pilothouse::Action> &action);
+    /// Whether the pointer or the focus is on a button that would write.
+    void aimChanged(bool isAiming);
 
 protected:
     bool eventFilter(QObject *watched, QEvent *event) override;
@@ -36,7 +38,7 @@ private:
     void refresh();
     QPushButton *buttonAt(qsizetype position);
     [[nodiscard]] QString obstacleTo(const Action &action) const;
-    void take(const Action &action);
+    void take(Action action);
     Task<> checkRights(Step step, StopToken stop);
 
     Session &m_session;

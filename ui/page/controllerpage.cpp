@@ -9,6 +9,7 @@
 #include <QBoxLayout>
 #include <QButtonGroup>
 #include <QLineEdit>
+#include <QShortcut>
 #include <QSplitter>
 #include <QTimer>
 
@@ -45,7 +46,7 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
     splitter->setChildrenCollapsible(false);
     splitter->setHandleWidth(1);
     splitter->setStretchFactor(0, 1);
-    splitter->setSizes({600, 380});
+    splitter->setSizes({600, 356});
     m_content->addWidget(m_notice);
     m_content->addWidget(splitter);
     body()->addWidget(m_caveat);
@@ -63,6 +64,11 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
         m_filter.text = text;
         applyFilter();
     });
+    const auto leaveFilter = [this] {
+        filter()->clear();
+        m_views->currentWidget()->setFocus();
+    };
+    new QShortcut(Qt::Key_Escape, filter(), this, leaveFilter, Qt::WidgetShortcut);
     connect(m_notice, &NoticeScreen::actionClicked, &session.cluster(), &Cluster::retry);
     connect(m_caveat, &Banner::actionClicked, &session.cluster(), &Cluster::retry);
     connect(&mode, &AutomaticMode::changed, this,
@@ -187,7 +193,11 @@ void ControllerPage::rebuildGraph()
 /// The page opens on the failed row that holds up most, or else on whichever needs attention first.
 void ControllerPage::selectWorst(const Graph &graph)
 {
-    const QList<Decision> rows = m_reconciler.listedRows(m_filter.namespaceName);
+    QList<Decision> rows = m_reconciler.listedRows(m_filter.namespaceName);
+    for (const Decision &row : m_reconciler.rows()) {
+        if (!row.listed && !row.missing && isFailing(row.state) && m_filter.isInNamespace(row))
+            rows.append(row);
+    }
     const auto rank = [&graph](const Decision &row) {
         return std::pair(urgency(row.state), row.state == State::Failed ? -graph.heldUpBy(row.id).size() : 0);
     };

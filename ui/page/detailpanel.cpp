@@ -47,6 +47,7 @@ DetailPanel::DetailPanel(Session &session, Reconciler &reconciler)
     addWidget(details);
 
     connect(m_actionBar, &ActionBar::inViewChanged, m_tabs, &DetailTabs::showPlanOf);
+    connect(m_actionBar, &ActionBar::aimChanged, m_tabs, &DetailTabs::holdPlanInView);
     connect(m_goToCause, &QPushButton::clicked, this, [this] { emit causeClicked(ObjectId(m_cause)); });
     connect(&reconciler, &Reconciler::statusChanged, this, &DetailPanel::refresh);
     connect(&reconciler, &Reconciler::rowsChanged, this, [this](const QList<ObjectId> &ids) {
@@ -118,7 +119,7 @@ void DetailPanel::refresh()
                                                   : tr("%1 in %2").arg(m_id.type.kind, m_id.namespaceName));
     m_name->showText(m_id.name);
     m_state->setIcon(stateIcon(row->state));
-    m_state->setText(row->missing ? tr("missing") : stateName(row->state));
+    m_state->setText(row->stateText());
     m_why->showText(oneLine(row->message, longestWhy));
     m_tabs->present(*row);
     m_actionBar->present(m_id, actions());

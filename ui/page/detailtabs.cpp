@@ -31,6 +31,16 @@ void DetailTabs::showPlanOf(const std::optional<Action> &action)
                                  : remark(tr("There is nothing that Pilothouse can do to it.")));
 }
 
+void DetailTabs::holdPlanInView(bool holds)
+{
+    if (holds && currentWidget() != m_plan) {
+        m_displaced = currentWidget();
+        setCurrentWidget(m_plan);
+    } else if (!holds && m_displaced) {
+        setCurrentWidget(std::exchange(m_displaced, nullptr));
+    }
+}
+
 void DetailTabs::present(const Decision &row)
 {
     m_status->setParagraphs(describeStatus(row, m_session.clock().now()));

@@ -19,6 +19,8 @@ public:
 
     void present(const Decision &row);
     void showPlanOf(const std::optional<Action> &action);
+    /// Shows the plan for a while, and then goes back to the tab that the user chose.
+    void holdPlanInView(bool holds);
     /// Reads the YAML again, if it is in view.
     void reloadYaml();
 
@@ -32,6 +34,7 @@ private:
     DocumentView *m_status;
     DocumentView *m_events;
     DocumentView *m_yaml;
+    QWidget *m_displaced = nullptr;
     ObjectId m_id;
     QString m_uid;
     bool m_exists = false;

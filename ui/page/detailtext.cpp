@@ -1,6 +1,7 @@
 #include "ui/page/detailtext.h"
 
 #include "core/base/text.h"
+#include "core/runtime/masking.h"
 
 #include <QRegularExpression>
 
@@ -103,7 +104,7 @@ QList<Paragraph> describeEvents(QList<std::shared_ptr<const Event>> events, cons
         if (event->count > 1)
             heading.append({u"  ×%1"_s.arg(event->count), Style::Muted});
         text.append({heading << ageOf(event->lastSeen, now), Shape::Section});
-        text.append({{{event->message}}});
+        text.append({{{withoutUrlCredentials(event->message)}}});
     }
     return text.isEmpty() ? remark(u"No Events. The server keeps them for about an hour."_s) : text;
 }

@@ -18,7 +18,7 @@ struct RowFilter
         const bool isWanted = (failing && isFailing(node.state)) || (drifted && node.state == State::Drifted);
         if ((failing || drifted) && !isWanted)
             return false;
-        const QString haystack = node.id.text() + u' ' + stateName(node.state) + u' ' + node.message;
+        const QString haystack = node.id.text() + u' ' + node.stateText() + u' ' + node.message;
         const auto isFound = [&haystack](const QString &word) { return haystack.contains(word, Qt::CaseInsensitive); };
         return std::ranges::all_of(text.split(u' ', Qt::SkipEmptyParts), isFound);
     }

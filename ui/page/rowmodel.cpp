@@ -30,8 +30,6 @@ void RowModel::update(const QList<Decision> &present, const QList<ObjectId> &gon
     if (added.isEmpty())
         return;
 
-    // Rows that tie in a sort stay in this order.
-    std::ranges::sort(added, {}, &Decision::id);
     beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(added.size()) - 1);
     for (const Decision &row : std::as_const(added)) {
         m_positions.insert(row.id, rowCount());
@@ -109,7 +107,7 @@ Fact RowModel::cell(const Decision &row, int column) const
 {
     switch (column) {
     case StateColumn:
-        return {{}, stateName(row.state)};
+        return {{}, row.stateText()};
     case NameColumn:
         return {{}, row.id.name};
     case NamespaceColumn:

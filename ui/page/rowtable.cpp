@@ -27,6 +27,15 @@ public:
     }
 
 protected:
+    /// Ties go by name, so that rows do not trade places when they are updated.
+    [[nodiscard]] bool lessThan(const QModelIndex &left, const QModelIndex &right) const override
+    {
+        if (left.data(sortRole()) != right.data(sortRole()))
+            return QSortFilterProxyModel::lessThan(left, right);
+        const bool comesFirst = m_rows->at(left.row()).id < m_rows->at(right.row()).id;
+        return comesFirst == (sortOrder() == Qt::AscendingOrder);
+    }
+
     [[nodiscard]] bool filterAcceptsRow(int row, const QModelIndex & /*parent*/) const override
     {
         return m_filter.isInNamespace(m_rows->at(row)) && m_filter.matches(m_rows->at(row));
@@ -73,7 +82,9 @@ void RowTable::drawRow(QPainter *painter, const QStyleOptionViewItem &option, co
         return;
     const int left = columnViewportPosition(RowModel::NameColumn) + 9;
     const QRect line(left, option.rect.bottom() - 23, viewport()->width() - left - 8, 18);
-    const QString reason = index.siblingAtColumn(reasonColumn()).data().toString();
+    QString reason = index.siblingAtColumn(reasonColumn()).data().toString();
+    if (isColumnHidden(RowModel::NamespaceColumn))
+        reason.prepend(idAt(index).namespaceName + u" · "_s);
     painter->save();
     painter->setFont(interfaceFont(12));
     painter->setPen(Theme::current().muted);
@@ -90,8 +101,8 @@ void RowTable::resizeEvent(QResizeEvent *event)
 void RowTable::placeReason()
 {
     constexpr int narrowestReason = 420;
-    // Leaves out the stretched column, whose width depends on the answer.
-    const bool twoLines = width() - header()->sectionPosition(reasonColumn() - 1) - 100 < narrowestReason;
+    const bool twoLines = width() - fittedWidth() < narrowestReason;
+    setColumnHidden(RowModel::NamespaceColumn, width() < fittedWidth());
     if (twoLines == isColumnHidden(reasonColumn()))
         return;
     setColumnHidden(reasonColumn(), twoLines);

@@ -36,7 +36,7 @@ private:
     class Proxy;
 
     void announceSelection();
-    /// Where its column would be too narrow to read, the reason goes under the row.
+    /// Where its column would be too narrow to read, the reason goes under the row; then the namespace too.
     void placeReason();
     [[nodiscard]] int reasonColumn() const { return m_rows->columnCount() - 1; }
 

@@ -5,6 +5,8 @@
 #include <QHeaderView>
 #include <QTimer>
 
+#include <numeric>
+
 namespace Pilothouse {
 namespace {
 
@@ -46,10 +48,17 @@ void LiveTable::setModel(QAbstractItemModel *model)
     fitSoon();
 }
 
+int LiveTable::fittedWidth() const
+{
+    return std::reduce(m_fittedWidths.cbegin(), m_fittedWidths.cend());
+}
+
 /// The header's own hint keeps room for a sort arrow in every column.
 int LiveTable::headingWidth(int column) const
 {
-    return header()->fontMetrics().horizontalAdvance(model()->headerData(column, Qt::Horizontal).toString()) + 22;
+    const bool isSorted = header()->sortIndicatorSection() == column;
+    return header()->fontMetrics().horizontalAdvance(model()->headerData(column, Qt::Horizontal).toString())
+           + (isSorted ? 34 : 18);
 }
 
 void LiveTable::fitColumns()

@@ -20,6 +20,10 @@ public:
 signals:
     void columnsFitted();
 
+protected:
+    /// What all columns but the last need.
+    [[nodiscard]] int fittedWidth() const;
+
 private:
     /// Only ever widens, so that live updates do not make the table twitch.
     void fitColumns();

@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 
 #include <QApplication>
+#include <QPalette>
 #include <QStyleHints>
 
 // Outside any namespace, as Qt's resource macro demands.

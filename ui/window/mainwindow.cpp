@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "ui/page/page.h"
 #include "ui/widgets/noticescreen.h"
+#include "ui/window/contextpicker.h"
 #include "ui/window/lockbutton.h"
 #include "ui/window/namespacepicker.h"
 #include "ui/window/pagestack.h"
@@ -23,7 +24,7 @@ namespace Pilothouse {
 MainWindow::MainWindow(Workspace &workspace, Start start)
     : m_workspace(workspace)
     , m_place(std::move(start))
-    , m_contexts(new QComboBox)
+    , m_contexts(new ContextPicker)
     , m_warning(new Banner(u"warning"_s))
     , m_notice(new NoticeScreen)
     , m_mode(new Label({}, Label::Tone::Muted))
@@ -36,8 +37,8 @@ MainWindow::MainWindow(Workspace &workspace, Start start)
     makeWidgets();
 
     connect(QGuiApplication::styleHints(), &QStyleHints::colorSchemeChanged, this, applyTheme);
-    connect(m_contexts, &QComboBox::activated, this, [this] {
-        if (const QString chosen = m_contexts->currentData().toString(); chosen != m_place.context || !m_open)
+    connect(m_contexts, &ContextPicker::picked, this, [this](const QString &chosen) {
+        if (chosen != m_place.context || !m_open)
             switchTo(chosen);
     });
     connect(m_warning, &Banner::actionClicked, this, [this] { warn({}); });
@@ -100,14 +101,6 @@ void MainWindow::makeMenus()
 
 void MainWindow::makeWidgets()
 {
-    m_contexts->setObjectName(u"context"_s);
-    m_contexts->setAccessibleName(tr("Context"));
-    m_contexts->setPlaceholderText(tr("Choose a context"));
-    m_contexts->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_contexts->setMinimumWidth(150);
-    m_contexts->setMaximumWidth(420);
-    m_contexts->setMaxVisibleItems(20);
-
     auto *bar = new QFrame;
     bar->setObjectName(u"topBar"_s);
     m_topBar = new QHBoxLayout(bar);
@@ -135,10 +128,7 @@ void MainWindow::fillContexts()
     QStringList names = kubeconfig.contexts.keys();
     if (m_open && !names.contains(m_place.context))
         names.append(m_place.context);
-    m_contexts->clear();
-    for (const QString &name : std::as_const(names))
-        m_contexts->addItem(oneLine(name), name);
-    m_contexts->setCurrentIndex(m_contexts->findData(m_place.context));
+    m_contexts->present(names, m_place.context);
     if (!kubeconfig.faults.isEmpty())
         warn(tr("Not loaded: %1").arg(kubeconfig.faults.join(u'\n')));
 }
@@ -202,6 +192,9 @@ void MainWindow::openSession(const ContextConfig &config)
     }
     connect(&session.gate(), &WriteGate::lockChanged, pages, refresh);
     connect(&authenticator, &Authenticator::stateChanged, pages, refresh);
+    connect(&session.cluster(), &Cluster::identified, pages, refresh);
+    connect(&session.cluster(), &Cluster::identityChanged, pages,
+            [this] { warn(tr("The credentials now belong to another user, so the cluster is locked.")); });
     connect(pages, &PageStack::currentChanged, pages, [this, pages] {
         m_place.view = pages->current()->objectName();
         refreshStatus();
@@ -216,7 +209,6 @@ void MainWindow::openSession(const ContextConfig &config)
 
     pages->setNamespace(m_place.namespaceName);
     pages->showPage(m_place.view);
-    // Not the context picker, where an arrow key would contact another cluster.
     pages->setFocus();
 }
 
@@ -238,7 +230,9 @@ Task<> MainWindow::identify(bool mayUnlock, StopToken stop)
     } while (!stop.stop_requested() && !m_connection);
     if (stop.stop_requested())
         co_return;
-    if (mayUnlock && m_workspace.staysUnlocked(cluster))
+    // While a file is unreadable, this may be another file's context of the same name.
+    const bool isCertain = m_workspace.kubeconfig().current().value_or(Kubeconfig()).faults.isEmpty();
+    if (mayUnlock && isCertain && m_workspace.staysUnlocked(cluster))
         session.gate().setLocked(false);
     refreshStatus();
 }

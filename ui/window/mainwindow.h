@@ -5,11 +5,11 @@
 #include <QMainWindow>
 
 class QBoxLayout;
-class QComboBox;
 
 namespace Pilothouse {
 
 class Banner;
+class ContextPicker;
 class Label;
 class NoticeScreen;
 class PageStack;
@@ -72,7 +72,7 @@ private:
     Start m_place; ///< Where the user is, kept across contexts.
     Result<> m_connection;
     bool m_mayClose = false;
-    QComboBox *m_contexts;
+    ContextPicker *m_contexts;
     QBoxLayout *m_topBar = nullptr;
     QBoxLayout *m_column = nullptr;
     Banner *m_warning;

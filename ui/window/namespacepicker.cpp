@@ -2,6 +2,7 @@
 
 #include <QAbstractItemView>
 #include <QCompleter>
+#include <QFocusEvent>
 #include <QLineEdit>
 
 namespace Pilothouse {
@@ -34,6 +35,8 @@ void NamespacePicker::focusInEvent(QFocusEvent *event)
 {
     startListing();
     QComboBox::focusInEvent(event);
+    if (event->reason() == Qt::PopupFocusReason || lineEdit()->isModified())
+        return; // The completer has closed, and the user is still typing.
     // After the click that gave the focus, so that typing replaces the text.
     QMetaObject::invokeMethod(lineEdit(), &QLineEdit::selectAll, Qt::QueuedConnection);
 }
@@ -71,10 +74,10 @@ void NamespacePicker::fill()
 void NamespacePicker::commit()
 {
     const QString text = currentText().trimmed();
-    const QString name = text == itemText(0) ? QString() : text;
-    lineEdit()->setModified(false);
-    if (name.isEmpty())
-        setEditText(itemText(0));
+    const bool meansAll = text.isEmpty() || text == itemText(0);
+    const QString typed = isNamespaceName(text) ? text : m_chosen;
+    const QString name = meansAll ? QString() : typed;
+    lineEdit()->setText(name.isEmpty() ? itemText(0) : name);
     if (std::exchange(m_chosen, name) != name)
         emit chosenChanged();
 }

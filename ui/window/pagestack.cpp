@@ -85,11 +85,14 @@ void PageStack::countFailures()
             continue;
         const RowFilter filter{m_namespace};
         const auto fails = [&filter](const Decision &row) {
-            return row.listed && isFailing(row.state) && filter.isInNamespace(row);
+            return !row.missing && isFailing(row.state) && filter.isInNamespace(row);
         };
         const auto count = static_cast<int>(std::ranges::count_if(reconciler->rows(), fails));
-        // Zero is a claim that all is well, which needs every row decided from live data.
-        const bool isKnown = count > 0 || (reconciler->isSettled() && reconciler->controller().status().isLive());
+        // Zero is a claim that all is well, which needs rows, all decided from live data.
+        const bool hasRows =
+            std::ranges::any_of(reconciler->rows(), [&filter](const Node &row) { return filter.isInNamespace(row); });
+        const bool isKnown =
+            count > 0 || (hasRows && reconciler->isSettled() && reconciler->controller().status().isLive());
         m_sidebar->setFailureCount(m_pages->indexOf(page), isKnown ? std::optional(count) : std::nullopt);
     }
 }

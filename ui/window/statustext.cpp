@@ -43,9 +43,7 @@ std::pair<QString, Label::Tone> connectionSummary(Session &session)
 QString modeSummary(Session &session, const Reconciler *inView)
 {
     QStringList parts;
-    qsizetype objects = 0;
     for (const Reconciler *reconciler : session.reconcilers()) {
-        objects += reconciler->rows().size();
         if (const AutomaticMode &mode = session.automaticMode(*reconciler); mode.phase() != AutomaticMode::Phase::Off)
             parts.append(u"%1 (%2)"_s.arg(mode.description(), reconciler->info().title));
     }
@@ -53,8 +51,8 @@ QString modeSummary(Session &session, const Reconciler *inView)
         parts.append(session.gate().isLocked() ? u"Observing"_s : u"One click writes"_s);
     if (inView && inView->controller().status().isLive())
         parts.append(counterpartSummary(*inView));
-    if (objects > 0)
-        parts.append(counted(objects, u"object"_s));
+    if (inView && !inView->rows().isEmpty())
+        parts.append(counted(inView->rows().size(), u"object"_s) + u" in all"_s);
     return parts.join(u"  ·  ");
 }
 

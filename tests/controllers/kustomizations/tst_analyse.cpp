@@ -231,8 +231,11 @@ private slots:
 
     void aTokenInASourcesUrlIsNotShown()
     {
-        add(gitKind, "repo", "url: 'https://me:hunter2@git.example.com/a@b'", {});
-        QCOMPARE(analyse(m_snapshot).value(idOf("repo", gitKind)).fact("Address").value, "https://git.example.com/a@b");
+        add(gitKind, "repo", "url: 'https://me:hunter2@git.example.com/a@b'",
+            notReady("GitOperationFailed", "cannot clone https://hunter2@git.example.com"));
+        QCOMPARE(verdict("repo", gitKind), "failed: cannot clone https://***@git.example.com");
+        QCOMPARE(analyse(m_snapshot).value(idOf("repo", gitKind)).fact("Address").value,
+                 "https://***@git.example.com/a@b");
     }
 };
 

@@ -531,6 +531,18 @@ private slots:
         QCOMPARE(event["type"], "Warning");
     }
 
+    void ourOwnLackOfRightsIsNotRecordedWhereKkpMayBeRunning()
+    {
+        m_master.grant("tenant", "list,watch,patch", "seeds,seeds/status");
+        giveGoodKubeconfig();
+        createSeedWith(reconciled + ", " + condition("KubeconfigValid", "True"), "phase: Healthy");
+        start({}, "tenant");
+        reconcile();
+        QCOMPARE(row().state, State::Ready);
+        VERIFY_CONTAINS(row().message, "forbidden");
+        QCOMPARE(m_master.writes(), QStringList());
+    }
+
     void whileKkpRenewsItsLeaseItOnlyObserves()
     {
         createSeedWith(reconciled + ", " + condition("KubeconfigValid", "True"), "phase: Healthy");

@@ -285,6 +285,15 @@ private slots:
         VERIFY_CONTAINS(errorText(finish(std::move(getting))), "cancelled");
     }
 
+    void requestsThatWaitOnAPluginTakeTheUserThatReplacesIt()
+    {
+        Client client(withPlugin("exec sleep 600"), Clock::system());
+        auto getting = client.get(anything, {});
+        client.authenticator().setUser(m_server->config().user);
+        VERIFY_OK(finish(std::move(getting)));
+        QCOMPARE(lastHeader("authorization"), "Bearer scripted-token");
+    }
+
     void anExpiredListStartsOverOnceAndThenAsksForEverything()
     {
         m_server->answerWith([](const ScriptedServer::Received &request) -> ScriptedServer::Answer {

@@ -280,6 +280,7 @@ private slots:
         const Store<Object> store = cluster.watch<Object>({configMap});
         EVENTUALLY_EQUAL(store.status().state, Feed::Forbidden);
 
+        cluster.addKnownNamespace("not/a/name");
         cluster.addKnownNamespace(m_namespace);
         EVENTUALLY(store.status().isLive());
         QCOMPARE(store.status().limitedTo, QStringList{m_namespace});

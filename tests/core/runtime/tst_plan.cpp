@@ -88,6 +88,13 @@ private slots:
         QCOMPARE(forDisplay(secret.type, stored), yaml("{data: {k: '***'}, metadata: {annotations: {token: '***'}}}"));
     }
 
+    void credentialsWrittenIntoOtherKindsAreMaskedToo()
+    {
+        const QString spec =
+            "spec: {oidc: [{issuerClientSecret: '%1'}], url: 'https://%1@host/a', secretRef: {name: n}}";
+        QCOMPARE(forDisplay(other.type, yaml(spec.arg("hunter2"))), yaml(spec.arg("***")));
+    }
+
     void theQueueHoldsAKeyOnceAndGivesItToOneWorker()
     {
         TestClock clock;

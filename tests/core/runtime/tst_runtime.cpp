@@ -104,6 +104,36 @@ private slots:
         QCOMPARE(Journal::read(m_console->folder.path()).entries.size(), 0);
     }
 
+    void credentialsThatRotateToAnotherUserLockTheGate()
+    {
+        ContextConfig config = m_plane.configFor("operator");
+        config.user.tokenFile = writeFile(m_plane.file("rotating"), std::exchange(config.user.token, {}).toUtf8());
+        Console console(config);
+        Cluster &cluster = console.session.cluster();
+        VERIFY_OK(finish(cluster.identify({})));
+        writeFile(config.user.tokenFile, ControlPlane::tokenOf("tenant").toUtf8());
+        cluster.retry();
+        QCOMPARE(finish(cluster.fetch(note, {})).error().kind, Error::Kind::Forbidden);
+        EVENTUALLY(console.session.gate().isLocked());
+        QCOMPARE(cluster.identity(), "tenant");
+    }
+
+    void aCounterpartIsGivenUpOnlyAfterAFreshReadOfItsLease()
+    {
+        const auto renew = [this](const QDateTime &time) {
+            m_plane.apply("apiVersion: coordination.k8s.io/v1\nkind: Lease\nmetadata: {name: scribe}\n"
+                          "spec: {holderIdentity: s, leaseDurationSeconds: 600, renewTime: '"
+                          + microTimeText(time) + "'}");
+        };
+        renew(QDateTime::currentDateTimeUtc());
+        const CounterpartWatch scribe(m_console->session.cluster(), {"scribe", "default"});
+        EVENTUALLY_EQUAL(scribe.presence(), Presence::Alive);
+        renew(QDateTime::currentDateTimeUtc().addDays(-1));
+        EVENTUALLY_EQUAL(scribe.presence(), Presence::Absent);
+        QVERIFY(std::ranges::any_of(
+            m_plane.audit(), [](const AuditEntry &entry) { return entry.verb == "get" && entry.name == "scribe"; }));
+    }
+
     void everyVerbDoesWhatItSays()
     {
         VERIFY_OK(m_console->run({Verb::Create, note, {}, {}, yaml("data: {a: '1', b: '2'}")}).result);
