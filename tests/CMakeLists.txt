@@ -11,7 +11,8 @@ function(pilothouse_test path)
     target_link_libraries(${target} PRIVATE test_support ${ARGN})
     add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/run-all-slots $<TARGET_FILE:${target}> ${path}.cpp
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+    # Freed memory is overwritten, so that a coroutine which outlives its owner crashes rather than passes.
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "QT_QPA_PLATFORM=offscreen;MALLOC_PERTURB_=165")
 endfunction()
 
 pilothouse_test(app/tst_commands Qt6::Gui)

@@ -13,7 +13,7 @@
 using namespace Pilothouse;
 
 /// Generous, because CI runs two control planes on two cores. A passing test never waits this long.
-constexpr int patience = 20'000;
+constexpr int patience = 60'000;
 
 #define EVENTUALLY(condition) QVERIFY2(QTest::qWaitFor([&] { return bool(condition); }, patience), "never came true")
 
