@@ -14,6 +14,7 @@ find_package(Qt6 6.8 REQUIRED COMPONENTS Core Network Widgets Svg)
 find_package(QCoro6 REQUIRED COMPONENTS Coro)
 find_package(yaml-cpp REQUIRED)
 
+set(pilothouse_common_headers <QCoroTask> <QFutureWatcher> <QJsonArray> <QJsonObject> <QNetworkReply>)
 set(pilothouse_warnings -Wall -Wextra -Wpedantic -Wnon-virtual-dtor)
 
 # A library in the current folder. Headers are included by their path from the project's root, but a library sees

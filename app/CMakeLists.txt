@@ -16,7 +16,7 @@ pilothouse_library(pilothouse_app
     userworkspace.cpp userworkspace.h
 )
 target_link_libraries(pilothouse_app PUBLIC pilothouse_ui PRIVATE pilothouse_kustomizations pilothouse_seeds)
-target_precompile_headers(pilothouse_app PRIVATE <QCoroTask> <QFutureWatcher> <QJsonArray> <QJsonObject> <QNetworkReply>)
+target_precompile_headers(pilothouse_app PRIVATE ${pilothouse_common_headers})
 
 add_executable(pilothouse main.cpp)
 target_link_libraries(pilothouse PRIVATE pilothouse_app)

@@ -65,7 +65,8 @@ QList<OptionSpec> optionSpecs()
         {{u"exit-code"_s}, {}, u"plan: exit with 1 if anything has drifted"_s, {Plan}},
     };
     for (const Tunable &tunable : tunables()) {
-        const QString fallback = tunable.fallback.isEmpty() ? QString() : u" (%1)"_s.arg(tunable.fallback);
+        const QString fallback =
+            tunable.fallback.isEmpty() ? QString() : u"; \"%1\" unless set"_s.arg(tunable.fallback);
         specs.append({{tunable.name}, tunable.valueName, tunable.help + fallback});
     }
     specs.append({{u"h"_s, u"help"_s}, {}, u"Print this help"_s});

@@ -52,4 +52,4 @@ pilothouse_library(pilothouse_core
     yaml/writer.cpp yaml/writer.h
 )
 target_link_libraries(pilothouse_core PUBLIC Qt6::Core Qt6::Network QCoro6::Coro PRIVATE yaml-cpp::yaml-cpp)
-target_precompile_headers(pilothouse_core PRIVATE <QCoroTask> <QFutureWatcher> <QJsonArray> <QJsonObject> <QNetworkReply>)
+target_precompile_headers(pilothouse_core PRIVATE ${pilothouse_common_headers})

@@ -27,6 +27,7 @@ pilothouse_library(pilothouse_ui
     page/rowmodel.cpp page/rowmodel.h
     page/rowtable.cpp page/rowtable.h
     widgets/banner.cpp widgets/banner.h
+    widgets/confirmation.cpp widgets/confirmation.h
     widgets/documentview.cpp widgets/documentview.h
     widgets/label.cpp widgets/label.h
     widgets/livetable.cpp widgets/livetable.h
@@ -51,5 +52,5 @@ target_link_libraries(pilothouse_ui
     PRIVATE pilothouse_kustomizations Qt6::Svg PkgConfig::Graphviz ${GRAPHVIZ_DOT_LAYOUT}
 )
 target_precompile_headers(pilothouse_ui PRIVATE
-    <QBoxLayout> <QCoroTask> <QFutureWatcher> <QJsonObject> <QLabel> <QNetworkReply> <QPainter> <QPushButton> <QTreeView>
+    ${pilothouse_common_headers} <QBoxLayout> <QLabel> <QPainter> <QPushButton> <QTreeView>
 )

@@ -36,15 +36,13 @@ void logWhatHappens(const Reconciler &reconciler, const AutomaticMode &mode, QOb
         if (mode.phase() != AutomaticMode::Phase::Off)
             log(reconciler, mode.description());
     });
-    QObject::connect(
-        &reconciler, &Reconciler::appliedAutomatically, context, [&](const ObjectId &id, const RunReport &report) {
-            for (const StepOutcome &outcome : report.outcomes) {
-                const QString result =
-                    outcome.reply ? outcome.step.reason : u"failed: "_s + outcome.reply.error().message;
-                log(reconciler,
-                    u"%1: %2 %3: %4"_s.arg(id.path(), verbName(outcome.step.verb), outcome.step.targetText(), result));
-            }
-        });
+    const auto logWrites = [&](const ObjectId &id, const RunReport &report) {
+        for (const auto &[step, reply] : report.outcomes) {
+            const QString result = reply ? step.reason : u"failed: "_s + reply.error().message;
+            log(reconciler, u"%1: %2 %3: %4"_s.arg(id.path(), verbName(step.verb), step.targetText(), result));
+        }
+    };
+    QObject::connect(&reconciler, &Reconciler::appliedAutomatically, context, logWrites);
     const auto logOutage = [&, last = FeedStatus::State::Live]() mutable {
         const FeedStatus status = reconciler.controller().status();
         if (!status.isLoading() && std::exchange(last, status.state) != status.state)

@@ -82,7 +82,7 @@ private:
         return decision;
     }
 
-    /// A misspelling in the same namespace is likeliest; then the same name in another, or of another kind of source.
+    /// The very name, in another namespace or as another kind of source, beats a similar one beside it.
     [[nodiscard]] QString suggestionFor(const ObjectId &ghost) const
     {
         QStringList neighbours;

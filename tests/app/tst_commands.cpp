@@ -225,6 +225,27 @@ private slots:
         QCOMPARE(m_plane.writes(), QStringList());
     }
 
+    void runEndsWhenItsCredentialPluginFails()
+    {
+        // Each credential has already expired, so every request runs the plugin again.
+        const QString token = ControlPlane::tokenOf("operator");
+        const QJsonObject credential = yaml("{apiVersion: client.authentication.k8s.io/v1beta1, kind: ExecCredential, "
+                                            "status: {expirationTimestamp: '2001-01-01T00:00:00Z', token: "
+                                            + token + "}}");
+        const QString reply = writeFile(m_home.filePath("reply"), QJsonDocument(credential).toJson());
+        const QString plugin =
+            "exec: {apiVersion: client.authentication.k8s.io/v1beta1, command: /bin/cat, args: [reply]}";
+        saveKubeconfig(QString(m_plane.kubeconfigFor("operator")).replace("token: " + token, plugin).toUtf8());
+
+        QProcess process;
+        start(process, "run seeds");
+        EVENTUALLY(process.peek(4096).contains("in charge"));
+        QVERIFY(QFile::remove(reply));
+        const Ran ran = end(process);
+        QCOMPARE(ran.status, 2);
+        VERIFY_CONTAINS(ran.err, "The credential plugin /bin/cat failed");
+    }
+
     void aDryRunWithoutTheRightIsNotTakenForDrift()
     {
         saveKubeconfig(m_plane.kubeconfigFor("tenant"));

@@ -1,12 +1,15 @@
 #include "tests/support/controlplane.h"
 #include "tests/support/faultproxy.h"
 #include "tests/support/fluxstandin.h"
+#include "tests/support/notescontroller.h"
 #include "tests/ui/windowdriver.h"
+#include "ui/page/controllerpage.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QMenuBar>
+#include <QMessageBox>
 
 /// The window on the real API server, with the sample platform. The tests run in order, and mend it as they go.
 class TestWindow : public QObject
@@ -326,7 +329,7 @@ private slots:
         QCOMPARE(open("activity").text("lock"), "Locked");
         m_ui->click("lock");
         QTest::keyClick(m_ui->find<QCheckBox>(), Qt::Key_Space);
-        m_ui->click("unlock");
+        m_ui->click("confirm");
         QCOMPARE(open("activity").text("lock"), "Unlocked");
         m_ui.reset();
         saveKubeconfig(m_plane.kubeconfigFor("viewer"));
@@ -406,6 +409,65 @@ private slots:
         VERIFY_CONTAINS(ui.text("caveat"), "HelmRelease");
         EVENTUALLY(ui.text("hint").startsWith("tenant may not patch"));
         QCOMPARE(ui.stateOf("shop-secrets"), State::Skipped);
+    }
+
+    void aSignInShowsThePluginsMessageAndCanBeCancelledAndTriedAgain()
+    {
+        const QString reply = m_home->filePath("reply");
+        const QString plugin = "exec: {apiVersion: client.authentication.k8s.io/v1beta1, command: sh, args: [-c, "
+                               "'cat $0 2>/dev/null || { echo Enter ABCD >&2; exec sleep 600; }', '"
+                               + reply + "']}";
+        const QString token = ControlPlane::tokenOf("operator");
+        saveKubeconfig("[");
+        const WindowDriver &ui = open("seeds");
+        saveKubeconfig(QString(m_plane.kubeconfigFor("operator")).replace("token: " + token, plugin).toUtf8());
+        EVENTUALLY(ui.text("signIn").contains("Enter ABCD"));
+        QTest::mouseClick(ui.find("signIn")->findChild<QAbstractButton *>(), Qt::LeftButton);
+        EVENTUALLY_EQUAL(ui.text("noticeTitle"), "Signed out");
+
+        const QJsonObject credential = yaml("{apiVersion: client.authentication.k8s.io/v1beta1, kind: ExecCredential, "
+                                            "status: {token: "
+                                            + token + "}}");
+        writeFile(reply, QJsonDocument(credential).toJson());
+        ui.click("noticeAction");
+        EVENTUALLY(ui.text("identity") == "as operator" && ui.column(1).size() == 6);
+    }
+
+    void automaticModeAsksWhenItCannotSeeWhetherKkpRuns()
+    {
+        m_plane.grant("viewer", "list,watch", "seeds");
+        saveKubeconfig(m_plane.kubeconfigFor("viewer"));
+        const WindowDriver &ui = open("seeds");
+        ui.unlock();
+        ui.click("automatic");
+        VERIFY_CONTAINS(ui.find<QMessageBox>()->text(), "cannot see whether KKP is running");
+        QVERIFY(!ui.find<QAbstractButton>("automatic")->isChecked());
+        ui.click("confirm");
+        EVENTUALLY(ui.text("automaticFault").contains("cannot hold the Lease"));
+        QCOMPARE(ui.text("automatic"), "Automatic: off");
+    }
+
+    void aPlanThatDeletesAsksFirst()
+    {
+        m_plane.apply("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: note, labels: {notes: ''}}\n"
+                      "data: {want: gone, have: gone, done: gone}");
+        const WindowDriver &ui = open("activity");
+        ui.unlock();
+        Session &session = *ui.window.session();
+        ControllerPage page(session, session.add(std::make_unique<NotesController>(session.cluster())));
+        page.setParent(m_ui->window.centralWidget());
+        page.show();
+        page.activate();
+
+        ui.click("reconcile");
+        VERIFY_CONTAINS(ui.find<QMessageBox>()->text(), "This deletes ConfigMap/default/note from test");
+        QTest::keyClick(ui.find<QMessageBox>(), Qt::Key_Return);
+        EVENTUALLY(!ui.find<QMessageBox>());
+        QCOMPARE(ui.text("outcome"), "");
+        ui.click("reconcile");
+        ui.click("confirm");
+        EVENTUALLY(m_plane.get("configmap/note").isEmpty());
+        QCOMPARE(m_plane.writes(), QStringList{"delete configmaps/note"});
     }
 
     void aFailedHelmReleaseCountsThoughItIsNoRow()

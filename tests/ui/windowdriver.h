@@ -62,7 +62,7 @@ public:
     void unlock() const
     {
         click("lock");
-        click("unlock");
+        click("confirm");
         // With no window manager, nothing gives the focus back after a dialog.
         find("lock")->activateWindow();
         EVENTUALLY(QApplication::activeWindow() == &window);

@@ -1,11 +1,11 @@
 #include "ui/page/actionbar.h"
 
 #include "core/base/text.h"
+#include "ui/widgets/confirmation.h"
 #include "ui/widgets/label.h"
 
 #include <QEvent>
 #include <QGridLayout>
-#include <QMessageBox>
 #include <QProgressBar>
 #include <QPushButton>
 
@@ -155,12 +155,8 @@ void ActionBar::take(Action action)
     }
 
     const QString question = tr("This deletes %1 from %2.").arg(listed(doomed, 12), m_session.cluster().config().name);
-    auto *box = new QMessageBox(QMessageBox::Warning, action.label, printable(question), QMessageBox::Cancel, this);
-    box->setTextFormat(Qt::PlainText);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    const QPushButton *confirm = box->addButton(tr("Delete"), QMessageBox::DestructiveRole);
-    connect(confirm, &QPushButton::clicked, this, [this, request] { m_jobs.start(request); });
-    box->setDefaultButton(QMessageBox::Cancel);
+    auto *box = new Confirmation(this, question, tr("Delete"));
+    connect(box, &Confirmation::confirmed, this, [this, request] { m_jobs.start(request); });
     box->open();
 }
 

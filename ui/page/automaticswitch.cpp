@@ -1,6 +1,6 @@
 #include "ui/page/automaticswitch.h"
 
-#include <QMessageBox>
+#include "ui/widgets/confirmation.h"
 
 namespace Pilothouse {
 
@@ -30,11 +30,8 @@ void AutomaticSwitch::nextCheckState()
     const QString question = tr("Pilothouse cannot see whether %1 is running in this cluster. If it is, the two will "
                                 "overwrite each other.")
                                  .arg(m_reconciler.info().counterpartName);
-    auto *box = new QMessageBox(QMessageBox::Question, tr("Automatic mode"), question, QMessageBox::Cancel, this);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    const QPushButton *confirm = box->addButton(tr("It is not; turn on"), QMessageBox::AcceptRole);
-    connect(confirm, &QPushButton::clicked, this, [this] { m_mode.turnOn({m_namespace, true}); });
-    box->setDefaultButton(QMessageBox::Cancel);
+    auto *box = new Confirmation(this, question, tr("Turn on anyway"));
+    connect(box, &Confirmation::confirmed, this, [this] { m_mode.turnOn({m_namespace, true}); });
     box->open();
 }
 

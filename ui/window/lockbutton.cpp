@@ -1,10 +1,9 @@
 #include "ui/window/lockbutton.h"
 
-#include "core/base/text.h"
+#include "ui/widgets/confirmation.h"
 #include "ui/widgets/label.h"
 
 #include <QCheckBox>
-#include <QMessageBox>
 
 namespace Pilothouse {
 
@@ -30,14 +29,9 @@ void LockButton::askToUnlock()
     const QString question = tr("Unlock %1?\n\nPilothouse will be able to write to %2 as %3, until this window closes. "
                                 "It writes only when you click, or turn automatic mode on.")
                                  .arg(cluster.config().name, cluster.config().server.toString(), cluster.identity());
-    auto *box = new QMessageBox(QMessageBox::NoIcon, tr("Unlock"), printable(question), QMessageBox::Cancel, this);
-    box->setTextFormat(Qt::PlainText);
-    box->setAttribute(Qt::WA_DeleteOnClose);
+    auto *box = new Confirmation(this, question, tr("Unlock"));
     box->setCheckBox(new QCheckBox(tr("Always unlock this server for this identity")));
-    QPushButton *unlock = box->addButton(tr("Unlock"), QMessageBox::AcceptRole);
-    unlock->setObjectName(u"unlock"_s);
-    box->setDefaultButton(QMessageBox::Cancel);
-    connect(unlock, &QPushButton::clicked, this, [this, box] {
+    connect(box, &Confirmation::confirmed, this, [this, box] {
         m_session.gate().setLocked(false);
         remember(box->checkBox()->isChecked());
     });
