@@ -1,6 +1,5 @@
 #include "tests/support/testing.h"
 
-#include "core/base/files.h"
 #include "core/yaml/reader.h"
 
 #include <QDir>
@@ -25,7 +24,8 @@ QString writeFile(const QString &path, const QByteArray &bytes)
 
 QByteArray contentsOf(const QString &path)
 {
-    return readFile(path, 256).value_or(QByteArray());
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
 namespace Pilothouse {
