@@ -1,9 +1,12 @@
 pilothouse_library(pilothouse_app
     cli/automatic.cpp
+    cli/checkout.cpp cli/checkout.h
     cli/commands.cpp cli/commands.h
+    cli/diff.cpp
     cli/graph.cpp
     cli/plan.cpp
     cli/reconcile.cpp
+    cli/render.cpp
     cli/selection.cpp cli/selection.h
     cli/status.cpp
     cli/terminal.cpp cli/terminal.h
@@ -15,7 +18,7 @@ pilothouse_library(pilothouse_app
     settings.cpp settings.h
     userworkspace.cpp userworkspace.h
 )
-target_link_libraries(pilothouse_app PUBLIC pilothouse_ui PRIVATE pilothouse_kustomizations pilothouse_seeds)
+target_link_libraries(pilothouse_app PUBLIC pilothouse_ui PRIVATE pilothouse_seeds)
 target_precompile_headers(pilothouse_app PRIVATE ${pilothouse_common_headers})
 
 add_executable(pilothouse main.cpp)

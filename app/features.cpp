@@ -1,5 +1,6 @@
 #include "app/features.h"
 
+#include "controllers/kustomizations/build/kustomize.h"
 #include "controllers/kustomizations/kustomizationcontroller.h"
 #include "controllers/seeds/seedcontroller.h"
 #include "ui/kustomizations/kustomizationspage.h"
@@ -23,6 +24,22 @@ const Tunable kkpNamespace{u"kkp-namespace"_s, u"NAMESPACE"_s, u"The namespace o
 const Tunable kkpVersion{u"kkp-version"_s, u"VERSION"_s, u"The KKP version to record in Seeds, such as v2.30.0"_s,
                          QString(), isVersionOrEmpty};
 
+bool isFluxVersion(const QString &text)
+{
+    static const QRegularExpression version(uR"(\A2\.\d{1,2}(\.\d{1,2})?\z)"_s);
+    return version.match(text).hasMatch();
+}
+
+const Tunable fluxVersion{u"flux-version"_s, u"VERSION"_s, u"Render as this Flux would, such as 2.9"_s,
+                          Flux::Profile().version.toString(), isFluxVersion};
+const Tunable substitution{
+    u"substitution"_s, u"MODE"_s, u"strict or lenient, if not that Flux's default"_s, QString(),
+    [](const QString &text) { return text.isEmpty() || text == u"strict" || text == u"lenient"; }};
+const Tunable buildTimeout{u"build-timeout"_s, u"DURATION"_s, u"Stop a kustomize that takes longer; at most 5m"_s,
+                           u"30s"_s, [](const QString &text) { return parseTimeout(text).has_value(); }};
+const Tunable editor{u"editor"_s, u"COMMAND"_s, u"Opens files from the window, in place of VISUAL or EDITOR"_s,
+                     QString(), [](const QString & /*text*/) { return true; }};
+
 template<typename PageType>
 std::unique_ptr<ControllerPage> pageOf(Session &session, Reconciler &reconciler)
 {
@@ -45,7 +62,10 @@ std::unique_ptr<Controller> makeSeeds(Session &session, const TunableValues &val
 const QList<Feature> &features()
 {
     static const QList<Feature> all{
-        {Flux::KustomizationController::describe(), {}, makeKustomizations, pageOf<KustomizationsPage>},
+        {Flux::KustomizationController::describe(),
+         {fluxVersion, substitution, buildTimeout, editor},
+         makeKustomizations,
+         pageOf<KustomizationsPage>},
         {Seeds::SeedController::describe(), {kkpNamespace, kkpVersion}, makeSeeds, pageOf<ControllerPage>},
     };
     return all;
@@ -65,6 +85,24 @@ QList<Tunable> tunables()
     for (const Feature &feature : features())
         all += feature.tunables;
     return all;
+}
+
+std::optional<Duration> parseTimeout(const QString &text)
+{
+    static const QRegularExpression form(uR"(\A(?:(\d{1,3})m)?(?:(\d{1,4})s?)?\z)"_s);
+    const QRegularExpressionMatch match = form.match(text);
+    const Duration duration = (match.captured(1).toInt() * 1min) + (match.captured(2).toInt() * 1s);
+    return duration == 0s || duration > 5min ? std::nullopt : std::optional(duration);
+}
+
+Flux::BuildOptions tunedBuildOptions(const TunableValues &values)
+{
+    Flux::BuildOptions options{Flux::findKustomize()};
+    options.timeout = parseTimeout(values.value(buildTimeout.name)).value_or(options.timeout);
+    options.profile.version = QVersionNumber::fromString(values.value(fluxVersion.name));
+    if (const QString mode = values.value(substitution.name); !mode.isEmpty())
+        options.profile.strict = mode == u"strict";
+    return options;
 }
 
 std::unique_ptr<Session> makeSession(const ContextConfig &config, Journal &journal, const TunableValues &values)

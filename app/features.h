@@ -1,5 +1,6 @@
 #pragma once
 
+#include "controllers/kustomizations/build/options.h"
 #include "core/runtime/session.h"
 
 namespace Pilothouse {
@@ -33,6 +34,10 @@ const QList<Feature> &features();
 QStringList controllerNames();
 /// The runtime's own, and those of every feature.
 QList<Tunable> tunables();
+
+/// "90s" or "2m", from one second to five minutes.
+std::optional<Duration> parseTimeout(const QString &text);
+Flux::BuildOptions tunedBuildOptions(const TunableValues &values);
 
 /// A session with every controller added, and none started.
 std::unique_ptr<Session> makeSession(const ContextConfig &config, Journal &journal, const TunableValues &values);

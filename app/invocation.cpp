@@ -1,9 +1,10 @@
 #include "app/invocation.h"
 
+#include "app/settings.h"
+#include "controllers/kustomizations/build/variables.h"
 #include "core/base/text.h"
 
 #include <QCommandLineParser>
-#include <QRegularExpression>
 
 namespace Pilothouse {
 namespace {
@@ -25,6 +26,9 @@ struct OptionSpec
     QList<Command> commands = {}; ///< Empty if it goes with all.
 };
 
+/// In the order of OutputFormat.
+const QStringList formatNames = u"text json yaml markdown dot svg png"_s.split(u' ');
+
 QList<CommandSpec> commandSpecs()
 {
     const QStringList json{u"text"_s, u"json"_s};
@@ -35,6 +39,10 @@ QList<CommandSpec> commandSpecs()
         {Command::Reconcile, u"reconcile"_s, u"CONTROLLER (NS/NAME | --all)"_s,
          u"Do it, and follow it to its outcome"_s, json},
         {Command::Run, u"run"_s, u"CONTROLLER..."_s, u"Automatic mode, until SIGINT or SIGTERM"_s},
+        {Command::Render, u"render"_s, u"ENTRY"_s, u"Render a checkout as Flux would, with no cluster"_s,
+         json + QStringList{u"yaml"_s}},
+        {Command::Diff, u"diff"_s, u"ENTRY --base REF"_s, u"Print the objects that differ from a Git ref"_s,
+         json + QStringList{u"markdown"_s}},
         {Command::Graph,
          u"graph"_s,
          {},
@@ -47,22 +55,35 @@ QList<CommandSpec> commandSpecs()
 QList<OptionSpec> optionSpecs()
 {
     using enum Command;
+    const QList<Command> rendering{Window, Render, Diff, Graph, Why};
     QList<OptionSpec> specs{
         {{u"kubeconfig"_s}, u"FILE"_s, u"Use this kubeconfig, in place of KUBECONFIG or ~/.kube/config"_s},
         {{u"context"_s}, u"NAME"_s, u"Use this context, in place of the current one"_s},
         {{u"n"_s, u"namespace"_s}, u"NAME"_s, u"Only this namespace; the default is all that you may see"_s},
         {{u"o"_s, u"output"_s},
          u"FORMAT"_s,
-         u"text or json; graph also has dot, svg and png"_s,
-         {Status, Plan, Reconcile, Graph, Why}},
-        {{u"view"_s}, u"NAME"_s, u"Open on a controller's page, overview or activity"_s, {Window}},
+         u"text or json; render: yaml; diff: markdown; graph: dot, svg, png"_s,
+         {Status, Plan, Reconcile, Render, Diff, Graph, Why}},
+        {{u"view"_s}, u"NAME"_s, u"Open on a controller's page, checkout, overview or activity"_s, {Window}},
         {{u"screenshot"_s}, u"FILE"_s, u"Save a picture of the window once it has loaded, and exit"_s, {Window}},
         {{u"all"_s}, {}, u"reconcile: every object"_s, {Reconcile}},
         {{u"y"_s, u"yes"_s}, {}, u"Confirm deletions; for run, that no counterpart is running"_s, {Reconcile, Run}},
         {{u"with-source"_s}, {}, u"kustomizations: have Flux fetch the source first"_s, {Plan, Reconcile}},
         {{u"timeout"_s}, u"DURATION"_s, u"reconcile: give up after this long, such as 90s; at most 5m"_s, {Reconcile}},
         {{u"dry-run"_s}, {}, u"plan: have the server check each step, storing nothing"_s, {Plan}},
-        {{u"exit-code"_s}, {}, u"plan: exit with 1 if anything has drifted"_s, {Plan}},
+        {{u"exit-code"_s}, {}, u"plan, diff: exit with 1 if there is any change"_s, {Plan, Diff}},
+        {{u"repo"_s},
+         u"ENTRY"_s,
+         u"Show this checkout: a cluster's folder, or the repository's"_s,
+         {Window, Graph, Why}},
+        {{u"root"_s}, u"FOLDER"_s, u"The folder that spec.path starts from"_s, rendering},
+        {{u"source"_s}, u"ID=FOLDER"_s, u"The folder of another source, KIND/NS/NAME; repeatable"_s, rendering},
+        {{u"var"_s}, u"NAME=VALUE"_s, u"A variable that exists only in the cluster; repeatable"_s, rendering},
+        {{u"base"_s}, u"REF"_s, u"The Git ref to compare the checkout with"_s, {Window, Diff}},
+        {{u"changed-since"_s}, u"REF"_s, u"render: only what has changed since this Git ref"_s, {Render}},
+        {{u"show-secrets"_s}, {}, u"render: print the values of the checkout's Secrets"_s, {Render}},
+        {{u"allow-remote-bases"_s}, {}, u"Let kustomize fetch what build files name by address"_s, rendering},
+        {{u"no-cache"_s}, {}, u"Neither read nor write the cache of builds"_s, rendering},
     };
     for (const Tunable &tunable : tunables()) {
         const QString fallback =
@@ -97,21 +118,16 @@ Result<CommandSpec> commandNamed(const QString &name)
     return failure(requireOneOf(name, names.sliced(1), u"a command"_s).error());
 }
 
-Result<Duration> durationFrom(const QString &text)
-{
-    static const QRegularExpression form(uR"(\A(?:(\d{1,3})m)?(?:(\d{1,4})s?)?\z)"_s);
-    const QRegularExpressionMatch match = form.match(text);
-    const Duration duration = (match.captured(1).toInt() * 1min) + (match.captured(2).toInt() * 1s);
-    if (duration == 0s || duration > 5min)
-        return misuse(u"--timeout takes a duration from 1s to 5m, such as 90s or 2m."_s);
-    return duration;
-}
-
 Result<> readOperands(Invocation &invocation, const CommandSpec &spec, QStringList operands)
 {
     using enum Command;
     const Command command = spec.command;
     const auto usage = [&spec] { return misuse(u"Usage: pilothouse %1 %2"_s.arg(spec.name, spec.operands)); };
+    if (command == Render || command == Diff) {
+        invocation.repository.entry = operands.value(0);
+        const bool isComplete = !operands.value(0).isEmpty() && (command == Render || !invocation.base.isEmpty());
+        return isComplete && operands.size() == 1 ? Result<>() : usage();
+    }
     if (command == Run)
         invocation.controllers = std::exchange(operands, {});
     else if (spec.operands.startsWith(u"CONTROLLER") && !operands.isEmpty())
@@ -163,19 +179,46 @@ Result<> readOptions(Invocation &invocation, const CommandSpec &spec, const QCom
     }
 
     if (parser.isSet(u"timeout"_s)) {
-        const Result<Duration> timeout = durationFrom(parser.value(u"timeout"_s));
+        const std::optional<Duration> timeout = parseTimeout(parser.value(u"timeout"_s));
         if (!timeout)
-            return failure(timeout.error());
+            return misuse(u"--timeout takes a duration from 1s to 5m, such as 90s or 2m."_s);
         invocation.timeout = *timeout;
     }
     if (parser.isSet(u"output"_s)) {
         const QString format = parser.value(u"output"_s);
         if (Result<> known = requireOneOf(format, spec.formats, u"a format of "_s + spec.name); !known)
             return known;
-        invocation.output = static_cast<OutputFormat>(spec.formats.indexOf(format));
+        invocation.output = static_cast<OutputFormat>(formatNames.indexOf(format));
     }
-    const QStringList views = controllerNames() + QStringList{u"overview"_s, u"activity"_s};
+    const QStringList views = controllerNames() + QStringList{u"checkout"_s, u"overview"_s, u"activity"_s};
     return parser.isSet(u"view"_s) ? requireOneOf(invocation.view, views, u"a view"_s) : Result<>();
+}
+
+Result<> readCheckoutOptions(Invocation &invocation, const QCommandLineParser &parser)
+{
+    // An unset shell variable must not turn a question about a checkout into one about the cluster.
+    for (const QString &name : {u"repo"_s, u"root"_s, u"base"_s, u"changed-since"_s}) {
+        if (parser.isSet(name) && parser.value(name).isEmpty())
+            return misuse(u"--%1 is empty."_s.arg(name));
+    }
+    const bool hasEntry =
+        parser.isSet(u"repo"_s) || invocation.command == Command::Render || invocation.command == Command::Diff;
+    for (const QString &name : {u"root"_s, u"source"_s, u"var"_s}) {
+        if (parser.isSet(name) && !hasEntry)
+            return misuse(u"--%1 needs --repo."_s.arg(name));
+    }
+    const auto variables = Flux::parseSuppliedVariables(parser.values(u"var"_s));
+    const auto sources = Flux::parseSourceFolders(parser.values(u"source"_s));
+    if (!variables || !sources)
+        return failure(variables ? sources.error() : variables.error());
+    invocation.repository = {parser.value(u"repo"_s), parser.value(u"root"_s), *sources};
+    invocation.variables = *variables;
+    invocation.base = parser.value(u"base"_s);
+    invocation.changedSince = parser.value(u"changed-since"_s);
+    invocation.usesCache = !parser.isSet(u"no-cache"_s);
+    invocation.showsSecrets = parser.isSet(u"show-secrets"_s);
+    invocation.allowsRemoteBases = parser.isSet(u"allow-remote-bases"_s);
+    return {};
 }
 
 Result<> checkCombination(const Invocation &invocation)
@@ -212,6 +255,7 @@ Result<Invocation> Invocation::parse(const QStringList &arguments)
         return failure(spec.error());
     invocation.command = spec->command;
     return readOptions(invocation, *spec, parser)
+        .and_then([&] { return readCheckoutOptions(invocation, parser); })
         .and_then([&] { return readOperands(invocation, *spec, words.mid(1)); })
         .and_then([&] { return checkCombination(invocation); })
         .transform([&] { return invocation; });
@@ -230,6 +274,16 @@ Result<TunableValues> Invocation::tuning(const TunableValues &stored) const
         values.insert(tunable.name, value);
     }
     return values;
+}
+
+Flux::BuildOptions Invocation::buildOptions(const TunableValues &tuning) const
+{
+    Flux::BuildOptions options = tunedBuildOptions(tuning);
+    options.cacheFolder = usesCache ? renderCacheFolder() : QString();
+    options.supplied = variables;
+    options.showsSecrets = showsSecrets;
+    options.allowsRemoteBases = allowsRemoteBases;
+    return options;
 }
 
 QString helpText()

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "app/features.h"
+#include "controllers/kustomizations/render/checkout.h"
 
 namespace Pilothouse {
 
-enum class Command { Window, Status, Plan, Reconcile, Run, Graph, Why, Help, Version };
-enum class OutputFormat { Text, Json, Dot, Svg, Png };
+enum class Command { Window, Status, Plan, Reconcile, Run, Render, Diff, Graph, Why, Help, Version };
+enum class OutputFormat { Text, Json, Yaml, Markdown, Dot, Svg, Png };
 
 /// The command line, checked.
 struct Invocation
@@ -15,6 +16,8 @@ struct Invocation
 
     /// The tunables' values: those given here, else \a stored, else their fallbacks.
     [[nodiscard]] Result<TunableValues> tuning(const TunableValues &stored) const;
+
+    [[nodiscard]] Flux::BuildOptions buildOptions(const TunableValues &tuning) const;
 
     [[nodiscard]] bool writes() const { return command == Command::Reconcile || command == Command::Run; }
 
@@ -34,6 +37,14 @@ struct Invocation
     QString action; ///< In place of the controller's usual reconcile.
     Duration timeout = 5min;
     TunableValues flags;
+
+    Flux::Target repository; ///< With no entry, the command is about the cluster.
+    QString changedSince;
+    QString base;
+    Flux::TextMap variables;
+    bool usesCache = true;
+    bool showsSecrets = false;
+    bool allowsRemoteBases = false;
 };
 
 QString helpText();

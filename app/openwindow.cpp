@@ -27,7 +27,7 @@ Task<Result<Exit>> saveScreenshot(MainWindow &window, QString path, StopToken st
     QImageWriter writer(path, QFileInfo(path).suffix().isEmpty() ? "png" : "");
     if (!writer.write(window.grab().toImage()))
         co_return failure(Error::Kind::BadInput, u"Cannot save %1: %2."_s.arg(path, writer.errorString()));
-    co_return window.connection().transform([] { return Exit::Success; });
+    co_return window.outcome().transform([] { return Exit::Success; });
 }
 
 } // namespace
@@ -41,9 +41,10 @@ Task<Result<Exit>> openWindow(Invocation invocation, StopToken interrupted)
         co_return failure(tuning.error());
     const auto kubeconfig = KubeconfigSource::locate(invocation.kubeconfig, QProcessEnvironment::systemEnvironment());
     UserWorkspace workspace({kubeconfig, Settings::defaultPath(), stateFolder()}, settings.value_or(Settings()),
-                            *tuning);
+                            *tuning, invocation.buildOptions(*tuning));
 
-    MainWindow window(workspace, {invocation.context, invocation.namespaceName, invocation.view});
+    MainWindow window(workspace, {invocation.context, invocation.namespaceName, invocation.view, invocation.repository,
+                                  invocation.base});
     if (!settings)
         window.warn(settings.error().text());
     if (!invocation.screenshot.isEmpty())

@@ -45,6 +45,7 @@ Result<Settings> fromDocument(const Yaml::Document &document, const QString &pat
         {u"version"_s, QJsonValue::Double, u"a number"_s},
         {u"appearance"_s, QJsonValue::String, u"text"_s},
         {u"unlocked"_s, QJsonValue::Array, u"a list"_s},
+        {u"repositories"_s, QJsonValue::Array, u"a list"_s},
         {u"options"_s, QJsonValue::Object, u"an object"_s}};
     for (const auto &[key, type, form] : shapes) {
         if (!json[key].isUndefined() && json[key].type() != type)
@@ -56,6 +57,10 @@ Result<Settings> fromDocument(const Yaml::Document &document, const QString &pat
     for (const QJsonValue entry : json[u"unlocked"].toArray())
         settings.unlocks.append(
             {entry[u"server"].toString(), entry[u"identity"].toString(), entry[u"fingerprint"].toString()});
+    for (const QJsonValue entry : json[u"repositories"].toArray()) {
+        settings.repositories.append({entry[u"folder"].toString(), entry[u"entry"].toString(),
+                                      entry[u"root"].toString(), entry[u"sources"].toVariant().toStringList()});
+    }
     const QJsonObject options = json[u"options"].toObject();
     for (const QString &name : options.keys()) {
         if (!options[name].isString())
@@ -90,6 +95,13 @@ Result<> Settings::update(const QString &path, const std::function<void(Settings
     for (const Unlock &unlock : std::as_const(settings->unlocks))
         unlocks.append(QJsonObject{
             {u"server"_s, unlock.server}, {u"identity"_s, unlock.identity}, {u"fingerprint"_s, unlock.fingerprint}});
+    QJsonArray repositories;
+    for (const RecentRepository &repository : std::as_const(settings->repositories)) {
+        repositories.append(QJsonObject{{u"folder"_s, repository.folder},
+                                        {u"entry"_s, repository.entry},
+                                        {u"root"_s, repository.root},
+                                        {u"sources"_s, QJsonArray::fromStringList(repository.sources)}});
+    }
     QJsonObject options;
     for (const auto &[name, value] : settings->options.asKeyValueRange())
         options[name] = value;
@@ -97,6 +109,7 @@ Result<> Settings::update(const QString &path, const std::function<void(Settings
     json[u"version"] = formatVersion;
     json[u"appearance"] = settings->appearance;
     json[u"unlocked"] = unlocks;
+    json[u"repositories"] = repositories;
     json[u"options"] = options;
 
     QDir().mkpath(QFileInfo(path).absolutePath());
@@ -104,6 +117,11 @@ Result<> Settings::update(const QString &path, const std::function<void(Settings
     if (!file.open(QIODevice::WriteOnly) || file.write(QJsonDocument(json).toJson()) < 0 || !file.commit())
         return failure(Error::Kind::BadInput, u"Cannot save %1: %2."_s.arg(path, file.errorString()));
     return {};
+}
+
+QString renderCacheFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + u"/pilothouse/renders"_s;
 }
 
 QString stateFolder()

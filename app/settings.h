@@ -16,6 +16,15 @@ struct Unlock
     bool operator==(const Unlock &) const = default;
 };
 
+/// How a repository was last opened in the window. All paths are absolute.
+struct RecentRepository
+{
+    QString folder;
+    QString entry;
+    QString root; ///< Empty if it is the top.
+    QStringList sources; ///< As --source takes them.
+};
+
 /// What the user has stored, in $XDG_CONFIG_HOME/pilothouse/settings.json. docs/files.md has the format.
 struct Settings
 {
@@ -30,11 +39,14 @@ struct Settings
 
     QString appearance = u"system"_s;
     QList<Unlock> unlocks;
+    QList<RecentRepository> repositories; ///< The latest first.
     /// Defaults for command-line options, by the option's name.
     QMap<QString, QString> options;
 };
 
 /// $XDG_STATE_HOME/pilothouse, where the journal is.
 QString stateFolder();
+/// $XDG_CACHE_HOME/pilothouse/renders.
+QString renderCacheFolder();
 
 } // namespace Pilothouse

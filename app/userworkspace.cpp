@@ -7,6 +7,8 @@
 namespace Pilothouse {
 namespace {
 
+constexpr qsizetype maxRecentRepositories = 20;
+
 const QMap<Appearance, QString> appearanceNames{
     {Appearance::System, u"system"_s}, {Appearance::Light, u"light"_s}, {Appearance::Dark, u"dark"_s}};
 
@@ -22,12 +24,14 @@ Unlock unlockFor(const Cluster &cluster)
 
 } // namespace
 
-UserWorkspace::UserWorkspace(const Places &places, Settings settings, TunableValues tuning)
+UserWorkspace::UserWorkspace(const Places &places, Settings settings, TunableValues tuning,
+                             Flux::BuildOptions buildOptions)
     : m_kubeconfig(places.kubeconfig)
     , m_journal(places.journalFolder)
     , m_settingsFile(places.settingsFile)
     , m_settings(std::move(settings))
     , m_tuning(std::move(tuning))
+    , m_buildOptions(std::move(buildOptions))
 {
 }
 
@@ -62,6 +66,28 @@ Result<> UserWorkspace::setStaysUnlocked(const Cluster &cluster, bool stays)
         settings.unlocks.removeAll(unlock);
         if (stays)
             settings.unlocks.append(unlock);
+    });
+}
+
+QMap<QString, Flux::Target> UserWorkspace::recentRepositories() const
+{
+    QMap<QString, Flux::Target> targets;
+    for (const RecentRepository &recent : m_settings.repositories) {
+        const auto sources = Flux::parseSourceFolders(recent.sources).value_or(QMap<ObjectId, QString>());
+        targets.insert(recent.folder, {recent.entry, recent.root, sources});
+    }
+    return targets;
+}
+
+Result<> UserWorkspace::rememberRepository(const QString &folder, const Flux::Target &target)
+{
+    RecentRepository latest{folder, target.entry, target.root, {}};
+    for (const auto &[id, sourceFolder] : target.sourceFolders.asKeyValueRange())
+        latest.sources.append(id.text() + u'=' + sourceFolder);
+    return store([latest](Settings &settings) {
+        settings.repositories.removeIf(
+            [&latest](const RecentRepository &recent) { return recent.folder == latest.folder; });
+        settings.repositories = QList{latest} + settings.repositories.mid(0, maxRecentRepositories - 1);
     });
 }
 

@@ -18,7 +18,7 @@ public:
         QString journalFolder;
     };
 
-    UserWorkspace(const Places &places, Settings settings, TunableValues tuning);
+    UserWorkspace(const Places &places, Settings settings, TunableValues tuning, Flux::BuildOptions buildOptions);
 
     KubeconfigWatcher &kubeconfig() override { return m_kubeconfig; }
     Journal &journal() override { return m_journal; }
@@ -30,6 +30,12 @@ public:
     [[nodiscard]] bool staysUnlocked(const Cluster &cluster) const override;
     Result<> setStaysUnlocked(const Cluster &cluster, bool stays) override;
 
+    [[nodiscard]] Flux::BuildOptions buildOptions() const override { return m_buildOptions; }
+    [[nodiscard]] QString editor() const override { return m_tuning.value(u"editor"_s); }
+    [[nodiscard]] QMap<QString, Flux::Target> recentRepositories() const override;
+    [[nodiscard]] QString lastRepository() const override { return m_settings.repositories.value(0).folder; }
+    Result<> rememberRepository(const QString &folder, const Flux::Target &target) override;
+
 private:
     Result<> store(const std::function<void(Settings &)> &change);
 
@@ -38,6 +44,7 @@ private:
     QString m_settingsFile;
     Settings m_settings;
     TunableValues m_tuning;
+    Flux::BuildOptions m_buildOptions;
 };
 
 } // namespace Pilothouse

@@ -5,6 +5,15 @@ find_library(GRAPHVIZ_DOT_LAYOUT gvplugin_dot_layout PATH_SUFFIXES graphviz REQU
 pilothouse_library(pilothouse_ui
     activity/activitymodel.cpp activity/activitymodel.h
     activity/activitypage.cpp activity/activitypage.h
+    checkout/changesview.cpp checkout/changesview.h
+    checkout/checkoutpage.cpp checkout/checkoutpage.h
+    checkout/checkoutpanel.cpp checkout/checkoutpanel.h
+    checkout/checkouttext.cpp checkout/checkouttext.h
+    checkout/editor.cpp checkout/editor.h
+    checkout/optionsdialog.cpp checkout/optionsdialog.h
+    checkout/repository.cpp checkout/repository.h
+    checkout/repositorybar.cpp checkout/repositorybar.h
+    checkout/startscreen.cpp checkout/startscreen.h
     kustomizations/graphimage.cpp kustomizations/graphimage.h
     kustomizations/graphitems.cpp kustomizations/graphitems.h
     kustomizations/graphlayout.cpp kustomizations/graphlayout.h
@@ -22,6 +31,7 @@ pilothouse_library(pilothouse_ui
     page/detailtext.cpp page/detailtext.h
     page/feednotice.cpp page/feednotice.h
     page/jobboard.cpp page/jobboard.h
+    page/objectsummary.cpp page/objectsummary.h
     page/page.cpp page/page.h
     page/rowfilter.h
     page/rowmodel.cpp page/rowmodel.h
@@ -35,6 +45,7 @@ pilothouse_library(pilothouse_ui
     widgets/stateglyph.cpp widgets/stateglyph.h
     widgets/theme.cpp widgets/theme.h
     window/contextpicker.cpp window/contextpicker.h
+    window/filemenu.cpp window/filemenu.h
     window/lockbutton.cpp window/lockbutton.h
     window/mainwindow.cpp window/mainwindow.h
     window/namespacepicker.cpp window/namespacepicker.h
@@ -48,8 +59,8 @@ pilothouse_library(pilothouse_ui
 qt_add_resources(compiled_resources ${PROJECT_SOURCE_DIR}/resources/resources.qrc)
 target_sources(pilothouse_ui PRIVATE ${compiled_resources})
 target_link_libraries(pilothouse_ui
-    PUBLIC pilothouse_core Qt6::Widgets
-    PRIVATE pilothouse_kustomizations Qt6::Svg PkgConfig::Graphviz ${GRAPHVIZ_DOT_LAYOUT}
+    PUBLIC pilothouse_core pilothouse_kustomizations Qt6::Widgets
+    PRIVATE Qt6::Svg PkgConfig::Graphviz ${GRAPHVIZ_DOT_LAYOUT}
 )
 target_precompile_headers(pilothouse_ui PRIVATE
     ${pilothouse_common_headers} <QBoxLayout> <QLabel> <QPainter> <QPushButton> <QTreeView>

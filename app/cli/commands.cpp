@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 
+#include "app/cli/checkout.h"
 #include "app/settings.h"
 #include "core/runtime/journal.h"
 
@@ -43,6 +44,20 @@ auto commandFor(Command command)
     }
 }
 
+Task<Result<Exit>> runOnCheckout(Invocation invocation, TunableValues tuning, StopToken stop)
+{
+    if (invocation.command == Command::Render)
+        co_return co_await renderCommand(invocation, tuning, stop);
+    if (invocation.command == Command::Diff)
+        co_return co_await diffCommand(invocation, tuning, stop);
+    const Result<Flux::Report> report = co_await renderCheckout(invocation, tuning, stop);
+    if (!report)
+        co_return failure(report.error());
+    if (invocation.command == Command::Why)
+        co_return printCauses(report->graph(), invocation, u"render "_s + invocation.repository.entry);
+    co_return co_await printGraph(report->graph(), invocation, stop);
+}
+
 } // namespace
 
 Task<Result<Exit>> runCommand(Invocation invocation, StopToken stop)
@@ -51,6 +66,8 @@ Task<Result<Exit>> runCommand(Invocation invocation, StopToken stop)
     const Result<TunableValues> tuning = Settings::load(Settings::defaultPath()).and_then(tune);
     if (!tuning)
         co_return failure(tuning.error());
+    if (!invocation.repository.entry.isEmpty())
+        co_return co_await runOnCheckout(invocation, *tuning, stop);
     const Result<ContextConfig> config = contextFor(invocation);
     if (!config)
         co_return failure(config.error());

@@ -5,7 +5,7 @@
 
 namespace Pilothouse {
 
-/// Connects, and runs any command but the window.
+/// Runs any command but the window, connecting unless it is about a checkout.
 Task<Result<Exit>> runCommand(Invocation invocation, StopToken stop);
 
 // Each of these is given a session that is connected and locked.
@@ -15,5 +15,13 @@ Task<Result<Exit>> reconcileCommand(Session &session, Invocation invocation, Sto
 Task<Result<Exit>> automaticCommand(Session &session, Invocation invocation, StopToken stop);
 Task<Result<Exit>> graphCommand(Session &session, Invocation invocation, StopToken stop);
 Task<Result<Exit>> whyCommand(Session &session, Invocation invocation, StopToken stop);
+
+// These read no kubeconfig.
+Task<Result<Exit>> renderCommand(Invocation invocation, TunableValues tuning, StopToken stop);
+Task<Result<Exit>> diffCommand(Invocation invocation, TunableValues tuning, StopToken stop);
+
+// And these serve the graph of a cluster or of a checkout alike.
+Task<Result<Exit>> printGraph(Graph whole, Invocation invocation, StopToken stop);
+Result<Exit> printCauses(const Graph &graph, const Invocation &invocation, const QString &listingCommand);
 
 } // namespace Pilothouse

@@ -74,10 +74,15 @@ Task<Result<Exit>> graphCommand(Session &session, Invocation invocation, StopTok
     Reconciler &reconciler = *session.reconciler(Flux::KustomizationController::describe().name);
     if (const auto rows = co_await selectedRows(reconciler, invocation, stop); !rows)
         co_return failure(rows.error());
-    QList<Decision> inView;
-    for (const ObjectId &id : nodesAround(Graph(reconciler.nodes()), invocation.namespaceName))
-        inView.append(reconciler.rows().value(id));
-    const Graph graph(QList<Node>(inView.cbegin(), inView.cend()));
+    co_return co_await printGraph(Graph(reconciler.nodes()), invocation, stop);
+}
+
+Task<Result<Exit>> printGraph(Graph whole, Invocation invocation, StopToken stop)
+{
+    QList<Node> inView;
+    for (const ObjectId &id : nodesAround(whole, invocation.namespaceName))
+        inView.append(whole.nodes().value(id));
+    const Graph graph(inView);
 
     if (invocation.output == OutputFormat::Text) {
         printOutline(graph);
@@ -92,7 +97,7 @@ Task<Result<Exit>> graphCommand(Session &session, Invocation invocation, StopTok
             co_return failure(image.error());
         printBytes(*image);
     }
-    co_return exitFor(inView);
+    co_return std::ranges::any_of(inView, isFailing, &Node::state) ? Exit::Trouble : Exit::Success;
 }
 
 } // namespace Pilothouse

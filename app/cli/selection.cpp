@@ -60,8 +60,8 @@ Task<Result<QList<Decision>>> selectedRows(Reconciler &reconciler, Invocation in
         co_return trusted(reconciler, rows);
     }
     // Only this row is waited for; another may be stuck on a silent server.
-    const Result<ObjectId> id =
-        findRow(reconciler, reconciler.info().noun, invocation.object, invocation.namespaceName);
+    const Result<ObjectId> id = findNode(reconciler.nodes(), reconciler.info().noun, invocation.object,
+                                         invocation.namespaceName, u"status "_s + reconciler.info().name);
     if (!id)
         co_return failure(id.error());
     if (!co_await until(&reconciler, &Reconciler::statusChanged, [&] { return reconciler.isSettled(*id); }, stop))
@@ -72,14 +72,14 @@ Task<Result<QList<Decision>>> selectedRows(Reconciler &reconciler, Invocation in
     co_return trusted(reconciler, {row});
 }
 
-Result<ObjectId> findRow(const Reconciler &reconciler, const QString &kind, const QString &path,
-                         const QString &namespaceName)
+Result<ObjectId> findNode(const QList<Node> &nodes, const QString &kind, const QString &path,
+                          const QString &namespaceName, const QString &listingCommand)
 {
     const QString wanted = path.contains(u'/') || namespaceName.isEmpty() ? path : namespaceName + u'/' + path;
     const bool isBare = !wanted.contains(u'/');
     QList<ObjectId> matches;
     QStringList others;
-    for (const Decision &row : reconciler.rows()) {
+    for (const Node &row : nodes) {
         if (row.id.type.kind.compare(kind, Qt::CaseInsensitive) != 0)
             continue;
         const QString candidate = isBare ? row.id.name : row.id.path();
@@ -97,7 +97,7 @@ Result<ObjectId> findRow(const Reconciler &reconciler, const QString &kind, cons
                        u"Name it as NS/NAME."_s);
     const QString nearest = nearestName(wanted, others);
     return failure(Error::Kind::NotFound, u"%1 %2 was not found."_s.arg(kind, wanted),
-                   nearest.isEmpty() ? u"pilothouse status %1 lists them."_s.arg(reconciler.info().name)
+                   nearest.isEmpty() ? u"pilothouse %1 lists them."_s.arg(listingCommand)
                                      : u"Did you mean %1?"_s.arg(nearest));
 }
 

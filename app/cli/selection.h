@@ -13,9 +13,9 @@ Task<Result<>> load(Reconciler &reconciler, QString namespaceName, StopToken sto
 /// The rows that the invocation is about, decided: the one that it names, or all in its namespace.
 Task<Result<QList<Decision>>> selectedRows(Reconciler &reconciler, Invocation invocation, StopToken stop);
 
-/// The row of \a kind that \a path names. A bare name is looked for in \a namespaceName, or else everywhere.
-Result<ObjectId> findRow(const Reconciler &reconciler, const QString &kind, const QString &path,
-                         const QString &namespaceName);
+/// The node of \a kind that \a path names. A bare name is looked for in \a namespaceName, or else everywhere.
+Result<ObjectId> findNode(const QList<Node> &nodes, const QString &kind, const QString &path,
+                          const QString &namespaceName, const QString &listingCommand);
 
 Exit exitFor(const QList<Decision> &rows);
 

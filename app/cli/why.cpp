@@ -18,10 +18,10 @@ Reconciler &reconcilerFor(const Session &session, const QString &kind)
     return *session.reconciler(u"kustomizations"_s);
 }
 
-Error withKindHint(Error error, const Reconciler &reconciler, const QString &name)
+Error withKindHint(Error error, const Graph &graph, const QString &name)
 {
     QStringList namesakes;
-    for (const Decision &row : reconciler.rows()) {
+    for (const Node &row : graph.nodes()) {
         if (row.id.name == name && !row.missing)
             namesakes.append(row.id.text());
     }
@@ -67,29 +67,37 @@ void printWhy(const Graph &graph, const Node &subject)
         print(u"\nIt holds up %1."_s.arg(listed(heldUp, 20)));
 }
 
+/// The kind, and the rest.
+std::pair<QString, QString> partsOf(const QString &object)
+{
+    const bool hasKind = object.count(u'/') == 2;
+    return {hasKind ? object.section(u'/', 0, 0) : u"Kustomization"_s, object.section(u'/', hasKind ? 1 : 0)};
+}
+
 } // namespace
 
 Task<Result<Exit>> whyCommand(Session &session, Invocation invocation, StopToken stop)
 {
-    const bool hasKind = invocation.object.count(u'/') == 2;
-    const QString kind = hasKind ? invocation.object.section(u'/', 0, 0) : u"Kustomization"_s;
-    const QString path = invocation.object.section(u'/', hasKind ? 1 : 0);
-    Reconciler &reconciler = reconcilerFor(session, kind);
-    if (const Result<> loaded = co_await load(reconciler, path.section(u'/', -2, -2), stop); !loaded)
+    Reconciler &reconciler = reconcilerFor(session, partsOf(invocation.object).first);
+    if (const Result<> loaded = co_await load(reconciler, invocation.object.section(u'/', -2, -2), stop); !loaded)
         co_return failure(loaded.error());
     if (!co_await until(&reconciler, &Reconciler::statusChanged, [&] { return reconciler.isSettled(); }, stop))
         co_return cancelled();
-    const Result<ObjectId> id = findRow(reconciler, kind, path, invocation.namespaceName);
-    if (!id)
-        co_return failure(withKindHint(id.error(), reconciler, path.section(u'/', -1)));
+    co_return printCauses(Graph(reconciler.nodes()), invocation, u"status "_s + reconciler.info().name);
+}
 
-    const Graph graph(reconciler.nodes());
+Result<Exit> printCauses(const Graph &graph, const Invocation &invocation, const QString &listingCommand)
+{
+    const auto [kind, path] = partsOf(invocation.object);
+    const Result<ObjectId> id = findNode(graph.nodes().values(), kind, path, invocation.namespaceName, listingCommand);
+    if (!id)
+        return failure(withKindHint(id.error(), graph, path.section(u'/', -1)));
     const Node subject = graph.nodes().value(*id);
     if (invocation.output == OutputFormat::Json)
         printJson(whyJson(graph, subject));
     else
         printWhy(graph, subject);
-    co_return isFailing(subject.state) ? Exit::Trouble : Exit::Success;
+    return isFailing(subject.state) ? Exit::Trouble : Exit::Success;
 }
 
 } // namespace Pilothouse

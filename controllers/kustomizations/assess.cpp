@@ -41,7 +41,7 @@ bool isUnmet(const Dependency &entry, const FluxObject &waiter, const Snapshot &
     const FluxObject *dependency = snapshot.find(entry.id);
     if (snapshot.existenceOf(entry.id) == Existence::Missing)
         return true;
-    if (!dependency || entry.hasReadyExpr)
+    if (!dependency || !entry.readyExpr.isEmpty())
         return waiter.ready().message.contains(u"'%1'"_s.arg(entry.id.path()));
     const QString current = snapshot.sourceRevisionOf(waiter);
     const bool lagsBehind =
@@ -133,7 +133,7 @@ std::pair<State, QString> verdict(const FluxObject &object, const QList<Link> &l
 QList<Fact> factsOf(const FluxObject &object)
 {
     const bool attemptedOther = object.attemptedRevision != object.revision;
-    const QString locationLabel = object.isSource() ? u"Address"_s : u"Path"_s;
+    const QString locationLabel = object.isSource() ? u"Address"_s : pathLabel;
     return {
         {revisionLabel, shortRevision(object.revision)},
         {u"Last attempted"_s, attemptedOther ? shortRevision(object.attemptedRevision) : QString()},

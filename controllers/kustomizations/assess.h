@@ -5,6 +5,9 @@
 
 namespace Pilothouse::Flux {
 
+/// The label of the fact that holds a Kustomization's spec.path.
+inline const QString pathLabel = u"Path"_s;
+
 /// What can be said of one object from its own status and its direct references.
 /// One that is waiting comes out Pending, with the links that hold it up marked; analyse() follows those further.
 Decision assess(const FluxObject &object, const Snapshot &snapshot);

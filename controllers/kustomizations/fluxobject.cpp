@@ -46,10 +46,10 @@ QList<GroupKind> fluxKinds()
     static const QList<GroupKind> kinds{
         kustomizationKind,
         helmReleaseKind,
-        {sourceGroup, u"GitRepository"_s},
-        {sourceGroup, u"OCIRepository"_s},
+        gitRepositoryKind,
+        ociRepositoryKind,
         {sourceGroup, u"Bucket"_s},
-        {sourceGroup, u"ExternalArtifact"_s},
+        externalArtifactKind,
         {sourceGroup, u"HelmRepository"_s},
         {sourceGroup, u"HelmChart"_s},
     };
@@ -69,7 +69,7 @@ FluxObject::FluxObject(const GroupKind &type, const QJsonObject &json)
     source = sourceOf(spec, id);
     parent = parentOf(json[u"metadata"][u"labels"], id);
     for (const QJsonValue entry : spec[u"dependsOn"].toArray())
-        dependsOn.append({referenced(type, entry, id), !entry[u"readyExpr"].toString().isEmpty()});
+        dependsOn.append({referenced(type, entry, id), entry[u"readyExpr"].toString()});
     for (const QJsonValue entry : spec[u"postBuild"][u"substituteFrom"].toArray())
         variables.append({referenced({{}, entry[u"kind"].toString()}, entry, id), entry[u"optional"].toBool()});
     location = locationOf(spec);
@@ -99,7 +99,7 @@ Condition FluxObject::ready() const
 bool FluxObject::isReadyNow() const
 {
     // An ExternalArtifact has no status.observedGeneration.
-    const bool isCurrent = observedGeneration == generation || id.type.kind == u"ExternalArtifact";
+    const bool isCurrent = observedGeneration == generation || id.type == externalArtifactKind;
     return isStatic || (isCurrent && ready().status == Condition::Status::True);
 }
 

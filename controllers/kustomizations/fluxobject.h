@@ -9,6 +9,9 @@ namespace Pilothouse::Flux {
 inline const GroupKind kustomizationKind{u"kustomize.toolkit.fluxcd.io"_s, u"Kustomization"_s};
 inline const GroupKind helmReleaseKind{u"helm.toolkit.fluxcd.io"_s, u"HelmRelease"_s};
 inline const QString sourceGroup = u"source.toolkit.fluxcd.io"_s;
+inline const GroupKind gitRepositoryKind{sourceGroup, u"GitRepository"_s};
+inline const GroupKind ociRepositoryKind{sourceGroup, u"OCIRepository"_s};
+inline const GroupKind externalArtifactKind{sourceGroup, u"ExternalArtifact"_s};
 inline const QString requestAnnotation = u"reconcile.fluxcd.io/requestedAt"_s;
 
 /// Kustomizations first, then HelmReleases and every kind of source.
@@ -20,7 +23,7 @@ QString controllerOf(const GroupKind &type);
 struct Dependency
 {
     ObjectId id;
-    bool hasReadyExpr = false;
+    QString readyExpr = {};
 };
 
 /// A ConfigMap or Secret in postBuild.substituteFrom.

@@ -10,7 +10,9 @@ Result<QByteArray> readFile(const QString &path, qint64 maxMebibytes)
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         return failure(Error::Kind::BadInput, u"Cannot read %1: %2."_s.arg(path, file.errorString()));
-    QByteArray bytes = file.read((maxMebibytes * mebibyte) + 1);
+    // Asking for the limit itself would allocate that much for each of a repository's thousands of files.
+    const qint64 wanted = file.size() > 0 ? std::min(file.size(), maxMebibytes * mebibyte) : maxMebibytes * mebibyte;
+    QByteArray bytes = file.read(wanted + 1);
     if (bytes.size() > maxMebibytes * mebibyte)
         return failure(Error::Kind::BadInput, u"%1 is larger than %2 MiB."_s.arg(path, QString::number(maxMebibytes)));
     bytes.squeeze();

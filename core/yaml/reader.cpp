@@ -26,6 +26,11 @@ QJsonValue taggedScalar(const std::string &tag, const std::string &text)
     return typed ? typedScalar(QString::fromStdString(text)) : QString::fromStdString(text);
 }
 
+struct LimitPassed : YAML::ParserException
+{
+    using ParserException::ParserException;
+};
+
 /// Builds JSON straight from the parser's events. yaml-cpp's own tree costs several times the memory.
 /// The parser has no other way to be stopped than an exception, which read() catches.
 class Builder : public YAML::EventHandler
@@ -76,7 +81,7 @@ private:
     void OnAlias(const YAML::Mark &mark, YAML::anchor_t anchor) override
     {
         if (!m_anchors.contains(anchor))
-            throw YAML::ParserException(mark, "an alias refers to the value that contains it");
+            throw LimitPassed(mark, "an alias refers to the value that contains it");
         addLeaf(mark, YAML::NullAnchor, m_anchors.value(anchor));
     }
 
@@ -122,9 +127,11 @@ private:
         m_mark = mark;
         m_total += size;
         if (m_total > maxValues)
-            throw YAML::ParserException(mark, "more than " + std::to_string(maxValues) + " values, counting aliases");
+            throw LimitPassed(mark, "more than " + std::to_string(maxValues) + " values, counting aliases");
         if (m_open.size() + height > maxDepth)
-            throw YAML::ParserException(mark, "nested more than " + std::to_string(maxDepth) + " levels deep");
+            throw LimitPassed(mark, "nested more than " + std::to_string(maxDepth) + " levels deep");
+        if (m_open.isEmpty())
+            m_firstLine = mark.line + 1;
         if (m_open.isEmpty() || m_open.size() > levelsWithLines)
             return {};
 
@@ -144,7 +151,7 @@ private:
             m_anchors.insert(anchor, value);
         if (m_open.isEmpty()) {
             if (!value.json.isNull())
-                m_documents.append({value.json, m_lines});
+                m_documents.append({value.json, m_lines, m_firstLine});
             return;
         }
 
@@ -185,6 +192,7 @@ private:
     YAML::Mark m_mark;
     qsizetype m_total = 0;
     int m_documentStart = -1;
+    int m_firstLine = 1;
 };
 
 } // namespace
@@ -199,7 +207,8 @@ Result<QList<Document>> read(const QByteArray &bytes)
     } catch (const YAML::Exception &exception) {
         // What follows a colon in yaml-cpp's messages is a piece of the input.
         const QString cause = QString::fromStdString(exception.msg).section(u':', 0, 0);
-        return failure(Error::Kind::BadInput, u"line %1: %2"_s.arg(QString::number(exception.mark.line + 1), cause));
+        const auto kind = dynamic_cast<const LimitPassed *>(&exception) ? Error::Kind::Refused : Error::Kind::BadInput;
+        return failure(kind, u"line %1: %2"_s.arg(QString::number(exception.mark.line + 1), cause));
     }
     return builder.takeDocuments();
 }

@@ -16,10 +16,12 @@ struct Document
     QJsonValue value;
     /// The line of each value in the first four levels, by its path: "clusters[0].cluster.server".
     QHash<QString, int> lines;
+    int line = 1; ///< Where the value starts.
 };
 
 /// Reads YAML or JSON as Kubernetes does, with its scalar types and merge keys. Empty documents are left out.
 /// An error starts with "line N: " and quotes none of the input, which may be secret.
+/// Its kind is Refused if a limit was passed.
 Result<QList<Document>> read(const QByteArray &bytes);
 
 } // namespace Pilothouse::Yaml

@@ -11,6 +11,7 @@ debian_packages=(
     libyaml-cpp-dev libssl-dev libgraphviz-dev graphviz fonts-dejavu-core fonts-inter
 )
 conda_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 flux=2.8.8)
+kustomize_package=kustomize=5.8.1
 
 say() {
     printf 'pilothouse: %s\n' "$*" >&2
@@ -36,6 +37,7 @@ else
     toolchain_root=$cache/debian-13-$(fingerprint "${debian_packages[@]}")
 fi
 cluster_tools=$cache/cluster-$(fingerprint "${conda_packages[@]}")
+kustomize_tools=$cache/kustomize-$(fingerprint "$kustomize_package")
 
 as_root() {
     if ((EUID == 0)); then
@@ -100,11 +102,22 @@ copy_etcd_to() {
 
 require_micromamba() {
     [[ -x $cluster_tools/bin/etcd ]] || command -v micromamba >/dev/null ||
-        fail "micromamba is needed to install the sandbox's Kubernetes programs. Install it, and put it on PATH."
+        fail "micromamba is needed to install kustomize and the sandbox's Kubernetes programs. Install it, and put it on PATH."
+}
+
+install_kustomize() {
+    [[ -e $kustomize_tools/LICENSE ]] && return 0
+    require_micromamba
+    say "installing kustomize in $kustomize_tools (once)"
+    rm -rf "$kustomize_tools"
+    micromamba create --yes --quiet --prefix "$kustomize_tools" --channel conda-forge "$kustomize_package" >&2
+    local package
+    package=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$kustomize_tools"/conda-meta/kustomize-*.json)
+    cp "$package/info/licenses/LICENSE" "$kustomize_tools/LICENSE"
 }
 
 install_cluster_tools() {
-    install_on_host curl openssl
+    install_on_host curl git openssl
     [[ -x $cluster_tools/bin/etcd ]] && return 0
     say "installing Kubernetes and Flux programs in $cluster_tools (once)"
     rm -rf "$cluster_tools"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/userworkspace.h"
+#include "controllers/kustomizations/build/kustomize.h"
 #include "tests/support/testing.h"
 #include "ui/kustomizations/graphview.h"
 #include "ui/window/mainwindow.h"
@@ -19,9 +20,11 @@ class WindowDriver
 public:
     /// \a home holds the file "kubeconfig", and gets the settings and the journal.
     WindowDriver(const QTemporaryDir &home, const MainWindow::Start &start)
-        : m_workspace({{{home.filePath("kubeconfig")}, true}, home.filePath("settings.json"), home.path()},
-                      Settings::load(home.filePath("settings.json")).value(),
-                      {{"lease-namespace", "default"}, {"kkp-namespace", "kubermatic"}})
+        : m_workspace(
+              {{{home.filePath("kubeconfig")}, true}, home.filePath("settings.json"), home.path()},
+              Settings::load(home.filePath("settings.json")).value(),
+              {{"lease-namespace", "default"}, {"kkp-namespace", "kubermatic"}, {"editor", home.filePath("my-editor")}},
+              {Flux::findKustomize()})
         , window(m_workspace, start)
     {
         window.resize(1280, 720);

@@ -73,9 +73,15 @@ void NodeItem::present(const Node &node, Emphasis emphasis, bool isFirstCause)
     update();
 }
 
+void NodeItem::setMark(const QString &mark)
+{
+    if (std::exchange(m_mark, mark) != mark)
+        update();
+}
+
 QRectF NodeItem::boundingRect() const
 {
-    return m_box.adjusted(-5, -10, 5, 5);
+    return m_box.adjusted(-5, -10, 5, 11);
 }
 
 void NodeItem::paint(QPainter *painter, const QStyleOptionGraphicsItem * /*option*/, QWidget * /*widget*/)
@@ -94,7 +100,9 @@ void NodeItem::paint(QPainter *painter, const QStyleOptionGraphicsItem * /*optio
     if (QStyleOptionGraphicsItem::levelOfDetailFromTransform(painter->worldTransform()) >= smallestScaleWithText) {
         paintText(*painter);
         if (m_isFirstCause)
-            paintCauseTag(*painter);
+            paintTag(*painter, u"first cause"_s, m_box.top() - 9, theme.colorOf(m_node.state));
+        if (!m_mark.isEmpty())
+            paintTag(*painter, m_mark, m_box.bottom() - 4, theme.change);
     }
     painter->restore();
 }
@@ -138,15 +146,16 @@ void NodeItem::paintText(QPainter &painter) const
              isFailing(m_node.state) ? theme.colorOf(m_node.state) : theme.muted);
 }
 
-void NodeItem::paintCauseTag(QPainter &painter) const
+void NodeItem::paintTag(QPainter &painter, const QString &text, qreal top, const QColor &color) const
 {
-    const QRectF tag(m_box.right() - 72, m_box.top() - 9, 66, 14);
+    painter.setFont(interfaceFont(10, QFont::DemiBold));
+    const qreal width = painter.fontMetrics().horizontalAdvance(text) + 14;
+    const QRectF tag(m_box.right() - 6 - width, top, width, 14);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(Theme::current().colorOf(m_node.state));
+    painter.setBrush(color);
     painter.drawRoundedRect(tag, 7, 7);
     painter.setPen(Theme::current().surface);
-    painter.setFont(interfaceFont(10, QFont::DemiBold));
-    painter.drawText(tag, Qt::AlignCenter, u"first cause"_s);
+    painter.drawText(tag, Qt::AlignCenter, text);
 }
 
 QPen EdgeItem::penFor(Link::Kind kind)

@@ -26,6 +26,8 @@ public:
     [[nodiscard]] Emphasis emphasis() const { return m_emphasis; }
     [[nodiscard]] bool isFirstCause() const { return m_isFirstCause; }
     void present(const Node &node, Emphasis emphasis, bool isFirstCause);
+    [[nodiscard]] const QString &mark() const { return m_mark; }
+    void setMark(const QString &mark);
 
     [[nodiscard]] int type() const override { return Type; }
     [[nodiscard]] QRectF boundingRect() const override;
@@ -34,12 +36,13 @@ public:
 private:
     void paintBox(QPainter &painter) const;
     void paintText(QPainter &painter) const;
-    void paintCauseTag(QPainter &painter) const;
+    void paintTag(QPainter &painter, const QString &text, qreal top, const QColor &color) const;
 
     Node m_node;
     QRectF m_box;
     Emphasis m_emphasis = Emphasis::Normal;
     bool m_isFirstCause = false;
+    QString m_mark;
 };
 
 class EdgeItem : public QGraphicsItem

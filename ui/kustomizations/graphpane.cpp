@@ -35,8 +35,9 @@ protected:
 
 } // namespace
 
-GraphPane::GraphPane()
-    : m_scene(new GraphScene(this))
+GraphPane::GraphPane(qsizetype foldAbove)
+    : m_foldAbove(foldAbove)
+    , m_scene(new GraphScene(this))
     , m_view(new GraphView(m_scene))
     , m_progress(new Label({}, Label::Tone::Muted))
     , m_unfold(new QPushButton)
@@ -50,9 +51,10 @@ GraphPane::GraphPane()
     connect(m_view, &GraphView::picked, this, &GraphPane::picked);
 }
 
-void GraphPane::setGraph(const Graph &graph)
+void GraphPane::setGraph(const Graph &graph, const QHash<ObjectId, QString> &marks)
 {
     m_graph = graph;
+    m_marks = marks;
     refresh();
 }
 
@@ -116,6 +118,7 @@ QWidget *GraphPane::makeControls()
 void GraphPane::refresh()
 {
     m_scene->present(m_graph, m_selected, m_filter);
+    m_scene->mark(m_marks);
     // A layout cannot be interrupted. Whatever changes during one is picked up when it ends.
     if (m_isArranging)
         return;
@@ -126,17 +129,18 @@ void GraphPane::refresh()
 QSet<ObjectId> GraphPane::visibleNodes()
 {
     QSet<ObjectId> all = nodesAround(m_graph, m_filter.namespaceName);
-    m_unfold->setVisible(all.size() > foldAbove);
+    m_unfold->setVisible(all.size() > m_foldAbove);
     m_unfold->setText(tr("Fold healthy"));
-    if (all.size() <= foldAbove || m_unfold->isChecked())
+    if (all.size() <= m_foldAbove || m_unfold->isChecked())
         return all;
 
     m_unfolded += troubledNodes(m_graph, all);
+    m_unfolded += QSet<ObjectId>(m_marks.keyBegin(), m_marks.keyEnd());
     m_unfolded.insert(m_selected);
     for (const Link &link : m_graph.nodes().value(m_selected).links)
         m_unfolded.insert(link.needed);
     QSet<ObjectId> visible = all & m_unfolded;
-    qsizetype room = m_filter.isSearching() ? foldAbove : 0;
+    qsizetype room = m_filter.isSearching() ? m_foldAbove : 0;
     for (const Node &node : m_graph.nodes()) {
         if (room > 0 && all.contains(node.id) && m_filter.matches(node)) {
             visible.insert(node.id);
@@ -150,8 +154,8 @@ QSet<ObjectId> GraphPane::visibleNodes()
 Task<> GraphPane::arrange(GraphShape shape, StopToken stop)
 {
     m_isArranging = true;
-    m_progress->setText(shape.nodes.size() > foldAbove ? tr("Laying out %L1 nodes…").arg(shape.nodes.size())
-                                                       : QString());
+    m_progress->setText(shape.nodes.size() > m_foldAbove ? tr("Laying out %L1 nodes…").arg(shape.nodes.size())
+                                                         : QString());
     if (!co_await m_scene->arrange(std::move(shape), stop))
         co_return;
     m_isArranging = false;

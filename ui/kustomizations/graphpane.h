@@ -17,12 +17,11 @@ class GraphPane : public QWidget
     Q_OBJECT
 
 public:
-    /// With more nodes than this, the healthy ones are folded away until they are asked for.
-    static constexpr qsizetype foldAbove = 60;
+    /// With more nodes than \a foldAbove, the healthy ones are folded away until they are asked for.
+    explicit GraphPane(qsizetype foldAbove = 60);
 
-    GraphPane();
-
-    void setGraph(const Graph &graph);
+    /// A node with a mark has it written on its edge, and is never folded away.
+    void setGraph(const Graph &graph, const QHash<ObjectId, QString> &marks = {});
     void setFilter(const RowFilter &filter);
     void setSelected(const ObjectId &id);
     /// Picks the next node that matches the search.
@@ -38,11 +37,13 @@ private:
     QSet<ObjectId> visibleNodes();
     Task<> arrange(GraphShape shape, StopToken stop);
 
+    qsizetype m_foldAbove;
     GraphScene *m_scene;
     GraphView *m_view;
     Label *m_progress;
     QPushButton *m_unfold;
     Graph m_graph;
+    QHash<ObjectId, QString> m_marks;
     RowFilter m_filter;
     ObjectId m_selected;
     QSet<ObjectId> m_unfolded; ///< Only grows, so that a node which recovers does not vanish from under the user.

@@ -79,6 +79,12 @@ void GraphScene::present(const Graph &graph, const ObjectId &selected, const Row
     }
 }
 
+void GraphScene::mark(const QHash<ObjectId, QString> &marks)
+{
+    for (const auto &[id, item] : m_nodes.asKeyValueRange())
+        item->setMark(marks.value(id));
+}
+
 QRectF GraphScene::boxAround(const std::function<bool(const NodeItem &)> &isWanted) const
 {
     QRectF box;

@@ -24,6 +24,8 @@ public:
     /// to its first causes, and all that it holds up.
     void present(const Graph &graph, const ObjectId &selected, const RowFilter &filter);
 
+    void mark(const QHash<ObjectId, QString> &marks);
+
     [[nodiscard]] NodeItem *nodeItem(const ObjectId &id) const { return m_nodes.value(id); }
     /// The box around the nodes for which \a isWanted holds.
     [[nodiscard]] QRectF boxAround(const std::function<bool(const NodeItem &)> &isWanted) const;

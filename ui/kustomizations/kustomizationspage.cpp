@@ -11,7 +11,7 @@ KustomizationsPage::KustomizationsPage(Session &session, Reconciler &reconciler)
     , m_graph(new GraphPane)
 {
     addView(m_graph, tr("Graph"));
-    connect(this, &ControllerPage::graphChanged, m_graph, &GraphPane::setGraph);
+    connect(this, &ControllerPage::graphChanged, m_graph, [this](const Graph &graph) { m_graph->setGraph(graph); });
     connect(this, &ControllerPage::filterChanged, m_graph, &GraphPane::setFilter);
     connect(this, &ControllerPage::selected, m_graph, &GraphPane::setSelected);
     connect(m_graph, &GraphPane::picked, this, &ControllerPage::select);

@@ -7,9 +7,7 @@
 #include "ui/widgets/banner.h"
 
 #include <QBoxLayout>
-#include <QButtonGroup>
 #include <QLineEdit>
-#include <QShortcut>
 #include <QSplitter>
 #include <QTimer>
 
@@ -24,7 +22,6 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
     , m_content(new QStackedWidget)
     , m_notice(new NoticeScreen)
     , m_views(new QStackedWidget)
-    , m_viewButtons(new QButtonGroup(this))
     , m_table(new RowTable(reconciler.info().columns, session.clock(), reconciler.info().title))
     , m_panel(new DetailPanel(session, reconciler))
     , m_graphThrottle(new QTimer(this))
@@ -64,11 +61,7 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
         m_filter.text = text;
         applyFilter();
     });
-    const auto leaveFilter = [this] {
-        filter()->clear();
-        m_views->currentWidget()->setFocus();
-    };
-    new QShortcut(Qt::Key_Escape, filter(), this, leaveFilter, Qt::WidgetShortcut);
+    connect(this, &Page::filterLeft, this, [this] { m_views->currentWidget()->setFocus(); });
     connect(m_notice, &NoticeScreen::actionClicked, &session.cluster(), &Cluster::retry);
     connect(m_caveat, &Banner::actionClicked, &session.cluster(), &Cluster::retry);
     connect(&mode, &AutomaticMode::changed, this,
@@ -116,17 +109,9 @@ void ControllerPage::select(const ObjectId &id)
 
 void ControllerPage::addView(QWidget *view, const QString &label)
 {
-    m_views->addWidget(view);
+    m_views->insertWidget(0, view);
     m_views->setCurrentWidget(view);
-    for (const auto &[text, widget] : {std::pair<QString, QWidget *>(label, view), {tr("Table"), m_table}}) {
-        auto *button = new QPushButton(text);
-        button->setObjectName(u"show"_s + text);
-        button->setCheckable(true);
-        button->setChecked(widget == view);
-        connect(button, &QPushButton::clicked, m_views, [this, widget] { m_views->setCurrentWidget(widget); });
-        m_viewButtons->addButton(button);
-        header()->addWidget(button);
-    }
+    addChoice({label, tr("Table")}, [this](int index) { m_views->setCurrentIndex(index); });
 }
 
 bool ControllerPage::isTableInView() const
@@ -136,14 +121,10 @@ bool ControllerPage::isTableInView() const
 
 void ControllerPage::addStateFilter(const QString &name, const QString &label, bool RowFilter::*flag)
 {
-    auto *button = new QPushButton(label);
-    button->setObjectName(name);
-    button->setCheckable(true);
-    connect(button, &QPushButton::toggled, this, [this, flag](bool checked) {
-        m_filter.*flag = checked;
+    addToggle(name, label, [this, flag](bool isOn) {
+        m_filter.*flag = isOn;
         applyFilter();
     });
-    header()->addWidget(button);
 }
 
 void ControllerPage::updateRows(const QList<ObjectId> &ids)

@@ -4,7 +4,6 @@
 #include "ui/page/page.h"
 #include "ui/page/rowfilter.h"
 
-class QButtonGroup;
 class QStackedWidget;
 class QTimer;
 
@@ -58,7 +57,6 @@ private:
     QStackedWidget *m_content;
     NoticeScreen *m_notice;
     QStackedWidget *m_views;
-    QButtonGroup *m_viewButtons;
     RowTable *m_table;
     DetailPanel *m_panel;
     AutomaticSwitch *m_automatic = nullptr;

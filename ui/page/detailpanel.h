@@ -4,14 +4,12 @@
 
 #include <QStackedWidget>
 
-class QPushButton;
-class QToolButton;
-
 namespace Pilothouse {
 
 class ActionBar;
 class DetailTabs;
 class Label;
+class ObjectSummary;
 
 /// One object: why it is in its state, what that holds up, what Reconcile would change, and the button.
 class DetailPanel : public QStackedWidget
@@ -31,22 +29,14 @@ signals:
     void causeClicked(const Pilothouse::ObjectId &id);
 
 private:
-    QWidget *makeSummary();
     void refresh();
-    void showRelations();
     [[nodiscard]] QList<Action> actions() const;
 
     Reconciler &m_reconciler;
     ObjectId m_id;
-    ObjectId m_cause;
     Graph m_graph;
     Label *m_blank;
-    Label *m_kind;
-    Label *m_name;
-    QToolButton *m_state;
-    Label *m_why;
-    Label *m_impact;
-    QPushButton *m_goToCause;
+    ObjectSummary *m_summary;
     DetailTabs *m_tabs;
     ActionBar *m_actionBar;
 };

@@ -3,7 +3,10 @@
 #include "ui/widgets/label.h"
 
 #include <QBoxLayout>
+#include <QButtonGroup>
 #include <QLineEdit>
+#include <QPushButton>
+#include <QShortcut>
 
 namespace Pilothouse {
 
@@ -34,6 +37,38 @@ Page::Page(const QString &name, const QString &title)
     m_body->setContentsMargins({});
     m_body->setSpacing(0);
     m_body->addWidget(bar);
+
+    const auto leaveFilter = [this] {
+        m_filter->clear();
+        emit filterLeft();
+    };
+    new QShortcut(Qt::Key_Escape, m_filter, this, leaveFilter, Qt::WidgetShortcut);
+}
+
+QWidget *Page::addToggle(const QString &name, const QString &label, std::function<void(bool)> onToggled)
+{
+    auto *button = new QPushButton(label);
+    button->setObjectName(name);
+    button->setCheckable(true);
+    connect(button, &QPushButton::toggled, this, std::move(onToggled));
+    m_header->addWidget(button);
+    return button;
+}
+
+QWidgetList Page::addChoice(const QStringList &labels, std::function<void(int)> onChosen)
+{
+    auto *group = new QButtonGroup(this);
+    QWidgetList buttons;
+    for (const QString &label : labels) {
+        auto *button = new QPushButton(label);
+        button->setObjectName(u"show"_s + label);
+        button->setCheckable(true);
+        button->setChecked(buttons.isEmpty());
+        group->addButton(button, static_cast<int>(buttons.size()));
+        m_header->addWidget(buttons.emplaceBack(button));
+    }
+    connect(group, &QButtonGroup::idClicked, this, std::move(onChosen));
+    return buttons;
 }
 
 void Page::focusFilter()

@@ -29,7 +29,15 @@ public:
 
     void focusFilter();
 
+signals:
+    /// By Escape, which has cleared it.
+    void filterLeft();
+
 protected:
+    /// Adds a button to the header that stays down.
+    QWidget *addToggle(const QString &name, const QString &label, std::function<void(bool)> onToggled);
+    /// Adds buttons to the header of which one is down, at first the first.
+    QWidgetList addChoice(const QStringList &labels, std::function<void(int)> onChosen);
     [[nodiscard]] QLineEdit *filter() const { return m_filter; }
     [[nodiscard]] QHBoxLayout *header() const { return m_header; }
     [[nodiscard]] QVBoxLayout *body() const { return m_body; }

@@ -17,11 +17,13 @@ QTextCharFormat formatOf(Span::Style style)
     const Theme &theme = Theme::current();
     const QMap<Span::Style, QColor> colors{{Muted, theme.muted},     {Good, theme.good},      {Bad, theme.bad},
                                            {Warning, theme.warning}, {CodeKey, theme.accent}, {Removed, theme.bad},
-                                           {Added, theme.good}};
+                                           {Added, theme.good},      {Link, theme.accent}};
     QTextCharFormat format;
     format.setForeground(colors.value(style, theme.text));
     if (style == Code || style == CodeKey || style == Removed || style == Added)
         format.setFont(codeFont());
+    else if (style == Heading)
+        format.setFont(interfaceFont(16, QFont::DemiBold));
     else
         format.setFont(interfaceFont(13, style == Strong ? QFont::DemiBold : QFont::Normal));
     return format;
@@ -31,7 +33,9 @@ QTextBlockFormat formatOf(Paragraph::Shape shape)
 {
     QTextBlockFormat format;
     format.setTopMargin(shape == Paragraph::Shape::Section ? 13 : 2);
-    if (shape == Paragraph::Shape::Indented) {
+    if (shape == Paragraph::Shape::Chapter) {
+        format.setTopMargin(26);
+    } else if (shape == Paragraph::Shape::Indented) {
         format.setLeftMargin(14);
         format.setTextIndent(-14);
     } else if (shape == Paragraph::Shape::Definition) {
@@ -49,10 +53,12 @@ DocumentView::DocumentView(const QString &name, const QString &accessibleName)
 {
     setObjectName(name);
     setAccessibleName(accessibleName);
-    setReadOnly(true);
+    setOpenLinks(false);
     setUndoRedoEnabled(false);
     setFrameShape(QFrame::NoFrame);
     document()->setDocumentMargin(16);
+    connect(this, &QTextBrowser::anchorClicked, this,
+            [this](const QUrl &anchor) { emit linkClicked(m_links.value(anchor.path().toInt())); });
 }
 
 void DocumentView::setParagraphs(const QList<Paragraph> &paragraphs)
@@ -63,7 +69,7 @@ void DocumentView::setParagraphs(const QList<Paragraph> &paragraphs)
 
 void DocumentView::changeEvent(QEvent *event)
 {
-    QTextEdit::changeEvent(event);
+    QTextBrowser::changeEvent(event);
     if (event->type() == QEvent::StyleChange)
         rebuild();
 }
@@ -75,6 +81,7 @@ void DocumentView::rebuild()
     cursor.beginEditBlock();
     cursor.select(QTextCursor::Document);
     cursor.removeSelectedText();
+    m_links.clear();
     for (const Paragraph &paragraph : std::as_const(m_paragraphs)) {
         if (cursor.atStart())
             cursor.setBlockFormat(formatOf(paragraph.shape));
@@ -83,7 +90,13 @@ void DocumentView::rebuild()
         for (const Span &span : paragraph.spans) {
             const bool isTerm = paragraph.shape == Paragraph::Shape::Definition && cursor.atBlockStart();
             const QString text = printable(span.text).replace(u'\n', QChar::LineSeparator);
-            cursor.insertText(isTerm ? text + u'\t' : text, formatOf(span.style));
+            QTextCharFormat format = formatOf(span.style);
+            if (span.link.isValid()) {
+                format.setAnchor(true);
+                format.setAnchorHref(QString::number(m_links.size()));
+                m_links.append(span.link);
+            }
+            cursor.insertText(isTerm ? text + u'\t' : text, format);
         }
     }
     cursor.endEditBlock();

@@ -17,6 +17,7 @@ NoticeScreen::NoticeScreen()
     , m_action(new QPushButton)
 {
     m_title->setObjectName(u"noticeTitle"_s);
+    m_cause->setObjectName(u"noticeCause"_s);
     m_action->setObjectName(u"noticeAction"_s);
     connect(m_action, &QPushButton::clicked, this, &NoticeScreen::actionClicked);
 

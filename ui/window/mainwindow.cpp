@@ -1,9 +1,10 @@
 #include "ui/window/mainwindow.h"
 
 #include "core/base/text.h"
-#include "ui/page/page.h"
+#include "ui/checkout/checkoutpage.h"
 #include "ui/widgets/noticescreen.h"
 #include "ui/window/contextpicker.h"
+#include "ui/window/filemenu.h"
 #include "ui/window/lockbutton.h"
 #include "ui/window/namespacepicker.h"
 #include "ui/window/pagestack.h"
@@ -16,6 +17,7 @@
 #include <QCloseEvent>
 #include <QGuiApplication>
 #include <QMenuBar>
+#include <QShortcut>
 #include <QStatusBar>
 #include <QStyleHints>
 
@@ -24,6 +26,8 @@ namespace Pilothouse {
 MainWindow::MainWindow(Workspace &workspace, Start start)
     : m_workspace(workspace)
     , m_place(std::move(start))
+    , m_repository(workspace)
+    , m_fileMenu(new FileMenu(m_repository, workspace, this))
     , m_contexts(new ContextPicker)
     , m_warning(new Banner(u"warning"_s))
     , m_notice(new NoticeScreen)
@@ -50,7 +54,23 @@ MainWindow::MainWindow(Workspace &workspace, Start start)
         m_transition = std::make_unique<Scope>();
         followKubeconfig(m_transition->token());
     });
+    connect(&m_repository, &Repository::failed, this, [this](const Error &error) { warn(error.text()); });
+    connect(&m_repository, &Repository::changed, this, &MainWindow::fillInForContext);
+    connect(m_fileMenu, &FileMenu::opened, this, [this] {
+        m_place.view = CheckoutPage::name;
+        if (m_open)
+            m_open->pages->showPage(m_place.view);
+    });
+
+    m_repository.setBase(m_place.base);
+    if (!m_place.repository.entry.isEmpty()) {
+        m_repository.open(m_place.repository);
+        if (m_place.view.isEmpty() || m_place.view == u"kustomizations")
+            m_place.view = CheckoutPage::name;
+    }
     switchTo(m_place.context);
+    if (m_place.view == CheckoutPage::name)
+        m_repository.resume();
 }
 
 MainWindow::~MainWindow()
@@ -61,7 +81,22 @@ MainWindow::~MainWindow()
 
 bool MainWindow::isSettled() const
 {
-    return !m_open || (m_open->hasTriedToIdentify && m_open->pages->current()->isSettled());
+    if (!m_open)
+        return !m_loneCheckout || m_loneCheckout->isSettled();
+    return (m_open->hasTriedToIdentify || showsCheckout()) && m_open->pages->current()->isSettled();
+}
+
+bool MainWindow::showsCheckout() const
+{
+    return m_open ? m_place.view == CheckoutPage::name : m_loneCheckout != nullptr;
+}
+
+Result<> MainWindow::outcome() const
+{
+    if (!showsCheckout())
+        return m_connection;
+    const Flux::LiveCheckout *live = m_repository.checkout();
+    return live ? live->checkout().transform([](const auto &) {}) : m_repository.outcome();
 }
 
 void MainWindow::warn(const QString &text)
@@ -80,7 +115,7 @@ void MainWindow::closeEvent(QCloseEvent *event)
 
 void MainWindow::makeMenus()
 {
-    menuBar()->addMenu(tr("&File"))->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+    menuBar()->addMenu(m_fileMenu);
     QMenu *view = menuBar()->addMenu(tr("&View"));
     auto *appearances = new QActionGroup(this);
     const auto addAppearance = [&](Appearance appearance, const QString &name, const QString &label) {
@@ -157,16 +192,17 @@ Task<> MainWindow::replaceSession(bool mayUnlock, StopToken stop)
     };
     const Result<ContextConfig> config = m_workspace.kubeconfig().current().and_then(resolve);
     m_connection = config.transform([](const ContextConfig &) {});
-    m_notice->setHidden(config.has_value());
     if (config) {
         openSession(*config);
         identify(mayUnlock, m_open->scope.token());
     } else {
+        const QString advice =
+            config.error().advice + u'\n' + tr("File > Open Repository renders a checkout with no cluster.");
         m_notice->present(
-            {State::Failed, tr("No context is open"), config.error().message, config.error().advice, tr("Try again")});
+            {State::Failed, tr("No context is open"), config.error().message, advice.trimmed(), tr("Try again")});
     }
     fillContexts();
-    refreshStatus();
+    fillInForContext();
 }
 
 void MainWindow::openSession(const ContextConfig &config)
@@ -178,7 +214,7 @@ void MainWindow::openSession(const ContextConfig &config)
     Authenticator &authenticator = session.cluster().client().authenticator();
     m_open->bar = std::make_unique<SessionBar>(session, m_workspace, m_place.namespaceName);
     m_open->signIn = std::make_unique<SignInBanner>(authenticator);
-    m_open->pages = std::make_unique<PageStack>(session, m_workspace);
+    m_open->pages = std::make_unique<PageStack>(session, m_workspace, m_repository);
     PageStack *pages = m_open->pages.get();
     m_topBar->addWidget(m_open->bar.get(), 1);
     m_column->addWidget(m_open->signIn.get());
@@ -199,6 +235,7 @@ void MainWindow::openSession(const ContextConfig &config)
         m_place.view = pages->current()->objectName();
         refreshStatus();
     });
+    connect(pages, &PageStack::repositoryRequested, m_fileMenu, &FileMenu::askForRepository);
     const NamespacePicker *picker = m_open->bar->namespacePicker();
     connect(picker, &NamespacePicker::chosenChanged, pages, [this, picker, pages] {
         m_place.namespaceName = picker->chosen();
@@ -272,10 +309,28 @@ Task<> MainWindow::standDownAndClose(StopToken stop)
         QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
 }
 
+void MainWindow::fillInForContext()
+{
+    const bool hasRepository = m_repository.isOpening() || !m_repository.folder().isEmpty() || !m_repository.outcome();
+    if (m_open) {
+        m_loneCheckout.reset();
+    } else if (hasRepository && !m_loneCheckout) {
+        m_loneCheckout = std::make_unique<CheckoutPage>(m_repository, nullptr);
+        m_loneCheckout->setNamespace(m_place.namespaceName);
+        m_column->addWidget(m_loneCheckout.get(), 1);
+        connect(m_loneCheckout.get(), &CheckoutPage::openRequested, m_fileMenu, &FileMenu::askForRepository);
+        new QShortcut(QKeySequence::Find, m_loneCheckout.get(), m_loneCheckout.get(), &Page::focusFilter);
+    }
+    m_notice->setHidden(m_open || m_loneCheckout);
+    refreshStatus();
+}
+
 void MainWindow::refreshStatus()
 {
     setWindowTitle(m_open ? tr("%1 – Pilothouse").arg(oneLine(m_place.context)) : tr("Pilothouse"));
     m_mode->setText(m_open ? modeSummary(*session(), session()->reconciler(m_place.view)) : QString());
+    if (m_loneCheckout && !m_connection)
+        m_mode->setText(tr("No cluster · %1").arg(oneLine(m_connection.error().message)));
     if (m_open)
         m_open->bar->refresh();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/checkout/repository.h"
 #include "ui/window/workspace.h"
 
 #include <QMainWindow>
@@ -9,7 +10,9 @@ class QBoxLayout;
 namespace Pilothouse {
 
 class Banner;
+class CheckoutPage;
 class ContextPicker;
+class FileMenu;
 class Label;
 class NoticeScreen;
 class PageStack;
@@ -27,6 +30,8 @@ public:
         QString context = {}; ///< Empty for the kubeconfig's current context.
         QString namespaceName = {};
         QString view = {};
+        Flux::Target repository = {}; ///< With no entry, none is opened.
+        QString base = {};
     };
 
     MainWindow(Workspace &workspace, Start start);
@@ -35,10 +40,11 @@ public:
 
     /// Null while no context is open.
     [[nodiscard]] Session *session() const { return m_open ? m_open->session.get() : nullptr; }
+    [[nodiscard]] const Repository &repository() const { return m_repository; }
     /// Whether the page in view has loaded and decided every row, or has given up.
     [[nodiscard]] bool isSettled() const;
-    /// Why the window shows no cluster, if it does not.
-    [[nodiscard]] const Result<> &connection() const { return m_connection; }
+    /// Why the window lacks the repository or the cluster that it is meant to show, if it does.
+    [[nodiscard]] Result<> outcome() const;
     /// Shown above the pages until it is dismissed.
     void warn(const QString &text);
 
@@ -67,17 +73,23 @@ private:
     Task<> followKubeconfig(StopToken stop);
     Task<> standDownAndClose(StopToken stop);
     void refreshStatus();
+    /// With no context, an open repository has the window to itself.
+    void fillInForContext();
+    [[nodiscard]] bool showsCheckout() const;
 
     Workspace &m_workspace;
     Start m_place; ///< Where the user is, kept across contexts.
+    Repository m_repository;
     Result<> m_connection;
     bool m_mayClose = false;
+    FileMenu *m_fileMenu;
     ContextPicker *m_contexts;
     QBoxLayout *m_topBar = nullptr;
     QBoxLayout *m_column = nullptr;
     Banner *m_warning;
     NoticeScreen *m_notice;
     Label *m_mode;
+    std::unique_ptr<CheckoutPage> m_loneCheckout;
     std::unique_ptr<OpenContext> m_open;
     std::unique_ptr<Scope> m_transition; ///< Switching, following the kubeconfig or closing; the latest one wins.
 };

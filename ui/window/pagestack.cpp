@@ -1,6 +1,9 @@
 #include "ui/window/pagestack.h"
 
+#include "controllers/kustomizations/kustomizationcontroller.h"
 #include "ui/activity/activitypage.h"
+#include "ui/checkout/checkoutpage.h"
+#include "ui/checkout/repository.h"
 #include "ui/overview/overviewpage.h"
 #include "ui/page/controllerpage.h"
 #include "ui/window/sidebar.h"
@@ -11,7 +14,7 @@
 
 namespace Pilothouse {
 
-PageStack::PageStack(Session &session, Workspace &workspace)
+PageStack::PageStack(Session &session, Workspace &workspace, Repository &repository)
     : m_session(session)
     , m_sidebar(new Sidebar)
     , m_pages(new QStackedWidget)
@@ -29,7 +32,21 @@ PageStack::PageStack(Session &session, Workspace &workspace)
         addPage(workspace.makePage(session, *reconciler).release());
         connect(reconciler, &Reconciler::statusChanged, this, &PageStack::countFailures);
     }
+    auto *checkout = new CheckoutPage(repository, session.reconciler(Flux::KustomizationController::describe().name));
+    addPage(checkout);
     addPage(new ActivityPage(workspace.journal()));
+
+    const auto countCheckoutFailures = [this, checkout, &repository] {
+        const QList<Flux::Row> rows =
+            repository.checkout() ? repository.checkout()->report().listedRows() : QList<Flux::Row>();
+        const auto count = static_cast<int>(std::ranges::count_if(rows, isFailing, &Node::state));
+        const bool isKnown =
+            count > 0 || (!rows.isEmpty() && std::ranges::count(rows, State::Pending, &Node::state) == 0);
+        m_sidebar->setFailureCount(m_pages->indexOf(checkout), isKnown ? std::optional(count) : std::nullopt);
+    };
+    countCheckoutFailures();
+    connect(&repository, &Repository::changed, this, countCheckoutFailures);
+    connect(checkout, &CheckoutPage::openRequested, this, &PageStack::repositoryRequested);
 
     connect(overview, &OverviewPage::openRequested, this, [this](const QString &controller, const ObjectId &id) {
         showPage(controller);

@@ -9,6 +9,7 @@ class QStackedWidget;
 namespace Pilothouse {
 
 class Page;
+class Repository;
 class Sidebar;
 
 /// The sidebar and the pages of one session.
@@ -17,15 +18,16 @@ class PageStack : public QWidget
     Q_OBJECT
 
 public:
-    PageStack(Session &session, Workspace &workspace);
+    PageStack(Session &session, Workspace &workspace, Repository &repository);
 
     [[nodiscard]] Page *current() const;
-    /// \a name is a controller's, "overview" or "activity". An unknown one shows the first controller.
+    /// \a name is a controller's, "checkout", "overview" or "activity". An unknown one shows the first controller.
     void showPage(const QString &name);
     void setNamespace(const QString &name);
 
 signals:
     void currentChanged();
+    void repositoryRequested();
 
 private:
     void addPage(Page *page);

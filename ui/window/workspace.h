@@ -1,5 +1,7 @@
 #pragma once
 
+#include "controllers/kustomizations/build/options.h"
+#include "controllers/kustomizations/render/checkout.h"
 #include "core/kube/kubeconfigwatcher.h"
 #include "core/runtime/session.h"
 #include "ui/widgets/theme.h"
@@ -27,6 +29,15 @@ public:
     /// Whether the user has asked that this server stay unlocked for this identity.
     [[nodiscard]] virtual bool staysUnlocked(const Cluster &cluster) const = 0;
     virtual Result<> setStaysUnlocked(const Cluster &cluster, bool stays) = 0;
+
+    [[nodiscard]] virtual Flux::BuildOptions buildOptions() const = 0;
+    /// A command; empty to leave the choice to the environment.
+    [[nodiscard]] virtual QString editor() const = 0;
+    /// How each was last opened, by its top folder.
+    [[nodiscard]] virtual QMap<QString, Flux::Target> recentRepositories() const = 0;
+    /// The top folder of the latest; empty if there is none.
+    [[nodiscard]] virtual QString lastRepository() const = 0;
+    virtual Result<> rememberRepository(const QString &folder, const Flux::Target &target) = 0;
 };
 
 } // namespace Pilothouse

@@ -1,0 +1,128 @@
+#include "controllers/kustomizations/build/buildfile.h"
+
+#include <QJsonArray>
+
+namespace Pilothouse::Flux {
+namespace {
+
+/// The fields that kustomize 5.8 knows. "texts" is a map of text, and "any" is passed on as it is.
+const QJsonValue &buildFileShape()
+{
+    static const QJsonValue shape = fileHolding(R"yaml(
+apiVersion: text
+kind: text
+metadata: {name: text, namespace: text, labels: texts, annotations: texts}
+resources: [text]
+bases: [text]
+components: [text]
+crds: [text]
+configurations: [text]
+generators: [text]
+transformers: [text]
+validators: [text]
+buildMetadata: [text]
+openapi: texts
+namespace: text
+namePrefix: text
+nameSuffix: text
+commonLabels: texts
+commonAnnotations: texts
+labels: [{pairs: texts, includeSelectors: any, includeTemplates: any, fields: any}]
+patchesStrategicMerge: [text]
+patches: &patches
+- path: text
+  patch: text
+  options: any
+  target: &selector
+    <<: &object {group: text, version: text, kind: text, name: text, namespace: text}
+    labelSelector: text
+    annotationSelector: text
+patchesJson6902: *patches
+images: &images [{name: text, newName: text, newTag: text, tagSuffix: text, digest: text}]
+imageTags: *images
+replicas: [{name: text, count: any}]
+replacements:
+- path: text
+  sourceValue: text
+  source: {<<: *object, fieldPath: text, options: any}
+  targets: [{select: *selector, reject: [*selector], fieldPaths: [text], options: any}]
+generatorOptions: &options {labels: texts, annotations: texts, disableNameSuffixHash: any, immutable: any}
+configMapGenerator:
+- &generator
+  name: text
+  namespace: text
+  behavior: text
+  literals: [text]
+  files: [text]
+  envs: [text]
+  env: text
+  options: *options
+secretGenerator: [{<<: *generator, type: text}]
+vars: any
+sortOptions: any
+helmGlobals: any
+helmCharts: any
+helmChartInflationGenerator: any
+)yaml",
+                                                {})
+                                        ->manifests()
+                                        .first()
+                                        .json;
+    return shape;
+}
+
+/// A value of the wrong form is kept, for kustomize to refuse.
+QJsonValue conformed(const QJsonValue &value, const QJsonValue &shape)
+{
+    if (shape == "text"_L1)
+        return value.isBool() || value.isDouble() ? scalarText(value) : value;
+    if (shape.isArray() && value.isArray()) {
+        QJsonArray items;
+        for (const QJsonValue item : value.toArray())
+            items.append(conformed(item, shape[0]));
+        return items;
+    }
+    if (!value.isObject() || (!shape.isObject() && shape != "texts"_L1))
+        return value;
+
+    QJsonObject members;
+    const QStringList known = shape.toObject().keys();
+    for (const QString &key : value.toObject().keys()) {
+        if (!shape.isObject())
+            members[key] = conformed(value[key], u"text"_s);
+        else if (const qsizetype index = known.indexOf(key, 0, Qt::CaseInsensitive); index >= 0)
+            members[known[index]] = conformed(value[key], shape[known[index]]);
+    }
+    return members;
+}
+
+} // namespace
+
+QStringList BuildFile::pathsIn(const SourceTree &tree, const QString &folder)
+{
+    QStringList paths;
+    for (const QString &name : {u"kustomization.yaml"_s, u"kustomization.yml"_s, u"Kustomization"_s}) {
+        if (tree.file(childPath(folder, name)))
+            paths.append(childPath(folder, name));
+    }
+    return paths;
+}
+
+Checked<BuildFile> BuildFile::read(const SourceTree &tree, const QString &folder)
+{
+    const QStringList paths = pathsIn(tree, folder);
+    const SourceFilePtr file = tree.file(paths.first());
+    if (paths.size() > 1) {
+        return problem(u"There is a %1 beside it, and kustomize takes only one."_s.arg(baseName(paths.last())),
+                       {file->origin()});
+    }
+    if (const std::optional<Problem> fault = file->parseFault())
+        return problem(u"The build file is not valid YAML: "_s + fault->message, fault->location);
+    const Yaml::Document document = file->documents()->value(0, {QJsonObject(), {}});
+    const Origin origin{{file->origin(), document.line}, document.lines};
+    if (!document.value.isObject())
+        return problem(u"A build file must be a map, with fields such as \"resources\"."_s, origin.start);
+    return BuildFile{paths.first(), conformed(document.value, buildFileShape()).toObject(), origin};
+}
+
+} // namespace Pilothouse::Flux

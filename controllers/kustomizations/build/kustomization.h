@@ -1,0 +1,58 @@
+#pragma once
+
+#include "controllers/kustomizations/fluxobject.h"
+#include "controllers/kustomizations/source/manifest.h"
+
+#include <QJsonArray>
+
+namespace Pilothouse::Flux {
+
+inline const QString fluxNamespace = u"flux-system"_s;
+inline const QString keyPrefix = u"kustomize.toolkit.fluxcd.io/"_s;
+
+using TextMap = QMap<QString, QString>;
+TextMap textMapOf(const QJsonValue &map);
+
+/// A Flux Kustomization's spec, as far as it bears on a render.
+struct Kustomization
+{
+    /// One without a namespace is taken to be in flux-system.
+    explicit Kustomization(const Manifest &manifest);
+
+    /// False for a template, and for a patch that only looks like a Kustomization.
+    static bool isOne(const Manifest &manifest);
+
+    ObjectId id;
+    Origin origin;
+    QJsonObject json; ///< For readyExpr, which may look at any of it.
+    QByteArray fingerprint; ///< Of its identity and spec. Labels and the place where it is written do not count.
+
+    std::optional<ObjectId> source;
+    QString path;
+    QString folder; ///< The path, as it stands in the source's tree.
+    bool suspended = false;
+    QList<Dependency> dependsOn;
+    bool waitsForChildren = false; ///< It is not Ready until what it applies is.
+    QString remoteCluster; ///< The name of its kubeConfig, if it has one.
+
+    QString targetNamespace;
+    QString namePrefix;
+    QString nameSuffix;
+    QJsonArray patches;
+    QJsonArray images;
+    QStringList components;
+    bool ignoresMissingComponents = false;
+    QStringList buildMetadata;
+    TextMap commonLabels;
+    TextMap commonAnnotations;
+
+    bool hasPostBuild = false;
+    bool alwaysSubstitutes = false;
+    TextMap substitute;
+    QStringList unquotedSubstitutes; ///< Their values are not strings, which the API server insists on.
+    QList<VariableSource> substituteFrom;
+};
+
+using KustomizationPtr = std::shared_ptr<const Kustomization>;
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,172 @@
+#include "controllers/kustomizations/diff/objectdiff.h"
+
+#include "core/runtime/masking.h"
+#include "core/yaml/writer.h"
+
+#include <QSet>
+
+namespace Pilothouse::Flux {
+namespace {
+
+/// The table for aligning two sequences has a cell for each pair. Past this, all that lies between is replaced.
+constexpr qsizetype maxAlignmentCells = 4'000'000;
+constexpr qsizetype contextLines = 2;
+
+/// One step through two sequences; -1 on the side that lacks the item.
+using Step = std::pair<qsizetype, qsizetype>;
+
+/// Keeps the longest common subsequence.
+template<typename Sequence>
+QList<Step> align(const Sequence &before, const Sequence &after)
+{
+    qsizetype start = 0;
+    qsizetype endBefore = before.size();
+    qsizetype endAfter = after.size();
+    QList<Step> steps;
+    for (; start < endBefore && start < endAfter && before[start] == after[start]; ++start)
+        steps.append({start, start});
+    for (; endBefore > start && endAfter > start && before[endBefore - 1] == after[endAfter - 1]; --endAfter)
+        --endBefore;
+
+    const qsizetype width = endAfter - start + 1;
+    const bool fits = (endBefore - start + 1) * width <= maxAlignmentCells;
+    std::vector<int> common(fits ? (endBefore - start + 1) * width : 0);
+    const auto cell = [&](qsizetype i, qsizetype j) -> int & { return common[((i - start) * width) + j - start]; };
+    for (qsizetype i = endBefore - 1; fits && i >= start; --i) {
+        for (qsizetype j = endAfter - 1; j >= start; --j)
+            cell(i, j) = before[i] == after[j] ? cell(i + 1, j + 1) + 1 : std::max(cell(i + 1, j), cell(i, j + 1));
+    }
+    for (qsizetype i = start, j = start; i < before.size() || j < after.size();) {
+        const bool bothRemain = i < endBefore && j < endAfter;
+        if ((i >= endBefore && j >= endAfter) || (bothRemain && fits && before[i] == after[j]))
+            steps.append({i++, j++});
+        else if (j == endAfter || (bothRemain && (!fits || cell(i + 1, j) >= cell(i, j + 1))))
+            steps.append({i++, -1});
+        else
+            steps.append({-1, j++});
+    }
+    return steps;
+}
+
+/// Empty unless every item has a name of its own.
+QStringList namesIn(const QJsonArray &items)
+{
+    QStringList names;
+    for (const QJsonValue item : items)
+        names.append(item[u"name"].toString());
+    return names.contains(QString()) || names.removeDuplicates() > 0 ? QStringList() : names;
+}
+
+void collect(const QString &path, const QJsonValue &before, const QJsonValue &after, QList<FieldDiff> &out);
+
+void collectItems(const QString &path, const QJsonArray &before, const QJsonArray &after, QList<FieldDiff> &out)
+{
+    const QStringList oldNames = namesIn(before);
+    const QStringList newNames = namesIn(after);
+    const bool areNamed = !oldNames.isEmpty() && !newNames.isEmpty();
+    QList<Step> steps = areNamed ? align(oldNames, newNames) : align(before, after);
+    for (qsizetype i = 0; i < steps.size(); ++i) {
+        auto [was, is] = steps[i];
+        // An item that goes just where another comes has been edited.
+        if (!areNamed && is < 0 && i + 1 < steps.size() && steps[i + 1].first < 0)
+            is = steps[++i].second;
+        const QString name = is < 0 ? oldNames.value(was) : newNames.value(is);
+        const QString key = areNamed ? u"name="_s + name : QString::number(is < 0 ? was : is);
+        collect(u"%1[%2]"_s.arg(path, key), before.at(was), after.at(is), out);
+    }
+}
+
+void collect(const QString &path, const QJsonValue &before, const QJsonValue &after, QList<FieldDiff> &out)
+{
+    if (before == after)
+        return;
+    if (before.isArray() && after.isArray()) {
+        collectItems(path, before.toArray(), after.toArray(), out);
+    } else if (before.isObject() && after.isObject()) {
+        QStringList keys = before.toObject().keys() + after.toObject().keys();
+        keys.removeDuplicates();
+        keys.sort();
+        for (const QString &key : std::as_const(keys)) {
+            const QString step = pathText({key});
+            collect(path.isEmpty() || step.startsWith(u'[') ? path + step : path + u'.' + step, before[key], after[key],
+                    out);
+        }
+    } else {
+        out.append({path, before, after});
+    }
+}
+
+QList<DiffLine> linesOf(const QJsonValue &value, DiffLine::Kind kind)
+{
+    QList<DiffLine> lines;
+    for (const QString &line : value.isUndefined() ? QStringList() : Yaml::write(value).chopped(1).split(u'\n'))
+        lines.append({kind, line});
+    return lines;
+}
+
+QList<DiffLine> changedLines(const QStringList &before, const QStringList &after)
+{
+    const QList<Step> steps = align(before, after);
+    const auto differs = [](const Step &step) { return step.first < 0 || step.second < 0; };
+    QList<DiffLine> lines;
+    bool isSkipping = false;
+    for (qsizetype i = 0; const auto &[was, is] : steps) {
+        const bool isNearChange = std::ranges::any_of(steps.mid(i++ - contextLines, (2 * contextLines) + 1), differs);
+        if (was < 0)
+            lines.append({DiffLine::Kind::Added, after[is]});
+        else if (is < 0)
+            lines.append({DiffLine::Kind::Removed, before[was]});
+        else if (isNearChange || !isSkipping)
+            lines.append({DiffLine::Kind::Context, isNearChange ? after[is] : u"…"_s});
+        isSkipping = !isNearChange;
+    }
+    return lines;
+}
+
+} // namespace
+
+QString changeName(Change change)
+{
+    constexpr std::array names{"added", "changed", "removed"};
+    return QString::fromLatin1(names.at(std::to_underlying(change)));
+}
+
+QString DiffLine::signedText() const
+{
+    constexpr std::array signs{"  ", "    ", "-   ", "+   "};
+    return QLatin1StringView(signs.at(std::to_underlying(kind))) + text;
+}
+
+std::optional<ObjectDiff> ObjectDiff::between(const RenderedObject *before, const RenderedObject *after)
+{
+    if (!before || !after) {
+        const RenderedObject &only = after ? *after : *before;
+        return ObjectDiff{only.id, after ? Change::Added : Change::Removed, only.origin.start, only.json};
+    }
+    ObjectDiff diff{after->id, Change::Changed, after->origin.start};
+    collect({}, before->json, after->json, diff.fields);
+    for (const auto &[path, digest] : after->hidden.asKeyValueRange()) {
+        if (before->hidden.value(path, digest) != digest)
+            diff.fields.append({pathText(path), QString(maskText + u" (before)"_s), QString(maskText + u" (after)"_s)});
+    }
+    return diff.fields.isEmpty() ? std::nullopt : std::optional(diff);
+}
+
+QList<DiffLine> ObjectDiff::lines() const
+{
+    if (change != Change::Changed)
+        return linesOf(object, change == Change::Added ? DiffLine::Kind::Added : DiffLine::Kind::Removed);
+    QList<DiffLine> lines;
+    for (const FieldDiff &field : fields) {
+        lines.append({DiffLine::Kind::Field, field.path});
+        const QString before = field.before.toString();
+        const QString after = field.after.toString();
+        if (before.contains(u'\n') && after.contains(u'\n'))
+            lines += changedLines(before.split(u'\n'), after.split(u'\n'));
+        else
+            lines += linesOf(field.before, DiffLine::Kind::Removed) + linesOf(field.after, DiffLine::Kind::Added);
+    }
+    return lines;
+}
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "controllers/kustomizations/build/secrets.h"
+
+namespace Pilothouse::Flux {
+
+enum class Change { Added, Changed, Removed };
+QString changeName(Change change);
+
+struct FieldDiff
+{
+    QString path; ///< "spec.containers[name=app].image"
+    QJsonValue before; ///< Undefined if the field is added.
+    QJsonValue after; ///< Undefined if it is removed.
+};
+
+struct DiffLine
+{
+    enum class Kind { Field, Context, Removed, Added };
+
+    /// With the sign that a unified diff gives it.
+    [[nodiscard]] QString signedText() const;
+
+    Kind kind;
+    QString text;
+};
+
+struct ObjectDiff
+{
+    /// No value if the two are the same. Either may be null.
+    static std::optional<ObjectDiff> between(const RenderedObject *before, const RenderedObject *after);
+
+    /// The whole object if it is added or removed. Of a text of many lines, only those that differ and their
+    /// neighbours.
+    [[nodiscard]] QList<DiffLine> lines() const;
+
+    ObjectId id;
+    Change change;
+    Location location;
+    QJsonObject object = {}; ///< If it is added or removed.
+    QList<FieldDiff> fields = {}; ///< If it is changed.
+};
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,111 @@
+#include "controllers/kustomizations/diff/renderdiff.h"
+
+#include "core/base/text.h"
+
+namespace Pilothouse::Flux {
+namespace {
+
+const Row *find(const Report &report, const ObjectId &id)
+{
+    const auto row = report.rows.constFind(id);
+    return row == report.rows.cend() || !row->isListed() ? nullptr : &*row;
+}
+
+QMap<ObjectId, RenderedObject> objectsOf(const Row *row)
+{
+    QMap<ObjectId, RenderedObject> objects;
+    if (!row)
+        return objects;
+    // One that has no parent is in nobody's output, and a change to it would otherwise go unseen.
+    if (row->kustomization && !row->parent && row->state == State::Ready)
+        objects.insert(row->id, wiped(Manifest(row->kustomization->json, row->kustomization->origin), false));
+    for (const RenderedObject &object : row->objects())
+        objects.insert(object.id, object);
+    return objects;
+}
+
+QList<ObjectDiff> differences(const Row *before, const Row *after)
+{
+    const QMap<ObjectId, RenderedObject> was = objectsOf(before);
+    const QMap<ObjectId, RenderedObject> is = objectsOf(after);
+    QMap<ObjectId, RenderedObject> both = was;
+    both.insert(is);
+    const auto in = [](const QMap<ObjectId, RenderedObject> &objects, const ObjectId &id) {
+        return objects.contains(id) ? &*objects.constFind(id) : nullptr;
+    };
+    QList<ObjectDiff> found;
+    for (const ObjectId &id : both.keys()) {
+        if (const std::optional<ObjectDiff> diff = ObjectDiff::between(in(was, id), in(is, id)))
+            found.append(*diff);
+    }
+    return found;
+}
+
+/// One that exists only in its parent's output has not gone merely because the parent cannot be rendered now.
+bool isMerelyUnseen(const Row &before, const Report &base, const Report &checkout)
+{
+    const auto isUnreadFile = [&before](const Row &row) {
+        return row.id.type == fileKind && row.id.name == before.kustomization->origin.start.file;
+    };
+    if (!before.parent)
+        return before.kustomization && std::ranges::any_of(checkout.rows, isUnreadFile);
+    const Row *parent = find(checkout, *before.parent);
+    return parent ? parent->state != State::Ready : isMerelyUnseen(base.rows.value(*before.parent), base, checkout);
+}
+
+std::optional<KustomizationDiff> diffOf(const ObjectId &id, const Report &base, const Report &checkout)
+{
+    const Row *before = find(base, id);
+    const Row *after = find(checkout, id);
+    KustomizationDiff diff{id, before ? Change::Changed : Change::Added};
+    if (!after) {
+        if (!before || isMerelyUnseen(*before, base, checkout))
+            return std::nullopt;
+        diff.change = Change::Removed;
+        diff.objects = differences(before, nullptr);
+        if (before->state == State::Ready && !before->kustomization->json[u"spec"][u"prune"].toBool())
+            diff.note = u"It does not prune, so Flux leaves its objects in the cluster."_s;
+        return diff;
+    }
+    if (after->state != State::Ready) {
+        diff.note = u"Not compared, as it is %1. %2"_s
+                        .arg(after->stateText(), after->state == State::Suspended ? QString() : after->message)
+                        .trimmed();
+        const bool isNews = !before || before->state != after->state || isFailing(after->state);
+        return isNews ? std::optional(diff) : std::nullopt;
+    }
+    diff.objects = differences(before, after);
+    if (before && before->state != State::Ready)
+        diff.note = u"It was %1 in the base, so all its objects show as added."_s.arg(before->stateText());
+    return before && diff.objects.isEmpty() && diff.note.isEmpty() ? std::nullopt : std::optional(diff);
+}
+
+} // namespace
+
+RenderDiff RenderDiff::between(const Report &base, const Report &checkout)
+{
+    RenderDiff diff;
+    QMap<ObjectId, Row> both = base.rows;
+    both.insert(checkout.rows);
+    for (const ObjectId &id : both.keys()) {
+        if (const std::optional<KustomizationDiff> found = diffOf(id, base, checkout))
+            diff.kustomizations.insert(id, *found);
+    }
+    return diff;
+}
+
+QString RenderDiff::summary() const
+{
+    QMap<Change, qsizetype> counts;
+    for (const KustomizationDiff &kustomization : kustomizations) {
+        for (const ObjectDiff &object : kustomization.objects)
+            ++counts[object.change];
+    }
+    if (kustomizations.isEmpty())
+        return u"No changes"_s;
+    return u"%1 added, %2 changed and %3 removed, in %4"_s.arg(
+        counted(counts[Change::Added], u"object"_s), QString::number(counts[Change::Changed]),
+        QString::number(counts[Change::Removed]), counted(kustomizations.size(), kustomizationKind.kind));
+}
+
+} // namespace Pilothouse::Flux

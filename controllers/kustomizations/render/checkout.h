@@ -1,0 +1,51 @@
+#pragma once
+
+#include "controllers/kustomizations/build/inputs.h"
+
+#include <QSet>
+
+namespace Pilothouse::Flux {
+
+/// What the user has asked to be rendered. Paths are the file system's.
+struct Target
+{
+    QString entry;
+    QString root = {}; ///< Empty to find it.
+    QMap<ObjectId, QString> sourceFolders = {}; ///< For sources that are other repositories.
+
+    bool operator==(const Target &) const = default;
+};
+
+/// Each is like "GitRepository/flux-system/charts=../charts".
+Result<QMap<ObjectId, QString>> parseSourceFolders(const QStringList &assignments);
+
+/// A working tree, or a commit of it, at one moment. Cheap to copy. Making one blocks, so do it on a worker.
+struct Checkout
+{
+    static Result<Checkout> open(const Target &target);
+
+    /// The same entry and root, as \a ref has them.
+    [[nodiscard]] Result<Checkout> at(const QString &ref) const;
+    /// The same files, seen from another entry, with the root found again.
+    [[nodiscard]] Checkout withEntry(const QString &path) const;
+    /// What is written in the entry's folder.
+    [[nodiscard]] Checked<Inputs> scanEntry() const;
+    [[nodiscard]] QString absolutePath(const QString &origin) const;
+    /// Says where the source root was found, if it is not where one would expect.
+    [[nodiscard]] QString rootNote() const;
+
+    QString folder; ///< Absolute. The next two, and all origins, are relative to it.
+    QString entry = {};
+    QString root = {}; ///< What spec.path is relative to.
+    bool isRootGuessed = false;
+    SourceTreePtr tree = {};
+    QStringList remotes = {};
+    QMap<ObjectId, QString> sourceFolders = {}; ///< Relative if inside the checkout.
+    QHash<QString, SourceTreePtr> outsideTrees = {};
+};
+
+/// Discovery's scan of a folder that has no build file. Unlike Flux's, it takes JSON, and keeps out of folders that
+/// hold no Kustomizations and of what .krmignore names.
+QStringList scanForDiscovery(const SourceTree &tree, const QString &folder);
+
+} // namespace Pilothouse::Flux

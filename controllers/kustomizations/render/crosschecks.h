@@ -1,0 +1,11 @@
+#pragma once
+
+#include "controllers/kustomizations/render/report.h"
+
+namespace Pilothouse::Flux {
+
+/// Adds the warnings that only the whole render can give: an object that two Kustomizations produce, and a CRD or a
+/// namespace that one uses without waiting for the one that makes it.
+void crossCheck(Report &report);
+
+} // namespace Pilothouse::Flux

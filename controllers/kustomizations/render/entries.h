@@ -1,0 +1,23 @@
+#pragma once
+
+#include "controllers/kustomizations/render/checkout.h"
+
+namespace Pilothouse::Flux {
+
+/// A folder from which one cluster's Kustomizations start.
+struct EntryFolder
+{
+    QString path;
+    /// A bootstrap Kustomization or a Flux Operator's sync.path names it. Otherwise it only looks like one.
+    bool isDeclared = false;
+
+    bool operator==(const EntryFolder &) const = default;
+};
+
+/// The entries in the whole of \a checkout, sorted. It blocks, so call it on a worker.
+QList<EntryFolder> findEntries(const Checkout &checkout);
+
+/// Likewise, but none unless the top of a repository was opened, and is no entry itself.
+QList<EntryFolder> entriesOfferedBy(const Checkout &checkout);
+
+} // namespace Pilothouse::Flux

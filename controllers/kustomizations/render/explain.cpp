@@ -1,0 +1,286 @@
+#include "controllers/kustomizations/render/explain.h"
+
+#include "controllers/kustomizations/assess.h"
+#include "core/base/text.h"
+
+namespace Pilothouse::Flux {
+namespace {
+
+using Entry = Survey::Entry;
+using Standing = Survey::Standing;
+
+class Explanation
+{
+public:
+    Explanation(const Survey &survey, const Catalog &catalog, Sources &sources)
+        : m_survey(survey)
+        , m_catalog(catalog)
+        , m_sources(sources)
+        , m_isFinal(survey.wanted.isEmpty())
+    {
+    }
+
+    Report run()
+    {
+        for (const Entry &entry : m_survey.entries)
+            addKustomization(entry);
+        for (const Survey::Published &published : m_survey.published) {
+            if (published.manifest.id.type == helmReleaseKind)
+                addHelmRelease(published);
+        }
+        // Those that are still to come have their places already, so that the graph keeps its shape while it fills in.
+        for (const Indexed &indexed : m_catalog.index) {
+            if (!m_isFinal && indexed.definition.id.type == helmReleaseKind
+                && !m_report.rows.contains(indexed.definition.id))
+                addHelmRelease({indexed.definition, indexed.owner}).state = State::Pending;
+        }
+        for (const Problem &fault : m_catalog.faults)
+            rowFor({fileKind, {}, fault.location.file}).fail(State::Failed, fault);
+        warnOfAssumedSources();
+        markCycles();
+        explainWaits();
+        return m_report;
+    }
+
+private:
+    Row &rowFor(const ObjectId &id)
+    {
+        Row &row = m_report.rows[id];
+        row.id = id;
+        return row;
+    }
+
+    /// Whether whatever needs \a id cannot go ahead.
+    [[nodiscard]] bool holdsUp(const ObjectId &id) const
+    {
+        const auto entry = m_survey.entries.constFind(id);
+        if (entry == m_survey.entries.cend() || entry->isOpen || entry->standing == Standing::Orphaned)
+            return m_isFinal;
+        return isFailing(entry->state);
+    }
+
+    void addKustomization(const Entry &entry)
+    {
+        Row &row = rowFor(entry.id) = entry;
+        if (entry.output)
+            row.warnings = entry.output->warnings;
+        if (entry.standing == Standing::Orphaned)
+            row.warnings.append({entry.message, entry.location});
+        if (entry.isOpen && m_isFinal)
+            row.state = State::Blocked;
+        if (row.state == State::Pending)
+            row.message = u"Rendering…"_s;
+
+        if (entry.parent)
+            row.links.append(
+                {*entry.parent, Link::Kind::Parent, entry.standing == Standing::Withheld && holdsUp(*entry.parent)});
+        linkDependencies(row, entry);
+        if (const std::optional<ObjectId> &source = entry.kustomization->source)
+            row.links.append(
+                {*source, Link::Kind::Source, isFailing(addSource(*source).state) && isFailing(row.state)});
+        for (const VariableSource &reference : entry.kustomization->substituteFrom)
+            linkVariables(row, entry, reference);
+    }
+
+    void linkDependencies(Row &row, const Entry &entry)
+    {
+        const Kustomization &kustomization = *entry.kustomization;
+        // What a withheld one's file says may not be what its parent would make of it.
+        const bool isJudged = isFailing(row.state) && entry.standing == Standing::Emitted;
+        for (int index = 0; const Dependency &dependency : kustomization.dependsOn) {
+            const Location location = kustomization.origin.of(u"spec.dependsOn[%1]"_s.arg(index++));
+            const bool isHeld = isJudged && !entry.satisfied.contains(dependency.id) && holdsUp(dependency.id);
+            row.links.append({dependency.id, Link::Kind::DependsOn, isHeld});
+            if (!isHeld || m_survey.entries.contains(dependency.id))
+                continue;
+            const QString suggestion = suggestionFor(dependency.id, m_survey.entries.keys());
+            addGhost(dependency.id, suggestion, location);
+            if (row.message.isEmpty() && row.state == State::Blocked)
+                row.fail(State::Blocked,
+                         {u"dependency not found: %1.%2"_s.arg(dependency.id.path(), suggestion), location});
+        }
+    }
+
+    void linkVariables(Row &row, const Entry &entry, const VariableSource &reference)
+    {
+        const ObjectId &id = reference.id;
+        const auto published = m_survey.published.constFind(id);
+        const auto indexed = m_catalog.index.constFind(id);
+        if (published != m_survey.published.cend()) {
+            describeVariables(published->manifest, published->producer, false);
+            // What it makes itself is no prerequisite, and would draw a loop.
+            if (published->producer != entry.id)
+                row.links.append({id, Link::Kind::Variables});
+        } else if (entry.isOpen && m_isFinal && entry.output && entry.output->lackedConfigMap == id) {
+            Problem cause = entry.output->failure.value_or(Problem());
+            const QString suggestion = suggestionFor(id, m_survey.published.keys());
+            cause.message += suggestion;
+            row.fail(State::Failed, cause);
+            row.links.append({id, Link::Kind::Variables, true});
+            addGhost(id, suggestion, cause.location);
+        } else if (indexed != m_catalog.index.cend() && indexed->owner != entry.id) {
+            const std::optional<ObjectId> &owner = indexed->owner;
+            const bool isWithheld = owner && m_survey.entries.contains(*owner) && holdsUp(*owner)
+                                    && m_survey.entries.constFind(*owner)->standing != Standing::Orphaned;
+            const bool isRequired = id.type == configMapKind && !reference.optional;
+            describeVariables(indexed->definition, owner, isWithheld && isRequired);
+            row.links.append({id, Link::Kind::Variables, isWithheld && isRequired && isFailing(row.state)});
+            if (row.state == State::Ready && owner && m_survey.entries.value(*owner).state == State::Ready) {
+                const QString message = u"%1 does not emit %2 %3, so a cluster would lack it."_s;
+                row.warnings.append(
+                    {message.arg(owner->path(), id.type.kind, id.path()), indexed->definition.origin.start});
+            }
+        }
+    }
+
+    void describeVariables(const Manifest &manifest, const std::optional<ObjectId> &producer, bool isWithheld)
+    {
+        Row &row = rowFor(manifest.id);
+        row.location = manifest.origin.start;
+        row.state = isWithheld ? State::Blocked : State::Ready;
+        row.message = isWithheld ? QString() : u"It is in the checkout."_s;
+        row.parent = producer;
+        if (producer)
+            row.links = {{*producer, Link::Kind::Parent, isWithheld}};
+    }
+
+    void addGhost(const ObjectId &id, const QString &suggestion, const Location &mention)
+    {
+        Row &ghost = rowFor(id);
+        ghost.missing = true;
+        ghost.state = State::Failed;
+        ghost.location = mention;
+        ghost.message =
+            u"%1 %2 is not in the checkout, and no render emits it."_s.arg(id.type.kind, id.path()) + suggestion;
+    }
+
+    static QString suggestionFor(const ObjectId &ghost, const QList<ObjectId> &known)
+    {
+        QStringList neighbours;
+        for (const ObjectId &id : known) {
+            if (id.type == ghost.type && id.name == ghost.name)
+                return u" Did you mean the one in %1?"_s.arg(id.namespaceName.isEmpty() ? u"no namespace"_s
+                                                                                        : id.namespaceName);
+            if (id.type == ghost.type && id.namespaceName == ghost.namespaceName)
+                neighbours.append(id.name);
+        }
+        const QString nearest = nearestName(ghost.name, neighbours);
+        return nearest.isEmpty() ? nearest : u" Did you mean %1?"_s.arg(nearest);
+    }
+
+    const Row &addSource(const ObjectId &id)
+    {
+        if (m_report.rows.contains(id))
+            return m_report.rows[id];
+        const Source source = m_sources.resolve(id, m_survey.sourceDefinitions);
+        Row &row = rowFor(id);
+        row.state = source.state;
+        row.location = source.location;
+        row.message = isFailing(source.state) ? Problem{source.message, source.location}.text() : source.message;
+        if (source.isAssumed || (id == Sources::bootstrap() && source.tree))
+            m_takenForCheckout.append({id, source.isAssumed});
+        for (const ObjectId &input : source.madeFrom)
+            row.links.append({addSource(input).id, Link::Kind::Source});
+        return row;
+    }
+
+    /// A misspelt source renders like any other, so this is the only sign of one.
+    void warnOfAssumedSources()
+    {
+        if (m_takenForCheckout.size() < 2 || !m_isFinal)
+            return;
+        for (Row &row : m_report.rows) {
+            const std::optional<ObjectId> source = row.kustomization ? row.kustomization->source : std::nullopt;
+            if (!source || row.state != State::Ready || !m_takenForCheckout.contains(std::pair(*source, true)))
+                continue;
+            const QString message =
+                u"Nothing defines its source %1, and it is not the only one taken for the checkout. Is it misspelt?"_s;
+            row.warnings.append({message.arg(source->text()), row.kustomization->origin.of(u"spec.sourceRef"_s)});
+        }
+    }
+
+    Row &addHelmRelease(const Survey::Published &published)
+    {
+        const FluxObject release(helmReleaseKind, published.manifest.json);
+        Row &row = rowFor(published.manifest.id);
+        row.state = release.suspended ? State::Suspended : State::Ready;
+        row.message = u"The object is rendered. Its chart is not."_s;
+        row.location = published.manifest.origin.start;
+        row.parent = published.producer;
+        if (published.producer)
+            row.links.append({*published.producer, Link::Kind::Parent});
+        for (const Dependency &dependency : release.dependsOn)
+            row.links.append({dependency.id, Link::Kind::DependsOn});
+        return row;
+    }
+
+    void markCycles()
+    {
+        Adjacency needs;
+        for (const Row &row : std::as_const(m_report.rows)) {
+            for (const Link &link : row.links) {
+                if (link.holdsUp || (link.kind == Link::Kind::DependsOn && row.kustomization))
+                    needs[row.id].append(link.needed);
+            }
+        }
+        for (const QList<ObjectId> &cycle : findCycles(needs)) {
+            for (const ObjectId &member : cycle) {
+                if (Row &row = m_report.rows[member]; row.kustomization && isFailing(row.state))
+                    markCycle(row, loopThrough(needs, member));
+            }
+        }
+    }
+
+    static void markCycle(Row &row, const QList<ObjectId> &loop)
+    {
+        constexpr qsizetype mostNamed = 20;
+        QStringList names;
+        for (const ObjectId &member : loop.mid(0, mostNamed))
+            names.append(nameFor(member, row.id));
+        if (loop.size() > mostNamed)
+            names << u"…"_s << row.id.name;
+        const QList<Dependency> &dependencies = row.kustomization->dependsOn;
+        const auto next = std::ranges::find(dependencies, loop.at(1), &Dependency::id);
+        const QString field =
+            next == dependencies.end() ? QString() : u"spec.dependsOn[%1]"_s.arg(next - dependencies.begin());
+        row.fail(State::Failed,
+                 {u"dependency cycle detected: "_s + names.join(u" → "), row.kustomization->origin.of(field)});
+    }
+
+    void explainWaits()
+    {
+        const Graph graph = m_report.graph();
+        for (Row &row : m_report.rows) {
+            if (row.state != State::Blocked || !row.message.isEmpty())
+                continue;
+            const QList<CauseChain> chains = graph.causesOf(row.id);
+            CauseChain chain = chains.value(0, {row.id});
+            // What is missing is named by the message of the one that misses it.
+            if (chain.size() > 2 && graph.nodes().value(chain.last()).missing)
+                chain.removeLast();
+            const Node cause = graph.nodes().value(chain.last());
+            QStringList between;
+            for (const ObjectId &id : chain.mid(1, std::max<qsizetype>(chain.size() - 2, 0)))
+                between.append(nameFor(id, row.id));
+            const QString route = between.isEmpty() ? u" "_s : u", through %1, "_s.arg(listed(between, 3));
+            const QString fate = cause.state == State::Failed ? u"failed"_s : u"is "_s + stateName(cause.state);
+            row.message = u"Waits%1for %2, which %3: %4"_s.arg(route, nameFor(cause.id, row.id), fate, cause.message);
+        }
+    }
+
+    const Survey &m_survey;
+    const Catalog &m_catalog;
+    Sources &m_sources;
+    const bool m_isFinal;
+    QList<std::pair<ObjectId, bool>> m_takenForCheckout; ///< With whether that is only assumed.
+    Report m_report;
+};
+
+} // namespace
+
+Report explain(const Survey &survey, const Catalog &catalog, Sources &sources)
+{
+    return Explanation(survey, catalog, sources).run();
+}
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "controllers/kustomizations/diff/renderdiff.h"
+#include "controllers/kustomizations/render/renderer.h"
+
+#include <QFileSystemWatcher>
+#include <QTimer>
+
+namespace Pilothouse::Flux {
+
+/// Keeps the render of a checkout, and its difference from a Git ref, up to date while the user edits.
+class LiveCheckout : public QObject
+{
+    Q_OBJECT
+
+public:
+    LiveCheckout(Target target, const BuildOptions &options);
+
+    [[nodiscard]] const Target &target() const { return m_target; }
+    [[nodiscard]] const Builder &builder() const { return m_renderer.builder(); }
+    /// Or why it cannot be read.
+    [[nodiscard]] const Result<Checkout> &checkout() const { return m_checkout; }
+    /// During a render, nodes that are not decided yet keep what they had.
+    [[nodiscard]] const Report &report() const { return m_report; }
+    [[nodiscard]] bool isBusy() const { return m_isRendering || m_settle.isActive(); }
+    /// How many Kustomizations of the render under way are decided, and how many there are.
+    [[nodiscard]] std::pair<qsizetype, qsizetype> progress() const { return m_progress; }
+    /// Why the report may be out of date, if it may be.
+    [[nodiscard]] const QString &caveat() const { return m_caveat; }
+
+    [[nodiscard]] const QString &base() const { return m_base; }
+    /// Empty to compare with nothing.
+    void setBase(const QString &ref);
+    /// Empty until there is a base, and it has been rendered.
+    [[nodiscard]] const Result<RenderDiff> &diff() const { return m_diff; }
+
+    void refresh();
+    void cancel();
+
+signals:
+    void changed();
+
+private:
+    Task<> renderAndCompare(StopToken stop);
+    Task<Result<RenderDiff>> compare(Checkout checkout, StopToken stop);
+    Task<> watch(Checkout checkout, StopToken stop);
+    void showProgress(Report partial);
+
+    Target m_target;
+    QString m_base;
+    Renderer m_renderer;
+    Result<Checkout> m_checkout;
+    Report m_report;
+    Result<RenderDiff> m_diff;
+    std::pair<qsizetype, qsizetype> m_progress;
+    QString m_caveat;
+    bool m_isRendering = false;
+    QFileSystemWatcher m_watcher;
+    QTimer m_settle;
+    std::unique_ptr<Scope> m_scope;
+};
+
+} // namespace Pilothouse::Flux

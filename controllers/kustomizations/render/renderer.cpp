@@ -1,0 +1,156 @@
+#include "controllers/kustomizations/render/renderer.h"
+
+#include "controllers/kustomizations/render/crosschecks.h"
+#include "controllers/kustomizations/render/explain.h"
+
+#include <QElapsedTimer>
+
+namespace Pilothouse::Flux {
+namespace {
+
+constexpr Duration shortestSurveyInterval = 150ms;
+/// Surveys may take this share of one core while builds are queued.
+constexpr int surveyIntervalFactor = 10;
+
+/// What stays the same through one render. Only one worker at a time has it.
+struct World
+{
+    Sources sources;
+    Catalog catalog = {};
+    std::optional<Selection> selection = {};
+};
+
+struct Round
+{
+    QList<std::pair<QByteArray, Job>> wanted;
+    Report report = {};
+};
+
+Result<std::shared_ptr<World>> discover(const Checkout &checkout, const QString &changedSince)
+{
+    const auto world = std::make_shared<World>(Sources(checkout));
+    world->catalog = Catalog::discover(checkout, world->sources);
+    if (changedSince.isEmpty())
+        return world;
+    return Selection::since(changedSince, checkout, world->catalog).transform([&world](const Selection &selection) {
+        world->selection = selection;
+        return world;
+    });
+}
+
+Round takeStock(World &world, const Outputs &outputs, bool isWatched)
+{
+    const Survey survey = Survey::of(world.catalog, world.selection, outputs, world.sources);
+    Round round{survey.wanted};
+    if (isWatched || round.wanted.isEmpty())
+        round.report = explain(survey, world.catalog, world.sources);
+    if (round.wanted.isEmpty())
+        crossCheck(round.report);
+    return round;
+}
+
+/// The jobs of one render, on the pool. They are stopped when it goes.
+class Jobs
+{
+public:
+    Jobs(std::shared_ptr<Builder> builder, QThreadPool &pool, const StopToken &stop)
+        : m_builder(std::move(builder))
+        , m_pool(pool)
+        , m_scope(stop)
+    {
+    }
+
+    [[nodiscard]] const Outputs &outputs() const { return m_outputs; }
+
+    void start(const QByteArray &key, const Job &job)
+    {
+        if (m_started.contains(key))
+            return;
+        m_started.insert(key);
+        const auto work = [builder = m_builder, job, stop = m_scope.token()] {
+            return stop.stop_requested() ? OutputPtr() : std::make_shared<const Output>(builder->render(job, stop));
+        };
+        QtFuture::makeReadyVoidFuture().then(&m_pool, work).then(&m_context, [this, key](const OutputPtr &output) {
+            m_outputs.insert(key, output);
+            if (m_waiter)
+                m_waiter->wake();
+        });
+    }
+
+    /// Returns once there are more than \a known outputs, and either a core is about to idle or \a interval is up.
+    Task<bool> advance(qsizetype known, Duration interval, StopToken stop)
+    {
+        const QDeadlineTimer deadline(interval);
+        const auto isRunningDry = [this] { return m_started.size() - m_outputs.size() <= m_pool.maxThreadCount(); };
+        while (!stop.stop_requested() && !(m_outputs.size() > known && (isRunningDry() || deadline.hasExpired()))) {
+            Wakeup wakeup(stop);
+            m_waiter = &wakeup;
+            co_await wakeup;
+            m_waiter = nullptr;
+        }
+        co_return !stop.stop_requested();
+    }
+
+private:
+    std::shared_ptr<Builder> m_builder;
+    QThreadPool &m_pool;
+    QSet<QByteArray> m_started;
+    Outputs m_outputs;
+    Wakeup *m_waiter = nullptr;
+    QObject m_context;
+    Scope m_scope;
+};
+
+} // namespace
+
+Renderer::Renderer(const BuildOptions &options)
+    : m_builder(std::make_shared<Builder>(options))
+{
+}
+
+Task<Result<Report>> Renderer::render(Checkout checkout, QString changedSince, ProgressHandler onProgress,
+                                      StopToken stop)
+{
+    if (m_builder->options().kustomize.isEmpty()) {
+        co_return failure(Error::Kind::NotInstalled, u"kustomize was not found."_s,
+                          u"Install version 5, and put it on PATH."_s);
+    }
+    const auto read = [checkout, changedSince] { return discover(checkout, changedSince); };
+    const auto world = (co_await onWorker(read, stop)).value_or(cancelled());
+    if (!world)
+        co_return failure(world.error());
+
+    Jobs jobs(m_builder, m_pool, stop);
+    for (;;) {
+        QElapsedTimer surveying;
+        surveying.start();
+        const qsizetype known = jobs.outputs().size();
+        const auto work = [world = *world, outputs = jobs.outputs(), isWatched = bool(onProgress)] {
+            return takeStock(*world, outputs, isWatched);
+        };
+        std::optional<Round> round = co_await onWorker(work, stop);
+        if (!round)
+            co_return cancelled();
+        if (round->wanted.isEmpty())
+            co_return round->report;
+        for (const auto &[key, job] : std::as_const(round->wanted))
+            jobs.start(key, job);
+        if (onProgress)
+            onProgress(round->report);
+        const Duration interval =
+            std::max(shortestSurveyInterval, Duration(surveying.elapsed() * surveyIntervalFactor));
+        if (!co_await jobs.advance(known, interval, stop))
+            co_return cancelled();
+    }
+}
+
+Task<Result<Report>> Renderer::renderAt(QString ref, Checkout checkout, StopToken stop)
+{
+    const auto read = [checkout, ref] { return checkout.at(ref); };
+    const Result<Checkout> past = (co_await onWorker(read, stop)).value_or(cancelled());
+    if (!past)
+        co_return failure(past.error());
+    co_return co_await render(*past, {}, {}, stop);
+}
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,25 @@
+#include "controllers/kustomizations/render/report.h"
+
+namespace Pilothouse::Flux {
+
+QList<RenderedObject> Row::objects() const
+{
+    return output && state == State::Ready ? output->objects : QList<RenderedObject>();
+}
+
+void Row::fail(State failing, const Problem &cause)
+{
+    state = failing;
+    message = cause.text();
+    if (!cause.location.file.isEmpty())
+        location = cause.location;
+}
+
+QList<Row> Report::listedRows() const
+{
+    QList<Row> listed = rows.values();
+    listed.removeIf([](const Row &row) { return !row.isListed(); });
+    return listed;
+}
+
+} // namespace Pilothouse::Flux

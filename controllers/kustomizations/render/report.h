@@ -1,0 +1,37 @@
+#pragma once
+
+#include "controllers/kustomizations/build/output.h"
+#include "core/graph/graph.h"
+
+namespace Pilothouse::Flux {
+
+/// Stands for a file of the entry that cannot be read, and may hold Kustomizations.
+inline const GroupKind fileKind{{}, u"File"_s};
+
+/// One node of a checkout's graph.
+struct Row : Node
+{
+    [[nodiscard]] bool isListed() const { return !missing && (id.type == kustomizationKind || id.type == fileKind); }
+    /// None unless it is ready.
+    [[nodiscard]] QList<RenderedObject> objects() const;
+    [[nodiscard]] QList<Variable> variables() const { return output ? output->variables : QList<Variable>(); }
+    /// Sets the state, with a message that starts with the file and line.
+    void fail(State failing, const Problem &cause);
+
+    Location location = {}; ///< Of its fault if it has one, and otherwise of its definition.
+    KustomizationPtr kustomization = {};
+    std::optional<ObjectId> parent = {};
+    OutputPtr output = {};
+    QList<Problem> warnings = {};
+};
+
+/// A checkout as far as it has been rendered.
+struct Report
+{
+    [[nodiscard]] Graph graph() const { return Graph({rows.cbegin(), rows.cend()}); }
+    [[nodiscard]] QList<Row> listedRows() const;
+
+    QMap<ObjectId, Row> rows;
+};
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "controllers/kustomizations/render/checkout.h"
+#include "core/graph/state.h"
+
+namespace Pilothouse::Flux {
+
+/// Sources by id. An ArtifactGenerator stands under the id of each artifact that it makes.
+class SourceDefinitions : public QHash<ObjectId, Manifest>
+{
+public:
+    /// Adds or replaces, and returns the ids. Other kinds of object are passed over.
+    QList<ObjectId> add(const Manifest &manifest);
+};
+
+/// What a sourceRef comes to with no cluster.
+struct Source
+{
+    State state = State::Ready; ///< Skipped if it is elsewhere; Failed if it cannot be put together.
+    QString message;
+    SourceTreePtr tree = {};
+    Location location = {};
+    bool isAssumed = false; ///< Nothing defines it, so it is taken to be the checkout.
+    QList<ObjectId> madeFrom = {};
+};
+
+/// Maps sources to trees, making each tree once. For one thread at a time.
+class Sources
+{
+public:
+    explicit Sources(Checkout checkout);
+
+    /// The source that Flux's own bootstrap makes. It stands in too where a Kustomization has none yet.
+    static ObjectId bootstrap();
+
+    /// Takes \a id for the checkout, whatever its address.
+    void addHome(const ObjectId &id) { m_homes.insert(id); }
+    /// Whether resolve() has more to go on than the lack of a definition.
+    [[nodiscard]] bool knows(const ObjectId &id, const SourceDefinitions &definitions) const;
+    Source resolve(const ObjectId &id, const SourceDefinitions &definitions, int depth = 0);
+
+private:
+    SourceTreePtr artifactOf(const QString &folder, const Manifest &definition);
+    Source generated(const ObjectId &id, const SourceDefinitions &definitions, int depth);
+
+    Checkout m_checkout;
+    QSet<ObjectId> m_homes{bootstrap()};
+    QHash<QByteArray, Checked<SourceTreePtr>> m_trees;
+};
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,369 @@
+#include "controllers/kustomizations/render/survey.h"
+
+#include "controllers/kustomizations/render/readiness.h"
+#include "core/base/text.h"
+
+namespace Pilothouse::Flux {
+namespace {
+
+using Entry = Survey::Entry;
+using Standing = Survey::Standing;
+
+constexpr qsizetype maxKustomizations = 20'000;
+/// A bootstrap Kustomization may patch itself, and one with a targetNamespace moves itself once. More is a runaway.
+constexpr int maxSelfEmissions = 3;
+
+/// How long a Kustomization holds out for a source or variables that no render has emitted.
+enum class Patience {
+    Full,
+    WhileProducerMayRun, ///< Nothing else is under way.
+    None,
+};
+
+class Schedule
+{
+public:
+    Schedule(const Catalog &catalog, const std::optional<Selection> &selection, const Outputs &outputs,
+             Sources &sources, QSet<ObjectId> inCycles)
+        : m_catalog(catalog)
+        , m_selection(selection)
+        , m_outputs(outputs)
+        , m_sources(sources)
+        , m_inCycles(std::move(inCycles))
+    {
+        m_survey.sourceDefinitions = catalog.sourceDefinitions;
+    }
+
+    Survey run()
+    {
+        for (const Indexed &indexed : m_catalog.index) {
+            if (!indexed.owner && !indexed.definition.isGenerated)
+                publish(indexed.definition, std::nullopt);
+        }
+        for (const Prediction &prediction : m_catalog.kustomizations) {
+            if (!prediction.parent)
+                admit(prediction.kustomization, nullptr, Standing::Emitted);
+        }
+        // Each of these steps is taken only at quiescence, when the ones before it have nothing left to do.
+        drain();
+        while (release(Patience::WhileProducerMayRun) || adoptUnemitted(false) || release(Patience::None))
+            drain();
+        while (adoptUnemitted(true)) {}
+        return m_survey;
+    }
+
+private:
+    Entry &admit(const KustomizationPtr &kustomization, const Entry *parent, Standing standing)
+    {
+        Entry &entry = m_survey.entries[kustomization->id];
+        entry.id = kustomization->id;
+        entry.kustomization = kustomization;
+        entry.location = kustomization->origin.start;
+        entry.standing = standing;
+        entry.parent = parent ? std::optional(parent->id) : std::nullopt;
+        entry.isPrimary = !m_selection || (parent && parent->isPrimary) || m_selection->isPrimary(*kustomization);
+        m_writtenAt.insert(entry.location.text(), entry.id);
+        if (standing == Standing::Emitted)
+            m_agenda.append(entry.id);
+        return entry;
+    }
+
+    /// The entry that a predicted Kustomization has become, perhaps under another name.
+    Entry *entryFor(const ObjectId &predicted)
+    {
+        const QString place = m_catalog.kustomizations.value(predicted).kustomization->origin.start.text();
+        const auto found =
+            m_survey.entries.find(m_survey.entries.contains(predicted) ? predicted : m_writtenAt.value(place));
+        return found == m_survey.entries.end() ? nullptr : &*found;
+    }
+
+    void close(Entry &entry, State state, const QString &message = {})
+    {
+        entry.isOpen = false;
+        entry.state = state;
+        entry.message = message;
+        m_agenda += m_waiters.take(entry.id);
+    }
+
+    void closeFor(Entry &entry, State state, const Problem &cause)
+    {
+        close(entry, state);
+        entry.fail(state, cause);
+    }
+
+    void publish(const Manifest &manifest, const std::optional<ObjectId> &producer)
+    {
+        for (const ObjectId &source : m_survey.sourceDefinitions.add(manifest))
+            m_agenda += m_waiters.take(source);
+        const GroupKind &type = manifest.id.type;
+        const bool isOfUse =
+            type == configMapKind || type == secretKind || type == helmReleaseKind || type.group == sourceGroup;
+        const auto known = m_survey.published.constFind(manifest.id);
+        if (isOfUse && (known == m_survey.published.cend() || !known->producer)) {
+            m_survey.published.insert(manifest.id, {manifest, producer});
+            m_agenda += m_waiters.take(manifest.id);
+        }
+    }
+
+    void drain()
+    {
+        while (!m_agenda.isEmpty())
+            attempt(m_survey.entries[m_agenda.takeFirst()], Patience::Full);
+    }
+
+    bool release(Patience patience)
+    {
+        bool hasMoved = false;
+        for (const ObjectId &id : std::exchange(m_stalled, {}).keys()) {
+            Entry &entry = m_survey.entries[id];
+            const bool wasOpen = entry.isOpen;
+            attempt(entry, patience);
+            hasMoved = hasMoved || (wasOpen && !entry.isOpen);
+            drain();
+        }
+        return hasMoved;
+    }
+
+    /// Those that files define and no render has emitted share their parent's fate.
+    bool adoptUnemitted(bool isLastCall)
+    {
+        bool hasMoved = false;
+        for (const Prediction &prediction : m_catalog.kustomizations) {
+            const Entry *parent = prediction.parent ? entryFor(*prediction.parent) : nullptr;
+            if (!parent || entryFor(prediction.kustomization->id))
+                continue;
+            const bool isOrphan = parent->standing == Standing::Orphaned || parent->state == State::Ready;
+            if (!isLastCall && (isOrphan || parent->isOpen))
+                continue;
+            hasMoved = true;
+            Entry &child = admit(prediction.kustomization, parent, isOrphan ? Standing::Orphaned : Standing::Withheld);
+            if (isOrphan)
+                close(child, State::Skipped,
+                      u"Flux would never see it: its parent %1 does not emit it."_s.arg(parent->id.path()));
+            else if (!parent->isOpen)
+                shareFate(child, *parent);
+        }
+        return hasMoved;
+    }
+
+    void shareFate(Entry &child, const Entry &parent)
+    {
+        if (isFailing(parent.state))
+            close(child, State::Blocked);
+        else if (parent.state == State::Suspended)
+            close(child, State::Skipped, u"Its parent %1 is suspended."_s.arg(parent.id.path()));
+        else
+            close(child, parent.state, parent.state == State::Skipped ? parent.message : QString());
+    }
+
+    void attempt(Entry &entry, Patience patience)
+    {
+        if (!entry.isOpen)
+            return;
+        const Kustomization &kustomization = *entry.kustomization;
+        if (kustomization.suspended)
+            close(entry, State::Suspended, u"suspended"_s);
+        else if (m_inCycles.contains(entry.id))
+            close(entry, State::Failed);
+        else if (!entry.isPrimary && m_selection && !m_selection->isSupporting(kustomization))
+            close(entry, State::Skipped, u"unchanged"_s);
+        else if (const std::optional<bool> isCertain = awaitDependencies(entry))
+            render(entry, patience, *isCertain);
+    }
+
+    /// No value if it must wait or has been closed. Otherwise, whether no dependency is still being rendered.
+    std::optional<bool> awaitDependencies(Entry &entry)
+    {
+        bool isCertain = true;
+        bool isBlocked = false;
+        const Kustomization &kustomization = *entry.kustomization;
+        for (int index = 0; const Dependency &dependency : kustomization.dependsOn) {
+            const Location location = kustomization.origin.of(u"spec.dependsOn[%1].readyExpr"_s.arg(index++));
+            const auto other = m_survey.entries.constFind(dependency.id);
+            if (other == m_survey.entries.cend() || other->isOpen) {
+                m_waiters[dependency.id].append(entry.id);
+                return std::nullopt;
+            }
+            const bool hasFailed = isFailing(other->state);
+            isCertain = isCertain && other->state != State::Pending;
+            if (dependency.readyExpr.isEmpty() || other->state == State::Pending) {
+                isBlocked = isBlocked || hasFailed;
+                continue;
+            }
+            const auto objection = objectionOf(dependency.readyExpr, kustomization, *other->kustomization, !hasFailed);
+            if (!objection) {
+                entry.satisfied.insert(dependency.id);
+            } else if (hasFailed && objection->state == State::Blocked) {
+                isBlocked = true;
+            } else {
+                closeFor(entry, objection->state, {objection->message, location});
+                return std::nullopt;
+            }
+        }
+        if (isBlocked)
+            close(entry, State::Blocked);
+        return isBlocked ? std::nullopt : std::optional(isCertain);
+    }
+
+    void stall(const Entry &entry, const ObjectId &needed, Patience patience)
+    {
+        if (patience == Patience::Full)
+            m_waiters[needed].append(entry.id);
+        m_stalled.insert(entry.id, true);
+    }
+
+    /// No value if it must wait. What its own build makes is left out here, and found there.
+    std::optional<QList<Manifest>> variableSources(const Entry &entry, Patience patience)
+    {
+        QList<Manifest> found;
+        for (const VariableSource &reference : entry.kustomization->substituteFrom) {
+            if (const auto published = m_survey.published.constFind(reference.id);
+                published != m_survey.published.cend()) {
+                found.append(published->manifest);
+                continue;
+            }
+            const auto indexed = m_catalog.index.constFind(reference.id);
+            const bool isIndexed = indexed != m_catalog.index.cend();
+            const Entry *producer = isIndexed && indexed->owner ? entryFor(*indexed->owner) : nullptr;
+            if (producer == &entry)
+                continue;
+            const bool mayYetRun = isIndexed && indexed->owner && (!producer || producer->isOpen);
+            const bool isRequired = reference.id.type == configMapKind && !reference.optional;
+            const bool isWithheld = producer && (producer->isOpen || isFailing(producer->state));
+            if (patience == Patience::Full || (mayYetRun && patience != Patience::None) || (isRequired && isWithheld)) {
+                stall(entry, reference.id, patience);
+                return std::nullopt;
+            }
+            if (isIndexed && !indexed->definition.isGenerated)
+                found.append(indexed->definition);
+        }
+        return found;
+    }
+
+    /// No value if it must wait or has been closed.
+    std::optional<Job> jobFor(Entry &entry, Patience patience)
+    {
+        const Kustomization &kustomization = *entry.kustomization;
+        if (!kustomization.source && kustomization.path.isEmpty()) {
+            closeFor(entry, State::Failed, {u"It has neither a sourceRef nor a path."_s, entry.location});
+            return std::nullopt;
+        }
+        const ObjectId sourceId = kustomization.source.value_or(Sources::bootstrap());
+        if (patience == Patience::Full && !m_sources.knows(sourceId, m_survey.sourceDefinitions)) {
+            stall(entry, sourceId, patience);
+            return std::nullopt;
+        }
+        const Source source = m_sources.resolve(sourceId, m_survey.sourceDefinitions);
+        if (!source.tree) {
+            const QString skipped =
+                u"Not rendered, for want of its source %1. %2"_s.arg(sourceId.text(), source.message);
+            close(entry, isFailing(source.state) ? State::Blocked : State::Skipped,
+                  isFailing(source.state) ? QString() : skipped);
+            return std::nullopt;
+        }
+        return variableSources(entry, patience).transform([&](const QList<Manifest> &variables) {
+            return Job{entry.kustomization, source.tree, variables};
+        });
+    }
+
+    /// Builds start ahead of their dependencies to keep the cores busy, but an output counts only once it is certain.
+    void render(Entry &entry, Patience patience, bool isCertain, int selfEmissions = 0)
+    {
+        const std::optional<Job> job = jobFor(entry, patience);
+        if (!job)
+            return;
+        const QByteArray key = job->key();
+        const OutputPtr output = m_outputs.value(key);
+        // While builds are under way, quiescence is only apparent.
+        const bool isGuess = patience != Patience::Full && !m_survey.wanted.isEmpty();
+        if (!output)
+            m_survey.wanted.append({key, *job});
+        if (!output || isGuess || !isCertain) {
+            close(entry, State::Pending);
+            return;
+        }
+
+        entry.output = output;
+        if (output->lackedConfigMap) {
+            stall(entry, *output->lackedConfigMap, patience);
+            return;
+        }
+        if (output->failure) {
+            closeFor(entry, State::Failed, *output->failure);
+            return;
+        }
+        const auto self = std::ranges::find(output->children, entry.id, &Kustomization::id);
+        if (self != output->children.end() && (*self)->fingerprint != entry.kustomization->fingerprint && !entry.parent
+            && selfEmissions < maxSelfEmissions) {
+            entry.kustomization = *self;
+            render(entry, patience, isCertain, selfEmissions + 1);
+            return;
+        }
+        accept(entry);
+    }
+
+    void accept(Entry &entry)
+    {
+        if (isRunaway(entry)) {
+            closeFor(entry, State::Failed,
+                     {u"It emits itself under a new name each time, without end."_s, entry.location});
+            return;
+        }
+        // Data first, so that a child never starts ahead of its variables.
+        for (const RenderedObject &object : entry.output->objects)
+            publish(object, entry.id);
+        close(entry, State::Ready, u"Rendered %1."_s.arg(counted(entry.output->objects.size(), u"object"_s)));
+        for (const KustomizationPtr &child : entry.output->children) {
+            if (!m_survey.entries.contains(child->id))
+                admit(child, &entry, Standing::Emitted);
+        }
+    }
+
+    [[nodiscard]] bool isRunaway(const Entry &entry) const
+    {
+        int copies = 0;
+        for (std::optional<ObjectId> id = entry.parent; id; id = m_survey.entries.constFind(*id)->parent)
+            copies += m_survey.entries.constFind(*id)->kustomization->origin.start == entry.kustomization->origin.start;
+        return !entry.output->children.isEmpty()
+               && (copies >= maxSelfEmissions || m_survey.entries.size() > maxKustomizations);
+    }
+
+    const Catalog &m_catalog;
+    const std::optional<Selection> &m_selection;
+    const Outputs &m_outputs;
+    Sources &m_sources;
+    const QSet<ObjectId> m_inCycles;
+    Survey m_survey;
+    QList<ObjectId> m_agenda;
+    QHash<ObjectId, QList<ObjectId>> m_waiters;
+    QMap<ObjectId, bool> m_stalled; ///< A sorted set.
+    QHash<QString, ObjectId> m_writtenAt;
+};
+
+QSet<ObjectId> membersOfCycles(const Survey &survey)
+{
+    Adjacency dependencies;
+    for (const Entry &entry : survey.entries) {
+        for (const Dependency &dependency : entry.kustomization->dependsOn) {
+            if (entry.standing != Standing::Orphaned)
+                dependencies[entry.id].append(dependency.id);
+        }
+    }
+    QSet<ObjectId> members;
+    for (const QList<ObjectId> &cycle : findCycles(dependencies))
+        members += QSet<ObjectId>(cycle.cbegin(), cycle.cend());
+    return members;
+}
+
+} // namespace
+
+Survey Survey::of(const Catalog &catalog, const std::optional<Selection> &selection, const Outputs &outputs,
+                  Sources &sources)
+{
+    // Which Kustomizations there are, and so which loops, is known only from playing it through once.
+    const Survey first = Schedule(catalog, selection, outputs, sources, {}).run();
+    const QSet<ObjectId> inCycles = membersOfCycles(first);
+    return inCycles.isEmpty() ? first : Schedule(catalog, selection, outputs, sources, inCycles).run();
+}
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "controllers/kustomizations/source/sourcetree.h"
+
+#include <QSet>
+
+namespace Pilothouse::Flux {
+
+// Only Git's read-only plumbing is used, so none of a repository's hooks, filters or monitors runs.
+// These block, so call them on a worker.
+
+/// The nearest folder at or above \a folder that holds ".git".
+std::optional<QString> gitTopOf(const QString &folder);
+
+/// The host and path of a repository's address, without its scheme, user, port or ".git".
+QString repositoryIdentity(const QString &url);
+/// The identity of each remote of the repository around \a folder.
+QStringList remotesOf(const QString &folder);
+
+/// A folder of the working tree as a commit has it.
+class Commit
+{
+public:
+    static Result<Commit> read(const QString &folder, const QString &ref);
+
+    /// A file that is the same in \a working is taken from there, which saves a process.
+    [[nodiscard]] SourceTree tree(const SourceTree &working) const;
+    /// The files that \a working adds, removes or changes.
+    [[nodiscard]] QSet<QString> changesIn(const SourceTree &working) const;
+
+private:
+    QString m_folder;
+    QHash<QString, QByteArray> m_blobs; ///< The object name of each file.
+    QStringList m_links;
+    QStringList m_submodules;
+};
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,46 @@
+#include "controllers/kustomizations/source/manifest.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+
+namespace Pilothouse::Flux {
+
+Location Origin::of(QString field) const
+{
+    while (!field.isEmpty() && !lines.contains(field))
+        field.truncate(std::max(field.lastIndexOf(u'.'), field.lastIndexOf(u'[')));
+    return {start.file, field.isEmpty() ? start.line : lines.value(field)};
+}
+
+Manifest::Manifest(const QJsonObject &json, Origin origin)
+    : id{typeOf(json), json[u"metadata"][u"namespace"].toString(), scalarText(json[u"metadata"][u"name"])}
+    , json(json)
+    , origin(std::move(origin))
+{
+}
+
+GroupKind typeOf(const QJsonValue &object)
+{
+    const QString apiVersion = object[u"apiVersion"].toString();
+    return {apiVersion.contains(u'/') ? apiVersion.section(u'/', 0, 0) : QString(), object[u"kind"].toString()};
+}
+
+QStringList stringsOf(const QJsonValue &list)
+{
+    QStringList strings;
+    for (const QJsonValue item : list.toArray())
+        strings.append(scalarText(item));
+    return strings;
+}
+
+QString scalarText(const QJsonValue &scalar)
+{
+    return scalar.isString() ? scalar.toString() : scalar.toVariant().toString();
+}
+
+QByteArray compactJson(const QJsonObject &object)
+{
+    return QJsonDocument(object).toJson(QJsonDocument::Compact);
+}
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,151 @@
+#include "controllers/kustomizations/source/sourcetree.h"
+
+#include "controllers/kustomizations/source/ignorerules.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+
+#include <QDirListing>
+
+namespace Pilothouse::Flux {
+namespace {
+
+const QString versionControlPatterns = u".git/\n.gitignore\n.gitmodules\n.gitattributes"_s;
+const QString defaultPatterns =
+    u"*.jpg\n*.jpeg\n*.gif\n*.png\n*.wmv\n*.flv\n*.tar.gz\n*.zip\n.github/\n.circleci/\n.travis.yml\n.gitlab-ci.yml\n"
+    "appveyor.yml\n.drone.yml\ncloudbuild.yaml\ncodeship-services.yml\ncodeship-steps.yml\n"
+    "**/.goreleaser.yml\n**/.sops.yaml\n**/.flux.yaml"_s;
+
+} // namespace
+
+Result<SourceTree> SourceTree::ofFolder(const QString &folder, const QString &originPrefix)
+{
+    SourceTree tree;
+    QStringList unlisted{QString()};
+    while (!unlisted.isEmpty()) {
+        const QString parent = unlisted.takeLast();
+        for (const auto &entry : QDirListing(childPath(folder, parent), QDirListing::IteratorFlag::IncludeHidden)) {
+            const QString path = childPath(parent, entry.fileName());
+            const auto load = [place = entry.filePath()] { return readFile(place, SourceFile::maxMebibytes); };
+            if (entry.fileName() == u".git")
+                continue;
+            if (entry.isSymLink())
+                tree.omit(path, Omission::SymbolicLink);
+            else if (entry.isDir())
+                tree.addFolder(unlisted.emplaceBack(path));
+            else if (entry.isFile())
+                tree.addFile(path, std::make_shared<SourceFile>(childPath(originPrefix, path), load));
+            else
+                tree.omit(path, Omission::SpecialFile);
+            if (tree.m_files.size() + tree.m_folders.size() > maxEntries) {
+                return failure(Error::Kind::BadInput,
+                               u"%1 holds more than %L2 files and folders."_s.arg(folder).arg(maxEntries),
+                               u"Name the folder that Flux is given with --root."_s);
+            }
+        }
+    }
+    return tree;
+}
+
+void SourceTree::addFile(const QString &path, const SourceFilePtr &file)
+{
+    if (!contains(path)) {
+        addFolder(parentPath(path));
+        m_folders[parentPath(path)].append(path);
+    }
+    m_files.insert(path, file);
+}
+
+void SourceTree::addFolder(const QString &path)
+{
+    if (contains(path))
+        return;
+    addFolder(parentPath(path));
+    m_folders[parentPath(path)].append(path);
+    m_folders.insert(path, {});
+}
+
+QStringList SourceTree::entriesOf(const QString &folder) const
+{
+    QStringList entries = m_folders.value(folder);
+    entries.sort();
+    return entries;
+}
+
+QString SourceTree::whyAbsent(const QString &path) const
+{
+    QString outermost = path;
+    for (QString part = path; !contains(part); part = parentPath(part)) {
+        outermost = part;
+        if (!m_omitted.contains(part))
+            continue;
+        switch (m_omitted.value(part)) {
+        case Omission::SymbolicLink:
+            return u"%1 a symbolic link, which Flux leaves out of a source"_s.arg(part == path ? u"is"
+                                                                                               : u"leads through");
+        case Omission::SpecialFile:
+            return u"is not a regular file"_s;
+        case Omission::Ignored:
+            return u"is left out of the source by .sourceignore, spec.ignore or Flux's default patterns"_s;
+        }
+    }
+    QStringList neighbours;
+    for (const QString &entry : entriesOf(parentPath(outermost)))
+        neighbours.append(baseName(entry));
+    const QString nearest = nearestName(baseName(outermost), neighbours);
+    return nearest.isEmpty() ? u"does not exist"_s : u"does not exist (did you mean %1?)"_s.arg(nearest);
+}
+
+SourceTree SourceTree::subtree(const QString &folder) const
+{
+    if (folder.isEmpty())
+        return *this;
+    SourceTree tree;
+    for (const QString &path : folders()) {
+        if (isWithin(path, folder))
+            tree.addFolder(pathBelow(path, folder));
+    }
+    for (const auto &[path, file] : m_files.asKeyValueRange()) {
+        if (isWithin(path, folder))
+            tree.addFile(pathBelow(path, folder), file);
+    }
+    for (const auto &[path, why] : m_omitted.asKeyValueRange()) {
+        if (isWithin(path, folder))
+            tree.omit(pathBelow(path, folder), why);
+    }
+    return tree;
+}
+
+SourceTree SourceTree::asArtifact(const QString &specIgnore) const
+{
+    IgnoreRules rules;
+    rules.add(versionControlPatterns);
+    const qsizetype builtIn = rules.count();
+    QStringList outerFirst = folders();
+    outerFirst.sort();
+    for (const QString &folder : std::as_const(outerFirst)) {
+        if (const SourceFilePtr patterns = file(childPath(folder, u".sourceignore"_s)))
+            rules.add(patterns->text(), folder);
+    }
+    rules.add(specIgnore);
+    // One pattern of the user's, anywhere, switches all the defaults off.
+    if (rules.count() == builtIn)
+        rules.add(defaultPatterns);
+
+    SourceTree artifact;
+    artifact.m_omitted = m_omitted;
+    for (const QString &path : std::as_const(outerFirst)) {
+        if (rules.ignores(path, true))
+            artifact.omit(path, Omission::Ignored);
+        else
+            artifact.addFolder(path);
+    }
+    for (const auto &[path, file] : m_files.asKeyValueRange()) {
+        if (rules.ignores(path, false))
+            artifact.omit(path, Omission::Ignored);
+        else
+            artifact.addFile(path, file);
+    }
+    return artifact;
+}
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "controllers/kustomizations/source/paths.h"
+#include "controllers/kustomizations/source/sourcefile.h"
+
+namespace Pilothouse::Flux {
+
+/// The files and folders of a source at one moment. Everything that a render reads comes through here, which is what
+/// confines it: there is no way to name anything outside, and there are no links.
+class SourceTree
+{
+public:
+    static constexpr qsizetype maxEntries = 500'000;
+
+    /// Why something that is on disk is not in the tree.
+    enum class Omission { SymbolicLink, SpecialFile, Ignored };
+
+    /// Lists all but ".git". \a originPrefix goes before each file's path where people are shown it.
+    static Result<SourceTree> ofFolder(const QString &folder, const QString &originPrefix = {});
+
+    void addFile(const QString &path, const SourceFilePtr &file);
+    void addFolder(const QString &path);
+    void omit(const QString &path, Omission why) { m_omitted.insert(path, why); }
+
+    [[nodiscard]] SourceFilePtr file(const QString &path) const { return m_files.value(path); }
+    [[nodiscard]] const QHash<QString, SourceFilePtr> &files() const { return m_files; }
+    [[nodiscard]] bool isFolder(const QString &path) const { return m_folders.contains(path); }
+    [[nodiscard]] bool contains(const QString &path) const { return isFolder(path) || m_files.contains(path); }
+    [[nodiscard]] QStringList folders() const { return m_folders.keys(); }
+    /// The paths of what is directly in \a folder, in byte order.
+    [[nodiscard]] QStringList entriesOf(const QString &folder) const;
+    /// Completes "The path …" for one that is not in the tree.
+    [[nodiscard]] QString whyAbsent(const QString &path) const;
+
+    [[nodiscard]] SourceTree subtree(const QString &folder) const;
+    /// What source-controller would put in an artifact, given the source's spec.ignore.
+    [[nodiscard]] SourceTree asArtifact(const QString &specIgnore) const;
+
+private:
+    QHash<QString, SourceFilePtr> m_files;
+    QHash<QString, QStringList> m_folders{{u""_s, {}}};
+    QHash<QString, Omission> m_omitted;
+};
+
+using SourceTreePtr = std::shared_ptr<const SourceTree>;
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: Secret
+metadata:
+  name: payment
+stringData:
+  apiKey: ${PAYMENT_API_KEY}

@@ -1,0 +1,193 @@
+#include "tests/support/fluxrepository.h"
+
+#include <QProcess>
+
+/// The built program on a checkout, with no kubeconfig anywhere.
+class TestCheckoutCommands : public QObject
+{
+    Q_OBJECT
+
+    std::unique_ptr<FluxRepository> m_repository;
+
+    Finished run(const QString &arguments)
+    {
+        return runToEnd(PILOTHOUSE_PROGRAM, QProcess::splitCommand(arguments), m_repository->path());
+    }
+
+    static QJsonValue rowOf(const Finished &finished, const QString &name)
+    {
+        for (const QJsonValue row : QJsonDocument::fromJson(finished.out).array()) {
+            if (row["name"] == name)
+                return row;
+        }
+        return finished.err;
+    }
+
+    void mend() { m_repository->replace("clusters/production/variables.yaml", "name: db-var", "name: db-vars"); }
+
+private slots:
+    void init()
+    {
+        m_repository = std::make_unique<FluxRepository>();
+        m_repository->copyIn(PILOTHOUSE_SOURCE_DIR "/resources/sandbox/repository");
+        for (const char *name : {"HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "KUBECONFIG"})
+            qputenv(name, m_repository->outside(name).toUtf8());
+    }
+
+    void renderPrintsEachStateAndFailsWhileAnyIsBroken()
+    {
+        const Finished broken = run("render clusters/production");
+        QCOMPARE(broken.status, 1);
+        VERIFY_CONTAINS(broken.out.simplified(),
+                        "flux-system database failed - clusters/production/infrastructure.yaml:");
+        VERIFY_CONTAINS(broken.out, "Did you mean db-var?");
+        mend();
+        const Finished mended = run("render clusters/production");
+        QCOMPARE(mended.err, "");
+        QCOMPARE(mended.status, 0);
+    }
+
+    void renderAsJsonHasTheObjectsAndVariablesAndNoSecret()
+    {
+        mend();
+        const Finished json = run("render clusters/production -o json");
+        const QJsonValue database = rowOf(json, "database");
+        QCOMPARE(database["namespace"], "flux-system");
+        QCOMPARE(database["state"], "ready");
+        QCOMPARE(database["message"], "Rendered 3 objects.");
+        QCOMPARE(database["objects"][2]["spec"]["keep"], "14d");
+        QCOMPARE(database["variables"][1]["source"], "ConfigMap db-vars");
+        QVERIFY(!json.out.contains("sample-payment-key"));
+        QVERIFY(!run("render clusters/production -o yaml").out.contains("sample-payment-key"));
+        VERIFY_CONTAINS(run("render clusters/production -o yaml --show-secrets").out, "apiKey: sample-payment-key");
+        QCOMPARE(runToEnd("grep", {"-r", "sample-payment-key", m_repository->outside("XDG_CACHE_HOME")}).status, 1);
+    }
+
+    void variablesCanBeSuppliedAndTheCacheLeftAlone()
+    {
+        const Finished supplied = run("render . --no-cache -o json --var DB_VERSION=18 --var DB_STORAGE=a=b");
+        QCOMPARE(supplied.status, 0);
+        VERIFY_CONTAINS(supplied.out, "postgres:18");
+        VERIFY_CONTAINS(supplied.err, "The cluster's entry is clusters/production.");
+        QVERIFY(!QFile::exists(m_repository->outside("XDG_CACHE_HOME")));
+    }
+
+    void whyAndGraphTakeACheckout()
+    {
+        const Finished why = run("why flux-system/checkout --repo clusters/production -o json");
+        QCOMPARE(why.status, 1);
+        QCOMPARE(QJsonDocument::fromJson(why.out)["causes"][0]["id"], "ConfigMap/flux-system/db-vars");
+        const QJsonDocument graph = QJsonDocument::fromJson(run("graph --repo clusters/production -o json").out);
+        QVERIFY(graph["edges"].toArray().contains(
+            yaml("{from: Kustomization/flux-system/shop, to: Kustomization/flux-system/checkout, kind: dependsOn, "
+                 "holdsUp: true}")));
+        VERIFY_CONTAINS(run("graph --repo clusters/production -o svg").out, "traefik");
+    }
+
+    void aScreenshotOfACheckoutNeedsNoCluster()
+    {
+        const QString picture = m_repository->outside("picture.png");
+        const Finished shot = run("--repo . --screenshot " + picture);
+        QVERIFY2(shot.status == 0, qPrintable(shot.err));
+        QVERIFY(contentsOf(picture).startsWith("\x89PNG"));
+        QCOMPARE(run("--repo nowhere --screenshot " + picture).status, 2);
+    }
+
+    void diffComesInThreeFormsAndSetsTheStatusOnRequest()
+    {
+        mend();
+        m_repository->commit();
+        QCOMPARE(run("diff clusters/production --base main --exit-code").status, 0);
+        m_repository->replace("apps/checkout/kustomization.yaml", "2.7.3", "2.8.0");
+        const QByteArray before = m_repository->fingerprint();
+        const Finished text = run("diff clusters/production --base main");
+        QCOMPARE(text.status, 0);
+        VERIFY_CONTAINS(text.out, "+   registry.example.com/shop/checkout:2.8.0");
+        QCOMPARE(run("diff clusters/production --base main --exit-code").status, 1);
+        VERIFY_CONTAINS(run("diff clusters/production --base main -o markdown").out,
+                        "### `flux-system/checkout` changed");
+        const QJsonValue field =
+            rowOf(run("diff clusters/production --base main -o json"), "checkout")["objects"][0]["fields"][0];
+        QCOMPARE(field["path"], "spec.template.spec.containers[name=web].image");
+        QCOMPARE(rowOf(run("render clusters/production --changed-since main -o json"), "shop")["message"], "unchanged");
+        QCOMPARE(m_repository->fingerprint(), before);
+    }
+
+    void whatCannotBeDoneIsNamedWithStatusTwo_data()
+    {
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("render") << "Usage: pilothouse render ENTRY";
+        QTest::newRow("render nowhere") << "The entry nowhere does not exist.";
+        QTest::newRow("render apps/base") << "No Flux Kustomization was found in apps/base.";
+        QTest::newRow("render . --var hunter2") << "Variable number 1 is not NAME=VALUE.";
+        QTest::newRow("render . --source apps=../apps") << "is not KIND/NAMESPACE/NAME=FOLDER";
+        QTest::newRow("render . --flux-version latest") << "is not a valid version for --flux-version";
+        QTest::newRow("render . --changed-since nothing") << "Git cannot read \"nothing\"";
+        QTest::newRow("diff . --base=--help") << "Git cannot read \"--help\"";
+        QTest::newRow("diff .") << "Usage: pilothouse diff ENTRY --base REF";
+        QTest::newRow("graph --root .") << "--root needs --repo.";
+        QTest::newRow("why shopp --repo .") << "Did you mean shop?";
+    }
+
+    void whatCannotBeDoneIsNamedWithStatusTwo()
+    {
+        QFETCH(const QString, cause);
+        const Finished finished = run(QTest::currentDataTag());
+        VERIFY_CONTAINS(finished.err, cause);
+        QCOMPARE(finished.status, 2);
+    }
+
+    void theTopOfARepositoryWithSeveralClustersListsThem()
+    {
+        m_repository->write("clusters/staging/sync.yaml", kustomization("flux-system", "./clusters/staging"));
+        VERIFY_CONTAINS(run("render .").err, "Name one of them:\n  clusters/production\n  clusters/staging");
+    }
+
+    void aKillInMidBuildLeavesTheCheckoutAsItWasAndNoProcessBehind()
+    {
+        const QString started = m_repository->outside("started");
+        m_repository->wrapKustomize("echo $$ >'" + started + "'; exec sleep 600");
+        const QByteArray before = m_repository->fingerprint();
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("PATH", m_repository->outside("bin"));
+        environment.insert("TMPDIR", m_repository->outside(""));
+        QProcess process;
+        process.setProcessEnvironment(environment);
+        process.start(PILOTHOUSE_PROGRAM, {"render", m_repository->path("clusters/production")});
+        EVENTUALLY(contentsOf(started).endsWith('\n'));
+        const QString status = "/proc/" + contentsOf(started).trimmed() + "/cmdline";
+        EVENTUALLY(contentsOf(status).contains("sleep"));
+        process.kill();
+        QVERIFY(process.waitForFinished());
+        QCOMPARE(m_repository->fingerprint(), before);
+        EVENTUALLY(contentsOf(status).isEmpty());
+    }
+
+    void fluxsOwnExamplesRender_data()
+    {
+        QTest::addColumn<QString>("states");
+        for (const QString cluster : {"staging", "production"}) {
+            QTest::newRow(qPrintable("flux2-kustomize-helm-example/clusters/" + cluster)) << "ready ready ready";
+            QTest::newRow(qPrintable("flux2-multi-tenancy/clusters/" + cluster)) << "skipped ready skipped ready ready";
+        }
+    }
+
+    void fluxsOwnExamplesRender()
+    {
+        QFETCH(const QString, states);
+        const QString tag = QTest::currentDataTag();
+        const QString examples = PILOTHOUSE_SOURCE_DIR "/../shared/data/flux/";
+        if (!QFile::exists(examples))
+            QSKIP("Flux's example repositories are not beside this checkout.");
+        m_repository = std::make_unique<FluxRepository>();
+        m_repository->copyIn(examples + tag.section('/', 0, 0));
+        const Finished finished = run("render -o json " + tag.section('/', 1));
+        QStringList found;
+        for (const QJsonValue row : QJsonDocument::fromJson(finished.out).array())
+            found.append(row["state"].toString());
+        QCOMPARE(found.join(' '), states);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCheckoutCommands)
+#include "tst_checkoutcommands.moc"

@@ -1,0 +1,376 @@
+#include "tests/support/fluxrepository.h"
+
+#include <QRandomGenerator>
+
+using namespace Flux;
+
+namespace {
+
+const QString needsVariables = "postBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}";
+const QString component = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n";
+
+QString after(const QString &name)
+{
+    return "dependsOn: [{name: " + name + "}]";
+}
+
+} // namespace
+
+/// Kustomizations together: who waits for whom, and who emits whom.
+class TestRender : public QObject
+{
+    Q_OBJECT
+
+    std::unique_ptr<FluxRepository> m_repository;
+
+    void write(const QString &path, const QString &text) { m_repository->write(path, text); }
+    Row row(const QString &name) { return m_repository->row(name); }
+
+    /// A Kustomization in \a folder, with a folder of its own that holds one ConfigMap.
+    void add(const QString &name, const QString &spec = {}, const QString &folder = "cluster")
+    {
+        write(folder + "/" + name + ".yaml", kustomization(name, "./" + name, spec));
+        write(name + "/own.yaml", configMap(name, "v: 'x${X}'"));
+    }
+
+    QString render(const QString &changedSince = {})
+    {
+        m_repository->render(changedSince);
+        return m_repository->states();
+    }
+
+    QString firstCauseOf(const QString &name)
+    {
+        return m_repository->report.graph().causesOf(row(name).id).value(0, {ObjectId()}).last().text();
+    }
+
+private slots:
+    void init() { m_repository = std::make_unique<FluxRepository>(); }
+
+    void nestedGeneratedBuildFilesNeverMeetAndTheCheckoutStaysAsItWas()
+    {
+        write("cluster/parent.yaml",
+              kustomization("parent", "./apps") + kustomization("peer", "./apps/child", "namePrefix: peer-"));
+        write("apps/ks.yaml", kustomization("child", "./apps/child", "nameSuffix: -x"));
+        write("apps/child/a.yaml", configMap("a"));
+        const QByteArray before = m_repository->fingerprint();
+        for (int round = 0; round < 2; ++round) {
+            render();
+            QCOMPARE(namesIn(row("parent")) + namesIn(row("child")) + namesIn(row("peer")),
+                     QStringList({"a", "child", "a-x", "peer-a"}));
+        }
+        QCOMPARE(m_repository->fingerprint(), before);
+    }
+
+    void aChildIsRenderedOnceAsItsParentEmitsIt()
+    {
+        add("parent");
+        add("child", "targetNamespace: unset", "parent");
+        write("parent/kustomization.yaml", "namespace: team\nresources: [child.yaml]\n"
+                                           "replacements: [{source: {name: child, fieldPath: metadata.namespace}, "
+                                           "targets: [{select: {name: child}, fieldPaths: [spec.targetNamespace]}]}]");
+        QCOMPARE(render(), "parent=ready child=ready");
+        QCOMPARE(row("child").id.path(), "team/child");
+        QCOMPARE(fieldOf(row("child"), "metadata.namespace"), "team");
+        QCOMPARE(m_repository->buildCount, 2);
+    }
+
+    void aParentSubstitutesInItsChildAndMayRenameIt()
+    {
+        add("parent", "namePrefix: eu-\npostBuild: {substitute: {FIRST: first}}");
+        add("first");
+        add("child", after("'${FIRST}'"), "parent");
+        QCOMPARE(render(), "eu-child=ready first=ready parent=ready");
+    }
+
+    void aDependencyThatOnlyASlowRenderEmitsIsWaitedForAndATypoIsNot()
+    {
+        add("patient", after("templated"));
+        add("hasty", after("templatd"));
+        write("cluster/slow.yaml", kustomization("slow", "./slow", "postBuild: {substitute: {NAME: templated}}"));
+        write("slow/slow.yaml", kustomization("'${NAME}'", "./patient"));
+        m_repository->wrapKustomize("if [ -e slow.yaml ]; then sleep 1; fi");
+        QCOMPARE(render(), "hasty=blocked patient=ready slow=ready templated=ready");
+        QCOMPARE(row("hasty").message,
+                 "cluster/hasty.yaml:8: dependency not found: flux-system/templatd. Did you mean templated?");
+        QCOMPARE(firstCauseOf("hasty"), "Kustomization/flux-system/templatd");
+    }
+
+    void aCycleFailsItsMembersUnrenderedAndBlocksWhatFollows()
+    {
+        add("a", after("b"));
+        add("b", after("a"));
+        add("c", after("a"));
+        add("d");
+        add("self", after("self"));
+        QCOMPARE(render(), "a=failed b=failed c=blocked d=ready self=failed");
+        QCOMPARE(row("a").message, "cluster/a.yaml:8: dependency cycle detected: a → b → a");
+        VERIFY_CONTAINS(row("c").message, "Waits for a, which failed: cluster/a.yaml:8: dependency cycle detected");
+        QCOMPARE(m_repository->buildCount, 1);
+    }
+
+    void loopsThroughParentsAndConfigMapsAreCyclesToo()
+    {
+        add("parent", after("child"));
+        add("child", {}, "parent");
+        add("consumer", needsVariables);
+        add("producer", after("consumer"));
+        write("producer/vars.yaml", configMap("vars", "X: y", "flux-system"));
+        render();
+        VERIFY_CONTAINS(row("parent").message, "dependency cycle detected: parent → child → parent");
+        VERIFY_CONTAINS(row("consumer").message,
+                        "dependency cycle detected: consumer → ConfigMap vars → producer → consumer");
+    }
+
+    void peersOnOnePathAndABootstrapThatEmitsItselfComeToAnEnd()
+    {
+        write("cluster/sync.yaml", kustomization("flux-system", "./cluster") + kustomization("twin", "./cluster"));
+        add("app");
+        QCOMPARE(render(), "app=ready flux-system=ready twin=ready");
+        QVERIFY(!row("twin").parent && !row("flux-system").parent && row("app").parent);
+    }
+
+    void aBootstrapThatPatchesItselfIsRenderedAsPatched()
+    {
+        write("cluster/sync.yaml", kustomization("flux-system", "./cluster"));
+        write("cluster/a.yaml", configMap("a", "v: '${X}'"));
+        write("cluster/kustomization.yaml", "resources: [a.yaml, sync.yaml]\n"
+                                            "patches: [{target: {name: flux-system}, patch: '- {op: add, path: "
+                                            "/spec/postBuild, value: {substitute: {X: set}}}'}]");
+        QCOMPARE(fieldOf(m_repository->rendered("flux-system"), "data.v"), "set");
+        QCOMPARE(m_repository->buildCount, 1);
+    }
+
+    void oneThatEmitsItselfUnderEverNewNamesIsStopped()
+    {
+        write("cluster/sync.yaml", kustomization("a", "./cluster", "namePrefix: x\npostBuild: {substitute: {P: x}}"));
+        m_repository->replace("cluster/sync.yaml", "P: x", "P: 'x${P}'");
+        m_repository->replace("cluster/sync.yaml", "namePrefix: x", "namePrefix: 'x${P}'");
+        VERIFY_CONTAINS(render(), "=failed");
+        QCOMPARE_LT(m_repository->report.listedRows().size(), 10);
+    }
+
+    void aConfigMapFromItsOwnComponentIsUsedWithAWarning()
+    {
+        add("app", needsVariables + "\ncomponents: [../settings]\ntargetNamespace: flux-system");
+        write("settings/kustomization.yaml", component + "resources: [vars.yaml]");
+        write("settings/vars.yaml", configMap("vars", "X: own"));
+        QCOMPARE(fieldOf(m_repository->rendered(), "data.v"), "xown");
+        VERIFY_CONTAINS(warningsOf(row("app")), "on a fresh cluster it fails");
+    }
+
+    void aConfigMapFromAnotherIsAwaitedAndUsedAsRendered()
+    {
+        add("app", needsVariables);
+        add("maker", "targetNamespace: flux-system\npostBuild: {substitute: {X: m, Z: made}}");
+        write("maker/vars.yaml", configMap("vars", "X: '${Z}'"));
+        QCOMPARE(fieldOf(m_repository->rendered(), "data.v"), "xmade");
+        write("maker/broken.yaml", "a: b");
+        QCOMPARE(render(), "app=blocked maker=failed");
+        QCOMPARE(firstCauseOf("app"), "Kustomization/flux-system/maker");
+    }
+
+    void aConfigMapFromNobodyFailsAndBlocksTheChain()
+    {
+        add("app", needsVariables);
+        add("next", after("app"));
+        add("last", after("next"));
+        QCOMPARE(render(), "app=failed last=blocked next=blocked");
+        QCOMPARE(row("last").message, "Waits, through next, for app, which failed: cluster/app.yaml:8: "
+                                      "substitute from 'ConfigMap/vars' error: ConfigMap flux-system/vars not found.");
+        QCOMPARE(firstCauseOf("last"), "ConfigMap/flux-system/vars");
+    }
+
+    void anOptionalConfigMapIsSeenHoweverLateItIsRendered()
+    {
+        add("app", "postBuild: {substituteFrom: [{kind: ConfigMap, name: vars, optional: true}]}");
+        write("cluster/slow.yaml", kustomization("slow", "./slow", "postBuild: {substitute: {NAME: vars}}"));
+        write("slow/slow.yaml", configMap("'${NAME}'", "X: late", "flux-system"));
+        m_repository->wrapKustomize("if [ -e slow.yaml ]; then sleep 1; fi");
+        QCOMPARE(fieldOf(m_repository->rendered(), "data.v"), "xlate");
+    }
+
+    void aSuspendedOneHasNoOutputAndHoldsNothingUp()
+    {
+        add("app", after("paused"));
+        add("paused", "suspend: true");
+        QCOMPARE(render(), "app=ready paused=suspended");
+        QCOMPARE(namesIn(row("paused")), {"suspended"});
+        QCOMPARE(m_repository->buildCount, 1);
+    }
+
+    void childrenOfAFailedParentAreBlockedAndOrphansOnlyWarn()
+    {
+        add("parent");
+        add("child", {}, "parent");
+        write("parent/broken.yaml", "a: b");
+        QCOMPARE(render(), "child=blocked parent=failed");
+        write("parent/kustomization.yaml", "resources: [child.yaml]\npatches: [{target: {name: child}, patch: "
+                                           "'{$patch: delete, kind: K, metadata: {name: c}}'}]");
+        QCOMPARE(render(), "child=skipped parent=ready");
+        VERIFY_CONTAINS(warningsOf(row("child")), "Flux would never see it");
+        write("parent/kustomization.yaml", "resources: [own.yaml]");
+        QCOMPARE(render(), "parent=ready");
+    }
+
+    void discoveryFindsAnUnlistedBootstrapAndPassesOverWhatIsNotOne()
+    {
+        add("app");
+        add("hidden", {}, "cluster/templates");
+        add("ignored");
+        write("cluster/.krmignore", "ignored.yaml");
+        write("cluster/fragment.yaml",
+              "{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: patch}}");
+        write("cluster/other.json", compactJson(yaml(kustomization("json", "./hidden"))));
+        QCOMPARE(render(), "app=ready json=ready");
+        write("cluster/kustomization.yaml", "resources: [other.json]");
+        QCOMPARE(render(), "app=ready json=ready");
+    }
+
+    void aBrokenFileInTheEntryIsARowOfItsOwn()
+    {
+        add("app");
+        write("cluster/broken.yaml", kustomization("lost", "./app", "a: b: c"));
+        QCOMPARE(render(), "cluster/broken.yaml=failed app=ready");
+        QCOMPARE(row("cluster/broken.yaml").location.line, 8);
+    }
+
+    void readyExprReplacesTheReadyTest_data()
+    {
+        QTest::addColumn<QString>("state");
+        QTest::addColumn<QString>("message");
+        QTest::newRow(
+            "dep.status.conditions.filter(e, e.type == 'Ready').all(e, e.status == 'True') && dep.spec.path == './db'")
+            << "ready" << "";
+        QTest::newRow("dep.metadata.generation != dep.status.observedGeneration")
+            << "blocked" << "not ready according to readyExpr eval";
+        QTest::newRow("dep.metadata.labels.version == 'v2'") << "blocked" << "no such key: labels";
+        QTest::newRow("dep.metadata.name") << "failed" << "is invalid";
+        QTest::newRow("dep.metadata.name.matches('db')") << "blocked" << "was not evaluated";
+    }
+
+    void readyExprReplacesTheReadyTest()
+    {
+        QFETCH(const QString, state);
+        QFETCH(const QString, message);
+        add("db");
+        add("app", u"dependsOn: [{name: db, readyExpr: \"%1\"}]"_s.arg(QTest::currentDataTag()));
+        add("broken", "components: [gone]");
+        add("bold", "dependsOn: [{name: broken, readyExpr: 'true'}]");
+        QCOMPARE(render(), "app=" + state + " bold=ready broken=failed db=ready");
+        VERIFY_CONTAINS(row("app").message, message);
+    }
+
+    void generatedDependencyGraphsComeOutAsAPlainModelSays()
+    {
+        constexpr int count = 12;
+        m_repository->options.cacheFolder = m_repository->outside("cache");
+        write("good/a.yaml", configMap("a"));
+        QRandomGenerator random(7);
+        for (int round = 0; round < 40; ++round) {
+            QString file;
+            QStringList expected;
+            QList<bool> isReady;
+            for (int i = 0; i < count; ++i) {
+                const bool isBroken = random.bounded(8) == 0;
+                const QList<int> needs =
+                    i == 0 ? QList<int>() : QList{random.bounded(i), random.bounded(i)}.first(random.bounded(3));
+                QString list;
+                for (const int need : needs)
+                    list += u"{name: k%1},"_s.arg(99 - need);
+                const bool mayRun = std::ranges::all_of(needs, [&isReady](int need) { return isReady[need]; });
+                isReady.append(mayRun && !isBroken);
+                expected.prepend(u"k%1=%2"_s.arg(99 - i).arg(!mayRun ? "blocked" : isBroken ? "failed" : "ready"));
+                file +=
+                    kustomization(u"k%1"_s.arg(99 - i), isBroken ? "./gone" : "./good", "dependsOn: [" + list + "]");
+            }
+            write("cluster/all.yaml", file);
+            QCOMPARE(render(), expected.join(' '));
+        }
+    }
+
+    void anObjectThatTwoProduceIsWarnedOfInBoth()
+    {
+        add("a");
+        add("b");
+        add("remote", "kubeConfig: {secretRef: {name: edge}}");
+        for (const QString name : {"a", "b", "remote"})
+            write(name + "/shared.yaml", configMap("shared", "", "default"));
+        render();
+        VERIFY_CONTAINS(warningsOf(row("a")),
+                        "a/shared.yaml:2: ConfigMap default/shared is also produced by flux-system/b.");
+        VERIFY_CONTAINS(warningsOf(row("b")), "is also produced by flux-system/a.");
+        QCOMPARE(warningsOf(row("remote")), "");
+    }
+
+    void aCrdOrNamespaceThatIsNotWaitedForIsWarnedOf()
+    {
+        add("infra");
+        add("base", {}, "infra");
+        write("base/own.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}\n---\n"
+                               "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: "
+                               "backups.example.com},"
+                               " spec: {group: example.com, names: {kind: Backup}}}");
+        add("middle", after("base"));
+        const auto warningsWith = [this](const QString &spec) {
+            add("app", spec);
+            write("app/own.yaml", "{apiVersion: example.com/v1, kind: Backup, metadata: {name: b, namespace: shop}}");
+            return warningsOf(m_repository->rendered());
+        };
+        VERIFY_CONTAINS(warningsWith({}), "Backup b needs the CRD of Backup, which flux-system/base makes");
+        VERIFY_CONTAINS(warningsWith(after("infra")), "Backup b needs the namespace shop");
+        QCOMPARE(warningsWith(after("middle")), "");
+        add("infra", "wait: true");
+        QCOMPARE(warningsWith(after("infra")), "");
+    }
+
+    void changedOnlyRendersALeafAndItsAncestorsOrEveryConsumerOfAComponent()
+    {
+        add("apps");
+        add("infra");
+        add("db", {}, "infra");
+        add("one", "components: [../shared]\n" + after("db"), "apps");
+        add("two", "components: [../shared]", "apps");
+        add("three", {}, "apps");
+        write("shared/kustomization.yaml", component + "commonAnnotations: {v: a}");
+        m_repository->commit();
+        QCOMPARE(render("HEAD"), "apps=skipped db=skipped infra=skipped one=skipped three=skipped two=skipped");
+        QCOMPARE(m_repository->buildCount, 0);
+
+        write("one/own.yaml", configMap("edited"));
+        QCOMPARE(render("HEAD"), "apps=ready db=skipped infra=skipped one=ready three=skipped two=skipped");
+        QCOMPARE(namesIn(row("two")), {"unchanged"});
+        QCOMPARE(m_repository->buildCount, 2);
+        m_repository->commit();
+        m_repository->replace("shared/kustomization.yaml", "v: a", "v: b");
+        QCOMPARE(render("HEAD"), "apps=ready db=skipped infra=skipped one=ready three=skipped two=ready");
+    }
+
+    void changedOnlyFollowsVariablesDeletionsAndCycles()
+    {
+        add("app", needsVariables);
+        add("maker");
+        add("other", after("app"));
+        write("maker/vars.yaml", configMap("vars", "X: a", "flux-system"));
+        m_repository->commit();
+        const auto statesAfter = [this](const std::function<void()> &edit) {
+            edit();
+            const QString states = render("HEAD");
+            m_repository->git("checkout --quiet .");
+            return states;
+        };
+        QCOMPARE(statesAfter([this] { write("app/own.yaml", ""); }), "app=ready maker=ready other=skipped");
+        QCOMPARE(statesAfter([this] { m_repository->replace("maker/vars.yaml", "X: a", "X: b"); }),
+                 "app=ready maker=ready other=skipped");
+        QCOMPARE(statesAfter([this] { QFile::remove(m_repository->path("maker/vars.yaml")); }),
+                 "app=failed maker=ready other=skipped");
+        QCOMPARE(statesAfter([this] { QFile::remove(m_repository->path("cluster/app.yaml")); }),
+                 "maker=skipped other=blocked");
+        QCOMPARE(statesAfter([this] { add("app", after("other")); }), "app=failed maker=skipped other=failed");
+        QCOMPARE(statesAfter([this] { m_repository->replace("app/own.yaml", "\n", "\r\n"); }),
+                 "app=skipped maker=skipped other=skipped");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestRender)
+#include "tst_render.moc"

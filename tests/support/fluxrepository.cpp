@@ -1,0 +1,163 @@
+#include "tests/support/fluxrepository.h"
+
+#include "controllers/kustomizations/build/kustomize.h"
+
+#include <QCryptographicHash>
+#include <QDirListing>
+#include <QProcess>
+
+Finished runToEnd(const QString &program, const QStringList &arguments, const QString &folder, const QByteArray &input)
+{
+    QProcess process;
+    process.setWorkingDirectory(folder);
+    process.start(program, arguments);
+    process.write(input);
+    process.closeWriteChannel();
+    if (!process.waitForFinished(patience))
+        qFatal() << program << process.errorString();
+    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput(),
+            process.readAllStandardError()};
+}
+
+QString kustomization(const QString &name, const QString &path, const QString &more)
+{
+    const QString source = more.contains("sourceRef") ? "" : "sourceRef: {kind: GitRepository, name: flux-system}\n";
+    const QString spec = u"path: %1\n%2\n%3interval: 1h"_s.arg(path, more, source).replace("\n", "\n  ");
+    return "---\napiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\n"
+           + u"metadata:\n  {name: %1, namespace: flux-system}\nspec:\n  %2\n"_s.arg(name, spec);
+}
+
+QString configMap(const QString &name, const QString &data, const QString &namespaceName)
+{
+    const QString place = namespaceName.isEmpty() ? "" : ", namespace: " + namespaceName;
+    return u"---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: %1%2}\ndata: {%3}\n"_s.arg(name, place, data);
+}
+
+QString sopsSecret(const QString &name, const QString &key)
+{
+    return u"---\napiVersion: v1\nkind: Secret\nmetadata: {name: %1, namespace: flux-system}\n"
+           "stringData:\n  %2: ENC[AES256_GCM,data:c2FtcGxl,iv:aXY=,tag:dGFn,type:str]\n"
+           "sops:\n  mac: ENC[AES256_GCM,data:bWFj,iv:aXY=,tag:dGFn,type:str]\n  version: 3.9.0\n"_s.arg(name, key);
+}
+
+FluxRepository::FluxRepository()
+    : options{Flux::findKustomize()}
+{
+    target.entry = path("cluster");
+    QDir().mkpath(target.entry);
+    git("init --quiet --initial-branch main");
+}
+
+QString FluxRepository::path(const QString &relative) const
+{
+    return QDir::cleanPath(m_scratch.filePath("my café/" + relative));
+}
+
+void FluxRepository::replace(const QString &relative, const QString &before, const QString &after) const
+{
+    QString text = contentsOf(path(relative));
+    if (!text.contains(before))
+        qFatal() << before << "is not in" << relative;
+    write(relative, text.replace(before, after));
+}
+
+void FluxRepository::copyIn(const QString &folder) const
+{
+    if (runToEnd("cp", {"-r", "--no-preserve=mode", folder + "/.", path()}).status != 0)
+        qFatal() << "Cannot copy" << folder;
+}
+
+void FluxRepository::git(const QString &arguments) const
+{
+    const QString identity = "-c user.name=Test -c user.email=test@example.com -c commit.gpgSign=false ";
+    if (const Finished git = runToEnd("git", QProcess::splitCommand(identity + arguments), path()); git.status != 0)
+        qFatal() << "git" << arguments << git.err;
+}
+
+void FluxRepository::commit() const
+{
+    git("add --all");
+    git("commit --quiet --allow-empty --message Change");
+}
+
+QByteArray FluxRepository::fingerprint() const
+{
+    using enum QDirListing::IteratorFlag;
+    QByteArrayList entries;
+    for (const auto &entry : QDirListing(path(), Recursive | IncludeHidden)) {
+        const QFileInfo &info = entry.fileInfo();
+        const QString facts = u"%1 %2 %3"_s.arg(info.filePath())
+                                  .arg(info.permissions().toInt())
+                                  .arg(info.lastModified().toMSecsSinceEpoch());
+        entries.append(facts.toUtf8() + (info.isFile() ? contentsOf(info.filePath()) : ""));
+    }
+    std::ranges::sort(entries);
+    return QCryptographicHash::hash(entries.join(), QCryptographicHash::Sha256).toHex();
+}
+
+void FluxRepository::wrapKustomize(const QString &script)
+{
+    // A confined build may run only what is beside the program that it was given.
+    const QString wrapper = outside("bin/kustomize");
+    writeFile(wrapper,
+              u"#!/bin/sh\nPATH=/usr/bin:/bin\n%1\nexec '%2' \"$@\"\n"_s.arg(script, outside("bin/real")).toUtf8());
+    QFile::setPermissions(wrapper, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+    QFile::copy(Flux::findKustomize(), outside("bin/real"));
+    options.kustomize = wrapper;
+}
+
+const Flux::Report &FluxRepository::render(const QString &changedSince)
+{
+    const Result<Flux::Checkout> checkout = Flux::Checkout::open(target);
+    Flux::Renderer renderer(options);
+    const Result<Flux::Report> result =
+        checkout ? finish(renderer.render(*checkout, changedSince, {}, {})) : failure(checkout.error());
+    if (!result)
+        qFatal() << result.error().text();
+    buildCount = renderer.builder().buildCount();
+    return report = *result;
+}
+
+Flux::Row FluxRepository::rendered(const QString &name)
+{
+    render();
+    return row(name);
+}
+
+Flux::Row FluxRepository::row(const QString &name) const
+{
+    for (const Flux::Row &row : report.listedRows()) {
+        if (row.id.name == name)
+            return row;
+    }
+    return {{{}, State::Pending, "There is no " + name + " among: " + states()}};
+}
+
+QString FluxRepository::states() const
+{
+    QStringList states;
+    for (const Flux::Row &row : report.listedRows())
+        states.append(row.id.name + "=" + row.stateText());
+    return states.join(' ');
+}
+
+QStringList namesIn(const Flux::Row &row)
+{
+    QStringList names;
+    for (const Flux::RenderedObject &object : row.objects())
+        names.append(object.id.name);
+    return row.state == State::Ready ? names : QStringList{row.message};
+}
+
+QJsonValue fieldOf(const Flux::Row &row, const QString &path)
+{
+    return row.objects().isEmpty() ? row.message : fieldAt(row.objects().first().json, path.split('.'));
+}
+
+QString warningsOf(const Flux::Row &row)
+{
+    QStringList texts;
+    for (const Flux::Problem &warning : row.warnings)
+        texts.append(warning.text());
+    return texts.join('\n');
+}

@@ -1,0 +1,156 @@
+#include "ui/checkout/repository.h"
+
+#include "controllers/kustomizations/render/entries.h"
+#include "ui/checkout/editor.h"
+#include "ui/window/workspace.h"
+
+#include <QDir>
+
+namespace Pilothouse {
+
+using namespace Flux;
+
+namespace {
+
+struct Finding
+{
+    QString folder;
+    QStringList entries;
+    bool needsEntry = false;
+};
+
+Result<Finding> lookAt(const Target &target)
+{
+    return Checkout::open(target).transform([](const Checkout &checkout) {
+        Finding finding{checkout.folder, {}};
+        for (const EntryFolder &entry : findEntries(checkout))
+            finding.entries.append(entry.path);
+        finding.needsEntry =
+            checkout.entry.isEmpty() && !finding.entries.isEmpty() && !finding.entries.contains(QString());
+        return finding;
+    });
+}
+
+} // namespace
+
+Repository::Repository(Workspace &workspace)
+    : m_workspace(workspace)
+    , m_options(workspace.buildOptions())
+{
+}
+
+void Repository::open(const Target &target)
+{
+    close();
+    m_opening = std::make_unique<Scope>();
+    look(target, m_opening->token());
+}
+
+void Repository::resume()
+{
+    if (const QString last = m_workspace.lastRepository(); m_mayResume && QFileInfo(last).isDir())
+        open({last});
+}
+
+void Repository::close()
+{
+    m_mayResume = false;
+    m_opening.reset();
+    m_checkout.reset();
+    m_folder.clear();
+    m_entries.clear();
+    m_isOpening = false;
+    m_outcome = {};
+    emit changed();
+}
+
+Task<> Repository::look(Target target, StopToken stop)
+{
+    m_isOpening = true;
+    emit changed();
+    const auto work = [target] { return lookAt(target); };
+    const std::optional<Result<Finding>> finding = co_await onWorker(work, stop);
+    if (!finding)
+        co_return;
+    m_isOpening = false;
+    if (!*finding) {
+        m_outcome = failure(finding->error());
+        emit changed();
+        co_return;
+    }
+
+    m_folder = (*finding)->folder;
+    m_entries = (*finding)->entries;
+    m_asked = target;
+    const Target last = m_workspace.recentRepositories().value(m_folder);
+    if (m_asked.root.isEmpty() && QFileInfo(last.root).isDir())
+        m_asked.root = last.root;
+    if (m_asked.sourceFolders.isEmpty()) {
+        m_asked.sourceFolders = last.sourceFolders;
+        m_asked.sourceFolders.removeIf([](const auto entry) { return !QFileInfo(entry.value()).isDir(); });
+    }
+    if (!(*finding)->needsEntry)
+        chooseEntry(QDir(target.entry).canonicalPath());
+    else if (QFileInfo(last.entry).isDir())
+        chooseEntry(last.entry);
+    else if (m_entries.size() == 1)
+        chooseEntry(m_entries.first());
+    else
+        emit changed();
+}
+
+void Repository::chooseEntry(const QString &path)
+{
+    m_asked.entry = QDir::cleanPath(QDir(m_folder).filePath(path));
+    start(m_asked);
+}
+
+void Repository::reopen(const Target &target, const BuildOptions &options)
+{
+    m_asked = target;
+    m_options = options;
+    start(m_asked);
+}
+
+void Repository::start(const Target &target)
+{
+    m_checkout = std::make_unique<LiveCheckout>(target, m_options);
+    m_checkout->setBase(m_base);
+    connect(m_checkout.get(), &LiveCheckout::changed, this, &Repository::changed);
+    connect(m_checkout.get(), &LiveCheckout::changed, this, &Repository::remember);
+    emit changed();
+}
+
+void Repository::setBase(const QString &ref)
+{
+    m_base = ref;
+    if (m_checkout)
+        m_checkout->setBase(ref);
+}
+
+void Repository::remember()
+{
+    const Result<Checkout> &checkout = m_checkout->checkout();
+    if (!checkout || m_checkout->report().rows.isEmpty())
+        return;
+    Target target{m_asked.entry};
+    if (checkout->isRootGuessed || !m_asked.root.isEmpty())
+        target.root = checkout->absolutePath(checkout->root);
+    for (const auto &[id, folder] : checkout->sourceFolders.asKeyValueRange())
+        target.sourceFolders.insert(id, checkout->absolutePath(folder));
+    if (std::exchange(m_remembered, target) == target)
+        return;
+    if (const Result<> saved = m_workspace.rememberRepository(m_folder, target); !saved)
+        emit failed(saved.error());
+}
+
+void Repository::openInEditor(const Location &location)
+{
+    if (!m_checkout || !m_checkout->checkout())
+        return;
+    const QString file = m_checkout->checkout()->absolutePath(location.file);
+    if (const Result<> opened = Pilothouse::openInEditor(m_workspace.editor(), file, location.line); !opened)
+        emit failed(opened.error());
+}
+
+} // namespace Pilothouse
