@@ -2,6 +2,7 @@ pilothouse_library(pilothouse_kustomizations
     actions.cpp actions.h
     analyse.cpp analyse.h
     assess.cpp assess.h
+    build/batch.cpp build/batch.h
     build/buildcache.cpp build/buildcache.h
     build/builder.cpp build/builder.h
     build/buildfile.cpp build/buildfile.h
@@ -16,6 +17,7 @@ pilothouse_library(pilothouse_kustomizations
     build/postbuild.cpp build/postbuild.h
     build/schemaneed.cpp build/schemaneed.h
     build/secrets.cpp build/secrets.h
+    build/stage.cpp build/stage.h
     build/variables.cpp build/variables.h
     cel/cel.cpp cel/cel.h
     cel/syntax.cpp cel/syntax.h

@@ -115,6 +115,7 @@ const Flux::Report &FluxRepository::render(const QString &changedSince)
     if (!result)
         qFatal() << result.error().text();
     buildCount = renderer.builder().buildCount();
+    processCount = renderer.builder().processCount();
     return report = *result;
 }
 

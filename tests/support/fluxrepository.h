@@ -54,6 +54,7 @@ public:
     Flux::BuildOptions options;
     Flux::Report report;
     int buildCount = 0;
+    int processCount = 0;
 
 private:
     QTemporaryDir m_scratch;

@@ -1,15 +1,24 @@
 #include "controllers/kustomizations/build/builder.h"
 
+#include "controllers/kustomizations/build/batch.h"
 #include "controllers/kustomizations/build/diagnosis.h"
 #include "controllers/kustomizations/build/generator.h"
 #include "controllers/kustomizations/build/kustomize.h"
-#include "controllers/kustomizations/build/postbuild.h"
 #include "controllers/kustomizations/build/schemaneed.h"
+#include "controllers/kustomizations/build/stage.h"
 #include "controllers/kustomizations/source/digest.h"
 
 #include <QFileInfo>
 
 namespace Pilothouse::Flux {
+namespace {
+
+Schema schemaFor(const Inputs &inputs)
+{
+    return canSkipSchema(inputs) ? Schema::Empty : Schema::BuiltIn;
+}
+
+} // namespace
 
 QByteArray Job::key() const
 {
@@ -28,43 +37,114 @@ Builder::Builder(BuildOptions options)
     m_programIdentity = u"%1 %2"_s.arg(program.size()).arg(program.lastModified().toMSecsSinceEpoch());
 }
 
-Output Builder::render(const Job &job, const StopToken &stop)
+void Builder::render(const QList<Job> &jobs, const std::function<void(qsizetype, Output)> &deliver,
+                     const StopToken &stop)
 {
-    const Checked<Output> output = tryToRender(job, stop);
-    return output ? *output : Output{.failure = output.error()};
+    const auto deliverIfBuilt = [&](const Build &build) {
+        if (!build.objects)
+            return;
+        const Job &job = jobs[build.index];
+        const Checked<QList<BuiltObject>> &objects = *build.objects;
+        deliver(build.index, objects
+                                 ? postBuild(*objects, *job.kustomization, job.variableSources, build.inputs, m_options)
+                                 : Output{.failure = objects.error()});
+    };
+
+    QList<Build> unknown;
+    for (qsizetype index = 0; index < jobs.size() && !stop.stop_requested(); ++index) {
+        const Checked<Inputs> inputs = inputsOf(jobs[index]);
+        if (!inputs) {
+            deliver(index, {.failure = inputs.error()});
+            continue;
+        }
+        Build build{index, *inputs, keyOf(*inputs)};
+        if (const std::optional<QByteArray> known = m_cache.find(build.key))
+            build.objects = BuiltObject::allIn(*known, *inputs);
+        else
+            unknown.append(build);
+        deliverIfBuilt(build);
+    }
+    m_buildCount += static_cast<int>(unknown.size());
+
+    QList<const Inputs *> inputs;
+    for (const Build &build : std::as_const(unknown))
+        inputs.append(&build.inputs);
+    for (const QList<qsizetype> &indexes : formBatches(inputs)) {
+        QList<Build *> batch;
+        for (const qsizetype index : indexes)
+            batch.append(&unknown[index]);
+        runTogether(batch, stop);
+        for (const Build *build : std::as_const(batch))
+            deliverIfBuilt(*build);
+    }
+    for (Build &build : unknown) {
+        if (build.objects || stop.stop_requested())
+            continue;
+        runAlone(build, stop);
+        deliverIfBuilt(build);
+    }
 }
 
-Checked<Output> Builder::tryToRender(const Job &job, const StopToken &stop)
+Checked<Inputs> Builder::inputsOf(const Job &job) const
 {
-    const Checked<BuildFile> top = buildFileFor(*job.kustomization, *job.tree, m_options.profile);
-    if (!top)
-        return std::unexpected(top.error());
-    const Inputs inputs = Inputs::of(*top, *job.tree, m_options.allowsRemoteBases);
-    if (inputs.fault)
-        return std::unexpected(*inputs.fault);
+    return buildFileFor(*job.kustomization, *job.tree, m_options.profile).and_then([&](const BuildFile &top) {
+        const Inputs inputs = Inputs::of(top, *job.tree, m_options.allowsRemoteBases);
+        return inputs.fault ? Checked<Inputs>(std::unexpect, *inputs.fault) : inputs;
+    });
+}
 
-    const QByteArray key = keyOf(inputs);
-    const std::optional<QByteArray> known = m_cache.find(key);
-    if (!known) {
-        ++m_buildCount;
-        std::call_once(m_tidying, [this] {
-            removeAbandonedStages();
-            m_cache.prune();
+void Builder::runTogether(const QList<Build *> &batch, const StopToken &stop)
+{
+    noteProcess();
+    QList<const Inputs *> inputs;
+    for (const Build *build : batch)
+        inputs.append(&build->inputs);
+    const QByteArrayList built = runKustomizeOnBatch(inputs, schemaFor(*inputs.first()), m_options, stop);
+    QList<BatchMember> members;
+    for (qsizetype i = 0; i < built.size(); ++i) {
+        const Checked<QList<BuiltObject>> objects = BuiltObject::allIn(built[i], *inputs[i]);
+        if (!objects)
+            return;
+        members.append({inputs[i], *objects});
+    }
+    const QList<bool> entangled = findEntangled(members);
+    for (qsizetype i = 0; i < members.size(); ++i) {
+        if (entangled[i])
+            continue;
+        batch[i]->objects = members[i].objects;
+        keep(*batch[i], built[i], members[i].objects);
+    }
+}
+
+void Builder::runAlone(Build &build, const StopToken &stop)
+{
+    noteProcess();
+    build.objects =
+        runKustomize(build.inputs, schemaFor(build.inputs), m_options, stop).and_then([&](const QByteArray &built) {
+            Checked<QList<BuiltObject>> objects = BuiltObject::allIn(built, build.inputs);
+            if (objects)
+                keep(build, built, *objects);
+            return objects;
         });
-    }
-    const Checked<QByteArray> built =
-        known ? *known : runKustomize(inputs, canSkipSchema(inputs) ? Schema::Empty : Schema::BuiltIn, m_options, stop);
-    const auto objects = built.and_then([&inputs](const QByteArray &text) { return BuiltObject::allIn(text, inputs); });
-    if (!objects)
-        return std::unexpected(objects.error());
+}
 
+void Builder::noteProcess()
+{
+    ++m_processCount;
+    std::call_once(m_tidying, [this] {
+        Stage::removeAbandoned();
+        m_cache.prune();
+    });
+}
+
+void Builder::keep(const Build &build, const QByteArray &built, const QList<BuiltObject> &objects)
+{
     // A remote base can change while nothing here does.
-    if (!known && !inputs.hasRemoteBase) {
-        const auto isPlainSecret = [](const BuiltObject &object) { return !plainSecretsOf(object.manifest).isEmpty(); };
-        const bool isSecret = mayHoldSecrets(inputs) || std::ranges::any_of(*objects, isPlainSecret);
-        m_cache.store(key, *built, isSecret ? BuildCache::Keep::InMemory : BuildCache::Keep::OnDiskToo);
-    }
-    return postBuild(*objects, *job.kustomization, job.variableSources, inputs, m_options);
+    if (build.inputs.hasRemoteBase)
+        return;
+    const auto isPlainSecret = [](const BuiltObject &object) { return !plainSecretsOf(object.manifest).isEmpty(); };
+    const bool isSecret = mayHoldSecrets(build.inputs) || std::ranges::any_of(objects, isPlainSecret);
+    m_cache.store(build.key, built, isSecret ? BuildCache::Keep::InMemory : BuildCache::Keep::OnDiskToo);
 }
 
 QByteArray Builder::keyOf(const Inputs &inputs) const

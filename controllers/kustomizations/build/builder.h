@@ -1,9 +1,7 @@
 #pragma once
 
 #include "controllers/kustomizations/build/buildcache.h"
-#include "controllers/kustomizations/build/inputs.h"
-#include "controllers/kustomizations/build/options.h"
-#include "controllers/kustomizations/build/output.h"
+#include "controllers/kustomizations/build/postbuild.h"
 #include "core/base/async.h"
 
 namespace Pilothouse::Flux {
@@ -19,21 +17,36 @@ struct Job
     QList<Manifest> variableSources;
 };
 
-/// Renders single Kustomizations, and remembers what kustomize made of each set of inputs. Safe on any thread.
+/// Renders Kustomizations, and remembers what kustomize made of each set of inputs. Safe on any thread.
 class Builder
 {
 public:
     explicit Builder(BuildOptions options);
 
     [[nodiscard]] const BuildOptions &options() const { return m_options; }
-    /// How often kustomize has been started.
+    /// How many builds kustomize has been given, and in how many processes.
     [[nodiscard]] int buildCount() const { return m_buildCount; }
+    [[nodiscard]] int processCount() const { return m_processCount; }
 
-    /// It blocks, so call it on a worker.
-    Output render(const Job &job, const StopToken &stop);
+    /// Hands over each job's output, by its index, as soon as there is one. It blocks, so call it on a worker.
+    void render(const QList<Job> &jobs, const std::function<void(qsizetype, Output)> &deliver, const StopToken &stop);
 
 private:
-    Checked<Output> tryToRender(const Job &job, const StopToken &stop);
+    /// A job whose inputs are known, and allowed.
+    struct Build
+    {
+        qsizetype index = 0;
+        Inputs inputs;
+        QByteArray key;
+        std::optional<Checked<QList<BuiltObject>>> objects = {};
+    };
+
+    [[nodiscard]] Checked<Inputs> inputsOf(const Job &job) const;
+    /// Leaves without objects those that have to be built alone after all.
+    void runTogether(const QList<Build *> &batch, const StopToken &stop);
+    void runAlone(Build &build, const StopToken &stop);
+    void noteProcess();
+    void keep(const Build &build, const QByteArray &built, const QList<BuiltObject> &objects);
     [[nodiscard]] QByteArray keyOf(const Inputs &inputs) const;
     [[nodiscard]] bool mayHoldSecrets(const Inputs &inputs) const;
 
@@ -42,6 +55,7 @@ private:
     BuildCache m_cache;
     std::once_flag m_tidying;
     std::atomic<int> m_buildCount = 0;
+    std::atomic<int> m_processCount = 0;
 };
 
 } // namespace Pilothouse::Flux

@@ -1,43 +1,51 @@
 #include "controllers/kustomizations/build/kustomize.h"
 
 #include "controllers/kustomizations/build/diagnosis.h"
+#include "controllers/kustomizations/build/stage.h"
 #include "controllers/kustomizations/source/program.h"
 
 #include <QCoreApplication>
-#include <QDirListing>
 #include <QStandardPaths>
-#include <QTemporaryDir>
-
-#include <unistd.h>
 
 namespace Pilothouse::Flux {
 namespace {
 
-const QString stagePrefix = u"pilothouse-stage-"_s;
-/// Twice the longest time that a build may be given.
-constexpr Duration abandonedAfter = 10min;
+constexpr Duration longestBatch = 5s;
 
-Checked<void> write(const QString &path, const QByteArray &bytes)
+QJsonObject withSchema(QJsonObject buildFile, Schema schema, Stage &stage)
 {
-    QFile file(path);
-    if (!QDir().mkpath(parentPath(path)) || !file.open(QIODevice::WriteOnly | QIODevice::Unbuffered)
-        || file.write(bytes) != bytes.size())
-        return problem(u"Cannot stage the build in %1: %2."_s.arg(QDir::tempPath(), file.errorString()));
-    return {};
+    if (schema == Schema::Empty) {
+        const QString name = u"schema.json"_s;
+        stage.write(name, "{\"definitions\":{}}");
+        buildFile[u"openapi"] = QJsonObject{{u"path"_s, childPath(stage.path(), name)}};
+    }
+    return buildFile;
 }
 
-QProcessEnvironment environmentFor(const Inputs &inputs)
+ProgramRun buildIn(const Stage &stage, const QString &folder, bool fetches, const BuildOptions &options)
 {
-    // A remote base needs git and its credentials. Otherwise there is no PATH, so nothing else can be started.
-    QProcessEnvironment environment;
-    if (inputs.hasRemoteBase)
-        environment = QProcessEnvironment::systemEnvironment();
-    environment.remove(u"KUSTOMIZE_ENABLE_MANAGEDBY_LABEL"_s);
+    ProgramRun run{options.kustomize,
+                   {u"build"_s, u"."_s, u"--load-restrictor"_s, u"LoadRestrictionsNone"_s},
+                   childPath(stage.path(), folder),
+                   {},
+                   options.timeout};
+    // A remote base needs git and its credentials. Any other build is kept from every escape that the walk has missed.
+    if (fetches)
+        run.environment = QProcessEnvironment::systemEnvironment();
+    else
+        run.confinedTo = stage.path();
+    run.environment.remove(u"KUSTOMIZE_ENABLE_MANAGEDBY_LABEL"_s);
     // Most builds end before collecting garbage would pay, and each has a core to itself.
-    environment.insert(u"GOGC"_s, u"off"_s);
-    environment.insert(u"GOMEMLIMIT"_s, u"512MiB"_s);
-    environment.insert(u"GOMAXPROCS"_s, u"1"_s);
-    return environment;
+    run.environment.insert(u"GOGC"_s, u"off"_s);
+    run.environment.insert(u"GOMEMLIMIT"_s, u"512MiB"_s);
+    run.environment.insert(u"GOMAXPROCS"_s, u"1"_s);
+    return run;
+}
+
+/// Follows each build of a batch. It is written as kustomize will print it.
+QByteArray endMark(qsizetype index)
+{
+    return "apiVersion: v1\nkind: EndOfBuild\nmetadata:\n  name: end-of-build-" + QByteArray::number(index) + '\n';
 }
 
 } // namespace
@@ -45,49 +53,56 @@ QProcessEnvironment environmentFor(const Inputs &inputs)
 Checked<QByteArray> runKustomize(const Inputs &inputs, Schema schema, const BuildOptions &options,
                                  const StopToken &stop)
 {
-    const QTemporaryDir stage(QDir::temp().filePath(stagePrefix + u"XXXXXX"_s));
-    if (!stage.isValid())
-        return problem(u"Cannot stage the build in %1: %2."_s.arg(QDir::tempPath(), stage.errorString()));
-    const QString root = QDir(stage.path()).canonicalPath() + u"/source"_s;
+    const QString root = u"source"_s;
+    const BuildFile &top = inputs.buildFiles.first();
+    Stage stage;
+    stage.add(root, inputs, withSchema(top.fields, schema, stage));
+    if (const std::optional<Problem> &fault = stage.fault())
+        return std::unexpected(*fault);
 
-    BuildFile top = inputs.buildFiles.first();
-    QMap<QString, QByteArray> contents;
-    if (schema == Schema::Empty) {
-        const QString path = stage.filePath(u"schema.json"_s);
-        top.fields[u"openapi"] = QJsonObject{{u"path"_s, path}};
-        contents.insert(path, "{\"definitions\":{}}");
-    }
-    for (const auto &[path, file] : inputs.files.asKeyValueRange())
-        contents.insert(childPath(root, path), file->bytes().value_or(QByteArray()));
-    contents.insert(childPath(root, top.path), compactJson(top.fields));
-    for (const auto &[path, bytes] : contents.asKeyValueRange()) {
-        if (const Checked<void> written = write(path, bytes); !written)
-            return std::unexpected(written.error());
-    }
-
-    const QStringList arguments{u"build"_s, u"."_s, u"--load-restrictor"_s, u"LoadRestrictionsNone"_s};
-    ProgramRun run{options.kustomize, arguments, childPath(root, top.folder()), environmentFor(inputs),
-                   options.timeout};
-    // The walk has refused every escape that it knows of. This stops any that it does not.
-    run.confinedTo = inputs.hasRemoteBase ? QString() : stage.path();
-    const Result<QByteArray> built = runProgram(run, stop);
+    const Result<QByteArray> built =
+        runProgram(buildIn(stage, childPath(root, top.folder()), inputs.hasRemoteBase, options), stop);
     if (built)
         return *built;
     QString message = built.error().message;
     if (built.error().kind == Error::Kind::Failed)
-        return std::unexpected(diagnose(message.remove(root), inputs));
+        return std::unexpected(diagnose(message.remove(childPath(stage.path(), root)), inputs));
     if (built.error().kind == Error::Kind::Timeout)
         message += u" If it is only slow, give it longer with --build-timeout."_s;
     return problem(message, top.origin.start);
 }
 
-void removeAbandonedStages()
+QByteArrayList runKustomizeOnBatch(const QList<const Inputs *> &builds, Schema schema, const BuildOptions &options,
+                                   const StopToken &stop)
 {
-    const QDateTime limit = QDateTime::currentDateTimeUtc() - abandonedAfter;
-    for (const auto &entry : QDirListing(QDir::tempPath(), {stagePrefix + u'*'}, QDirListing::IteratorFlag::DirsOnly)) {
-        if (!entry.isSymLink() && entry.fileInfo().ownerId() == getuid() && entry.lastModified(QTimeZone::UTC) < limit)
-            QDir(entry.filePath()).removeRecursively();
+    Stage stage;
+    QJsonArray resources;
+    for (qsizetype index = 0; index < builds.size(); ++index) {
+        const QString root = u"./%1"_s.arg(index);
+        const QString markFile = root + u".yaml"_s;
+        const BuildFile &top = builds[index]->buildFiles.first();
+        stage.add(root, *builds[index], top.fields);
+        stage.write(markFile, endMark(index));
+        resources << childPath(root, top.folder()) << markFile;
     }
+    const QJsonObject outer{{u"resources"_s, resources}, {u"sortOptions"_s, QJsonObject{{u"order"_s, u"fifo"_s}}}};
+    stage.write(u"kustomization.yaml"_s, compactJson(withSchema(outer, schema, stage)));
+    ProgramRun run = buildIn(stage, {}, false, options);
+    run.timeout = std::min(run.timeout, longestBatch);
+    const Result<QByteArray> built = stage.fault() ? cancelled() : runProgram(run, stop);
+
+    const QByteArray separator = "\n---\n";
+    const QByteArray text = separator + built.value_or(QByteArray());
+    QByteArrayList outputs;
+    for (qsizetype index = 0, start = 0; index < builds.size(); ++index) {
+        const QByteArray mark = separator + endMark(index);
+        const qsizetype end = text.indexOf(mark, start);
+        if (end < 0)
+            return {};
+        outputs.append(text.sliced(start, end + 1 - start).mid(separator.size()));
+        start = end + mark.size() - 1;
+    }
+    return outputs;
 }
 
 QString findKustomize()

@@ -8,13 +8,15 @@ namespace Pilothouse::Flux {
 
 enum class Schema { BuiltIn, Empty };
 
-/// Runs the real kustomize on a private copy that holds \a inputs and nothing else, and gives what it prints.
-/// It blocks, so call it on a worker.
+// These run the real kustomize on a private copy. They block, so call them on a worker.
+
+/// What kustomize prints for \a inputs.
 Checked<QByteArray> runKustomize(const Inputs &inputs, Schema schema, const BuildOptions &options,
                                  const StopToken &stop);
 
-/// Removes the copies that a killed process has left behind.
-void removeAbandonedStages();
+/// What it prints for each of \a builds, from one process. Nothing if any of them fails, or is slow.
+QByteArrayList runKustomizeOnBatch(const QList<const Inputs *> &builds, Schema schema, const BuildOptions &options,
+                                   const StopToken &stop);
 
 /// The kustomize that is shipped beside this program, or else the one on PATH.
 QString findKustomize();

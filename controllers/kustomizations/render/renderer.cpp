@@ -4,6 +4,7 @@
 #include "controllers/kustomizations/render/explain.h"
 
 #include <QElapsedTimer>
+#include <QPromise>
 
 namespace Pilothouse::Flux {
 namespace {
@@ -11,6 +12,8 @@ namespace {
 constexpr Duration shortestSurveyInterval = 150ms;
 /// Surveys may take this share of one core while builds are queued.
 constexpr int surveyIntervalFactor = 10;
+/// The jobs of one lot may share a process. Beyond this that saves little more.
+constexpr qsizetype largestLot = 24;
 
 /// What stays the same through one render. Only one worker at a time has it.
 struct World
@@ -22,7 +25,7 @@ struct World
 
 struct Round
 {
-    QList<std::pair<QByteArray, Job>> wanted;
+    QList<KeyedJob> wanted;
     Report report = {};
 };
 
@@ -62,19 +65,19 @@ public:
 
     [[nodiscard]] const Outputs &outputs() const { return m_outputs; }
 
-    void start(const QByteArray &key, const Job &job)
+    /// Deals the new ones out in lots, enough of them to keep every core busy to the end.
+    void start(QList<KeyedJob> wanted)
     {
-        if (m_started.contains(key))
-            return;
-        m_started.insert(key);
-        const auto work = [builder = m_builder, job, stop = m_scope.token()] {
-            return stop.stop_requested() ? OutputPtr() : std::make_shared<const Output>(builder->render(job, stop));
-        };
-        QtFuture::makeReadyVoidFuture().then(&m_pool, work).then(&m_context, [this, key](const OutputPtr &output) {
-            m_outputs.insert(key, output);
-            if (m_waiter)
-                m_waiter->wake();
-        });
+        wanted.removeIf([this](const KeyedJob &job) { return m_started.contains(job.first); });
+        const qsizetype cores = m_pool.maxThreadCount();
+        const qsizetype lotsPerCore = 1 + (wanted.size() / (cores * largestLot));
+        QList<QList<KeyedJob>> lots(std::min(wanted.size(), cores * lotsPerCore));
+        for (qsizetype i = 0; i < wanted.size(); ++i) {
+            m_started.insert(wanted[i].first);
+            lots[i % lots.size()].append(wanted[i]);
+        }
+        for (const QList<KeyedJob> &lot : std::as_const(lots))
+            startLot(lot);
     }
 
     /// Returns once there are more than \a known outputs, and either a core is about to idle or \a interval is up.
@@ -92,6 +95,35 @@ public:
     }
 
 private:
+    void startLot(const QList<KeyedJob> &lot)
+    {
+        const auto promise = std::make_shared<QPromise<OutputPtr>>();
+        auto *watcher = new QFutureWatcher<OutputPtr>(&m_context);
+        QObject::connect(watcher, &QFutureWatcherBase::resultReadyAt, watcher, [this, watcher, lot](int index) {
+            m_outputs.insert(lot[index].first, watcher->resultAt(index));
+            // Queued, because the render may end there, and take the watcher with it.
+            QMetaObject::invokeMethod(&m_context, [this] { wake(); }, Qt::QueuedConnection);
+        });
+        watcher->setFuture(promise->future());
+        m_pool.start([builder = m_builder, lot, promise, stop = m_scope.token()] {
+            QList<Job> jobs;
+            for (const auto &[key, job] : lot)
+                jobs.append(job);
+            const auto deliver = [&promise](qsizetype index, Output output) {
+                promise->addResult(std::make_shared<const Output>(std::move(output)), static_cast<int>(index));
+            };
+            promise->start();
+            builder->render(jobs, deliver, stop);
+            promise->finish();
+        });
+    }
+
+    void wake()
+    {
+        if (m_waiter)
+            m_waiter->wake();
+    }
+
     std::shared_ptr<Builder> m_builder;
     QThreadPool &m_pool;
     QSet<QByteArray> m_started;
@@ -133,8 +165,7 @@ Task<Result<Report>> Renderer::render(Checkout checkout, QString changedSince, P
             co_return cancelled();
         if (round->wanted.isEmpty())
             co_return round->report;
-        for (const auto &[key, job] : std::as_const(round->wanted))
-            jobs.start(key, job);
+        jobs.start(round->wanted);
         if (onProgress)
             onProgress(round->report);
         const Duration interval =

@@ -8,6 +8,7 @@ namespace Pilothouse::Flux {
 
 /// The output of each job that has finished, by its key.
 using Outputs = QHash<QByteArray, OutputPtr>;
+using KeyedJob = std::pair<QByteArray, Job>;
 
 /// How far Flux would get with a checkout, given the outputs so far.
 struct Survey
@@ -42,7 +43,7 @@ struct Survey
     QMap<ObjectId, Entry> entries;
     QMap<ObjectId, Published> published;
     SourceDefinitions sourceDefinitions;
-    QList<std::pair<QByteArray, Job>> wanted; ///< With their keys. Once there are none, the survey is final.
+    QList<KeyedJob> wanted; ///< Once there are none, the survey is final.
 };
 
 } // namespace Pilothouse::Flux

@@ -59,6 +59,9 @@ bool Glob::Element::accepts(QChar character) const
 
 bool Glob::matches(QStringView text) const
 {
+    // Every file of a repository meets every ignore pattern, and nearly all of those meetings can end here.
+    if (!text.isEmpty() && !m_elements.isEmpty() && !m_elements.last().accepts(text.back()))
+        return false;
     return matchingPrefixes(text).endsWith(text.size());
 }
 

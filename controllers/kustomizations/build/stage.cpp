@@ -1,0 +1,65 @@
+#include "controllers/kustomizations/build/stage.h"
+
+#include "core/base/clock.h"
+
+#include <QDirListing>
+#include <QTimeZone>
+
+#include <unistd.h>
+
+namespace Pilothouse::Flux {
+namespace {
+
+const QString stagePrefix = u"pilothouse-stage-"_s;
+/// Twice the longest time that a build may be given.
+constexpr Duration abandonedAfter = 10min;
+
+/// Shared memory, since a checkout's plain Secrets are staged too, and should not reach a disk.
+QString stagingFolder()
+{
+    const QString memory = u"/dev/shm"_s;
+    return qEnvironmentVariableIsEmpty("TMPDIR") && QFileInfo(memory).isWritable() ? memory : QDir::tempPath();
+}
+
+Problem cannotStage(const QString &cause)
+{
+    return {u"Cannot stage the build in %1: %2. TMPDIR names another folder."_s.arg(stagingFolder(), cause)};
+}
+
+} // namespace
+
+Stage::Stage()
+    : m_folder(childPath(stagingFolder(), stagePrefix + u"XXXXXX"_s))
+    , m_path(QDir(m_folder.path()).canonicalPath())
+{
+    if (!m_folder.isValid())
+        m_fault = cannotStage(m_folder.errorString());
+}
+
+void Stage::removeAbandoned()
+{
+    const QDateTime limit = QDateTime::currentDateTimeUtc() - abandonedAfter;
+    for (const auto &entry : QDirListing(stagingFolder(), {stagePrefix + u'*'}, QDirListing::IteratorFlag::DirsOnly)) {
+        if (!entry.isSymLink() && entry.fileInfo().ownerId() == getuid() && entry.lastModified(QTimeZone::UTC) < limit)
+            QDir(entry.filePath()).removeRecursively();
+    }
+}
+
+void Stage::add(const QString &folder, const Inputs &inputs, const QJsonObject &top)
+{
+    for (const auto &[path, file] : inputs.files.asKeyValueRange())
+        write(childPath(folder, path), file->bytes().value_or(QByteArray()));
+    write(childPath(folder, inputs.buildFiles.first().path), compactJson(top));
+}
+
+void Stage::write(const QString &relative, const QByteArray &bytes)
+{
+    if (m_fault)
+        return;
+    QFile file(childPath(m_path, relative));
+    QDir().mkpath(parentPath(file.fileName()));
+    if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered) || file.write(bytes) != bytes.size())
+        m_fault = cannotStage(file.errorString());
+}
+
+} // namespace Pilothouse::Flux

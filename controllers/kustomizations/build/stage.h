@@ -1,0 +1,31 @@
+#pragma once
+
+#include "controllers/kustomizations/build/inputs.h"
+
+#include <QTemporaryDir>
+
+namespace Pilothouse::Flux {
+
+/// A private folder for one run of kustomize, which holds its inputs and nothing else, and goes with this object.
+class Stage
+{
+public:
+    Stage();
+
+    /// Removes the stages that a killed process has left behind.
+    static void removeAbandoned();
+
+    [[nodiscard]] const QString &path() const { return m_path; }
+    /// Copies \a inputs to below \a folder, with \a top in place of their top build file.
+    void add(const QString &folder, const Inputs &inputs, const QJsonObject &top);
+    void write(const QString &relative, const QByteArray &bytes);
+    /// The first thing that could not be written.
+    [[nodiscard]] const std::optional<Problem> &fault() const { return m_fault; }
+
+private:
+    QTemporaryDir m_folder;
+    QString m_path;
+    std::optional<Problem> m_fault;
+};
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,100 @@
+#include "controllers/kustomizations/build/builder.h"
+#include "tests/support/fluxrepository.h"
+
+#include <QRandomGenerator>
+
+using namespace Flux;
+
+namespace {
+
+/// A build of objects that refer to each other by names from a small pool, so that neighbours often meet.
+void writeRandomApp(const FluxRepository &repository, const QString &folder, QRandomGenerator &random)
+{
+    const auto name = [&random] { return u"n%1"_s.arg(random.bounded(9)); };
+    const auto perhaps = [&random](int oneIn, const QString &text) {
+        return random.bounded(oneIn) == 0 ? text + "\n" : QString();
+    };
+    const QString head = "---\n{apiVersion: %1, kind: %2, metadata: {name: " + folder + "}, %3}";
+    const QString pod =
+        u"spec: {template: {spec: {containers: [{name: c, envFrom: [{configMapRef: {name: %1}}]}]}}}"_s.arg(name());
+    repository.write(folder + "/all.yaml",
+                     head.arg("apps/v1", "Deployment", pod) + "\n"
+                         + head.arg("example.com/v1", "App", "spec: {settings: " + name() + "}") + "\n"
+                         + perhaps(3, head.arg("rbac.authorization.k8s.io/v1", "ClusterRoleBinding",
+                                               "subjects: [{kind: ServiceAccount, name: " + name() + "}]"))
+                         + perhaps(2, "---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: " + name() + "}}"));
+    repository.write(folder + "/references.yaml",
+                     "nameReference: [{kind: ConfigMap, fieldSpecs: [{kind: App, path: spec/settings}]}]");
+    repository.write(folder + "/kustomization.yaml",
+                     u"resources: [all.yaml]\nnamespace: space%1\n"_s.arg(random.bounded(2))
+                         + u"configMapGenerator: [{name: %1, literals: [from=%2-app]}]\n"_s.arg(name(), folder)
+                         + perhaps(3, "configurations: [references.yaml]") + perhaps(8, "namePrefix: p-")
+                         + perhaps(12, "sortOptions: {order: legacy}")
+                         + perhaps(4, "patches: [{target: {kind: App}, patch: '{apiVersion: example.com/v1, kind: App, "
+                                      "metadata: {name: a}, b: 1}'}]")
+                         + perhaps(20, "replicas: [{name: absent, count: 1}]"));
+}
+
+QStringList outputsOf(Builder &builder, const QList<Job> &jobs)
+{
+    QStringList texts(jobs.size());
+    const auto deliver = [&texts](qsizetype index, const Output &output) {
+        texts[index] = output.failure.value_or(Problem()).text();
+        for (const RenderedObject &object : output.objects)
+            texts[index] += compactJson(object.json);
+    };
+    builder.render(jobs, deliver, {});
+    return texts;
+}
+
+} // namespace
+
+/// Small builds share a process, and must not be able to tell.
+class TestBatch : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void generatedBuildsComeOutAsTheyDoAlone()
+    {
+        QRandomGenerator random(11);
+        for (int round = 0; round < 40; ++round) {
+            const FluxRepository repository;
+            const QStringList folders{"a", "b", "c", "d", "e", "f"};
+            for (const QString &folder : folders)
+                writeRandomApp(repository, folder, random);
+            const auto tree = std::make_shared<SourceTree>(SourceTree::ofFolder(repository.path()).value());
+            QList<Job> jobs;
+            QStringList alone;
+            Builder solitary(repository.options);
+            for (const QString &folder : folders) {
+                jobs.append({std::make_shared<Kustomization>(Manifest(yaml(kustomization(folder, folder)))), tree, {}});
+                alone += outputsOf(solitary, {jobs.last()});
+            }
+            Builder sharing(repository.options);
+            QCOMPARE(outputsOf(sharing, jobs), alone);
+        }
+    }
+
+    void independentBuildsShareProcessesAndABrokenOneFailsAlone()
+    {
+        FluxRepository repository;
+        const int count = 8 * QThread::idealThreadCount();
+        for (int i = 0; i < count; ++i) {
+            const QString name = u"app%1"_s.arg(i);
+            repository.write("cluster/" + name + ".yaml", kustomization(name, name));
+            repository.write(name + "/a.yaml", i == 1 ? "# Nothing." : configMap(name, "text: \"a\\n---\\nb\\n\\n\""));
+        }
+        repository.render();
+        QCOMPARE(repository.processCount, count / 8);
+        QCOMPARE(namesIn(repository.row("app1")), QStringList());
+        QCOMPARE(fieldOf(repository.row("app3"), "data.text"), "a\n---\nb\n\n");
+
+        repository.write("app1/a.yaml", "broken: yes");
+        QCOMPARE(repository.rendered("app1").state, State::Failed);
+        QCOMPARE(repository.states().count("=ready"), count - 1);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestBatch)
+#include "tst_batch.moc"
