@@ -29,6 +29,8 @@ Result<Checkout> narrowedToOneCluster(const Checkout &checkout, const Target &ta
         return failure(Error::Kind::BadInput, u"%1 holds several clusters."_s.arg(target.entry),
                        u"Name one of them:\n  "_s + paths.join(u"\n  "));
     }
+    if (target.root.isEmpty())
+        return checkout.withEntry(entries.first().path);
     return Checkout::open({paths.first(), target.root, target.sourceFolders});
 }
 

@@ -168,13 +168,23 @@ void CheckoutPage::refresh()
     fillTable();
 
     m_hasSelected = m_hasSelected && hasGraph;
-    if (!m_hasSelected && hasGraph && !live->isBusy()) {
-        const auto rank = [this](const Row &row) {
-            return std::pair(urgency(row.state), -m_shown.graph.heldUpBy(row.id).size());
-        };
-        select(std::ranges::min(report().listedRows(), {}, rank).id);
-    }
+    if (!m_hasSelected && hasGraph && !live->isBusy())
+        selectWorst();
     showSelected();
+}
+
+/// The failure that holds up most, or else the most warnings. Selecting a healthy parent would only draw all its edges.
+void CheckoutPage::selectWorst()
+{
+    const auto rank = [this](const Row &row) {
+        const bool isQuiet = !isFailing(row.state);
+        return std::tuple(isQuiet, isQuiet ? 0 : urgency(row.state), -m_shown.graph.heldUpBy(row.id).size(),
+                          -row.warnings.size());
+    };
+    const QList<Row> rows = report().listedRows();
+    const Row worst = rows.isEmpty() ? Row() : std::ranges::min(rows, {}, rank);
+    if (isFailing(worst.state) || !worst.warnings.isEmpty() || rows.size() == 1)
+        select(worst.id);
 }
 
 QString CheckoutPage::clusterCaveat() const
@@ -194,7 +204,9 @@ QString CheckoutPage::caveat() const
     const LiveCheckout *live = m_repository.checkout();
     if (!live || !live->checkout())
         return {};
-    QStringList lines{live->caveat(), live->checkout()->rootNote(), clusterCaveat()};
+    QStringList lines{live->caveat(), clusterCaveat()};
+    if (const Checkout &checkout = *live->checkout(); checkout.absolutePath(checkout.root) != m_repository.folder())
+        lines.append(checkout.rootNote());
     if (!live->diff())
         lines.append(live->diff().error().text());
     if (m_side == Side::Both && !m_cluster->controller().status().limitedTo.isEmpty())

@@ -43,6 +43,7 @@ private:
     void refresh();
     void applyFilter();
     void select(const ObjectId &id);
+    void selectWorst();
     void showSelected();
     void fillTable();
     [[nodiscard]] const Flux::Report &report() const;

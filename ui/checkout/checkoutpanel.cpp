@@ -82,7 +82,9 @@ void CheckoutPanel::present(const Subject &subject, const Graph &graph)
 {
     const Flux::Row before = std::exchange(m_row, subject.row);
     setCurrentIndex(1);
-    m_summary->present(m_row);
+    Node headline = m_row;
+    headline.message = m_row.reason();
+    m_summary->present(headline);
     m_summary->showRelations(m_row.id, graph);
     m_againstCluster->showText(subject.againstCluster.join(u'\n'));
     const QString place = Flux::Location{Flux::baseName(m_row.location.file), m_row.location.line}.text();

@@ -108,9 +108,7 @@ QList<Paragraph> describeProblems(const Row &row)
 {
     QList<Paragraph> text;
     if (isFailing(row.state)) {
-        const QString prefix = row.location.text() + u": "_s;
-        text.append(
-            {{{u"Error  "_s, Style::Bad}, {row.message.mid(row.message.startsWith(prefix) ? prefix.size() : 0)}}});
+        text.append({{{u"Error  "_s, Style::Bad}, {row.reason()}}});
         text += linkTo(row.location);
     }
     for (const Problem &warning : row.warnings) {

@@ -3,6 +3,8 @@
 #include "controllers/kustomizations/build/generator.h"
 #include "controllers/kustomizations/source/artifactgenerator.h"
 
+#include <QThreadPool>
+
 namespace Pilothouse::Flux {
 namespace {
 
@@ -110,29 +112,48 @@ private:
         }
     }
 
-    /// One whose source is not defined goes last, since another's folder may yet define it.
+    /// A generation at a time. One whose source is not defined goes last, since another's folder may yet define it.
     void followAll()
     {
-        QList<ObjectId> deferred;
-        while (!m_unscanned.isEmpty() || !deferred.isEmpty()) {
-            const bool isLastResort = m_unscanned.isEmpty();
-            const ObjectId id = isLastResort ? deferred.takeFirst() : m_unscanned.takeFirst();
-            const ObjectId source = m_catalog.kustomizations[id].kustomization->source.value_or(Sources::bootstrap());
-            if (isLastResort || m_sources.knows(source, m_catalog.sourceDefinitions))
-                follow(m_catalog.kustomizations[id], m_sources.resolve(source, m_catalog.sourceDefinitions).tree);
-            else
-                deferred.append(id);
+        const auto sourceOf = [this](const ObjectId &id) {
+            return m_catalog.kustomizations[id].kustomization->source.value_or(Sources::bootstrap());
+        };
+        while (!m_unscanned.isEmpty()) {
+            const auto isKnown = [&](const ObjectId &id) {
+                return m_sources.knows(sourceOf(id), m_catalog.sourceDefinitions);
+            };
+            const qsizetype known = std::ranges::stable_partition(m_unscanned, isKnown).begin() - m_unscanned.begin();
+            const QList<ObjectId> generation = known > 0 ? m_unscanned.first(known) : m_unscanned;
+            m_unscanned.remove(0, generation.size());
+
+            // Parsing is most of the time that an unchanged checkout takes, so it gets every core.
+            std::vector<Inputs> found(generation.size());
+            QThreadPool pool;
+            for (qsizetype i = 0; i < generation.size(); ++i) {
+                Prediction &prediction = m_catalog.kustomizations[generation[i]];
+                prediction.tree = m_sources.resolve(sourceOf(generation[i]), m_catalog.sourceDefinitions).tree;
+                pool.start([prediction, &inputs = found[i]] { inputs = scan(prediction); });
+            }
+            pool.waitForDone();
+            for (qsizetype i = 0; i < generation.size(); ++i)
+                record(m_catalog.kustomizations[generation[i]], found[i]);
         }
     }
 
-    void follow(Prediction &prediction, const SourceTreePtr &tree)
+    static Inputs scan(const Prediction &prediction)
+    {
+        if (!prediction.tree)
+            return {};
+        const Checked<BuildFile> top = buildFileFor(*prediction.kustomization, *prediction.tree, {}, scanForDiscovery);
+        return top ? Inputs::of(*top, *prediction.tree, true) : Inputs();
+    }
+
+    void record(Prediction &prediction, const Inputs &inputs)
     {
         const Kustomization &kustomization = *prediction.kustomization;
+        const SourceTreePtr &tree = prediction.tree;
         if (!tree)
             return;
-        prediction.tree = tree;
-        const Checked<BuildFile> top = buildFileFor(kustomization, *tree, {}, scanForDiscovery);
-        const Inputs inputs = top ? Inputs::of(*top, *tree, true) : Inputs();
         for (const QString &path : BuildFile::pathsIn(*tree, kustomization.folder))
             prediction.reads.insert(tree->file(path)->origin());
         for (const SourceFilePtr &file : inputs.files)

@@ -7,6 +7,12 @@ QList<RenderedObject> Row::objects() const
     return output && state == State::Ready ? output->objects : QList<RenderedObject>();
 }
 
+QString Row::reason() const
+{
+    const QString prefix = location.text() + u": "_s;
+    return message.startsWith(prefix) ? message.sliced(prefix.size()) : message;
+}
+
 void Row::fail(State failing, const Problem &cause)
 {
     state = failing;

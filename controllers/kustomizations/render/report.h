@@ -15,6 +15,8 @@ struct Row : Node
     /// None unless it is ready.
     [[nodiscard]] QList<RenderedObject> objects() const;
     [[nodiscard]] QList<Variable> variables() const { return output ? output->variables : QList<Variable>(); }
+    /// The message, without the file and line that it may start with.
+    [[nodiscard]] QString reason() const;
     /// Sets the state, with a message that starts with the file and line.
     void fail(State failing, const Problem &cause);
 
