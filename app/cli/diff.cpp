@@ -34,6 +34,7 @@ QJsonDocument diffJson(const RenderDiff &diff)
         list.append(QJsonObject{{u"namespace"_s, kustomization.id.namespaceName},
                                 {u"name"_s, kustomization.id.name},
                                 {u"change"_s, changeName(kustomization.change)},
+                                {u"state"_s, stateName(kustomization.state)},
                                 {u"message"_s, kustomization.note},
                                 {u"objects"_s, objects}});
     }

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/selection.h"
+#include "controllers/kustomizations/render/report.h"
 #include "core/base/text.h"
 
 #include <QJsonArray>
@@ -28,6 +29,10 @@ Error withKindHint(Error error, const Graph &graph, const QString &name)
     namesakes.sort();
     if (!namesakes.isEmpty())
         error.advice = u"Did you mean %1?"_s.arg(namesakes.mid(0, 5).join(u" or "));
+    for (const Node &node : graph.nodes()) {
+        if (node.message.contains(u"failed to decode") || node.id.type == Flux::fileKind)
+            error.advice = u"It may be in a file that cannot be read. "_s + oneLine(node.message);
+    }
     return error;
 }
 

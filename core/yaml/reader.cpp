@@ -5,6 +5,7 @@
 #include <QJsonArray>
 #include <QJsonObject>
 #include <QMap>
+#include <QSet>
 
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
@@ -53,6 +54,7 @@ private:
         QString path;
         QJsonArray items = {};
         QMap<QString, QJsonValue> members = {}; ///< Inserting into a QJsonObject out of order is quadratic.
+        QSet<QString> writtenKeys = {}; ///< Unlike merged ones, these may not repeat.
         std::optional<QString> key = {};
         qsizetype size = 1;
         qsizetype height = 1;
@@ -65,6 +67,7 @@ private:
             throw YAML::ParserException(mark, "unexpected character");
         m_anchors.clear();
         m_lines.clear();
+        m_repeatedKeyLine = 0;
     }
 
     void OnDocumentEnd() override {}
@@ -151,7 +154,7 @@ private:
             m_anchors.insert(anchor, value);
         if (m_open.isEmpty()) {
             if (!value.json.isNull())
-                m_documents.append({value.json, m_lines, m_firstLine});
+                m_documents.append({value.json, m_lines, m_firstLine, m_repeatedKeyLine});
             return;
         }
 
@@ -164,6 +167,9 @@ private:
             if (value.json.isArray() || value.json.isObject())
                 throw YAML::ParserException(m_mark, "a key must be a scalar");
             parent.key = value.json.toVariant().toString();
+            if (parent.writtenKeys.contains(*parent.key) && m_repeatedKeyLine == 0)
+                m_repeatedKeyLine = m_mark.line + 1;
+            parent.writtenKeys.insert(*parent.key);
         } else if (const QString key = std::exchange(parent.key, std::nullopt).value_or(QString()); key == u"<<") {
             merge(parent, value.json);
         } else {
@@ -193,6 +199,7 @@ private:
     qsizetype m_total = 0;
     int m_documentStart = -1;
     int m_firstLine = 1;
+    int m_repeatedKeyLine = 0;
 };
 
 } // namespace

@@ -17,6 +17,7 @@ struct Document
     /// The line of each value in the first four levels, by its path: "clusters[0].cluster.server".
     QHash<QString, int> lines;
     int line = 1; ///< Where the value starts.
+    int repeatedKeyLine = 0; ///< Of the first key that a map has twice. The last value counts.
 };
 
 /// Reads YAML or JSON as Kubernetes does, with its scalar types and merge keys. Empty documents are left out.

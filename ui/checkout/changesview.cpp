@@ -59,7 +59,7 @@ void ChangesView::refresh()
     else if (live->isBusy())
         m_summary->showText(tr("Comparing with %1…").arg(base));
     else if (live->diff())
-        m_summary->showText(tr("%1 since %2.").arg(live->diff()->summary(), base));
+        m_summary->showText(live->diff()->summary(base));
     else
         m_summary->showText(tr("There is nothing to compare with."));
     m_text->setParagraphs(describeChanges(live->diff().value_or(Flux::RenderDiff())));

@@ -23,9 +23,6 @@ using namespace Flux;
 
 namespace {
 
-/// Here the healthy nodes are what one has come to see.
-constexpr qsizetype foldAbove = 400;
-
 const QString objectsColumn = u"Objects"_s;
 const QString noteColumn = u"Note"_s;
 
@@ -45,7 +42,7 @@ CheckoutPage::CheckoutPage(Repository &repository, Reconciler *cluster)
     , m_content(new QStackedWidget)
     , m_start(new StartScreen(repository))
     , m_views(new QStackedWidget)
-    , m_graph(new GraphPane(foldAbove))
+    , m_graph(new GraphPane(GraphPane::Fold::HelmReleases))
     , m_table(new RowTable({objectsColumn, noteColumn}, Clock::system(), tr("Kustomizations in the checkout")))
     , m_panel(new CheckoutPanel)
     , m_throttle(new QTimer(this))
@@ -167,7 +164,8 @@ void CheckoutPage::refresh()
     m_graph->setGraph(m_shown.graph, marks());
     fillTable();
 
-    m_hasSelected = m_hasSelected && hasGraph;
+    const bool hasVanished = !m_selected.name.isEmpty() && !m_shown.graph.nodes().contains(m_selected);
+    m_hasSelected = m_hasSelected && hasGraph && !hasVanished;
     if (!m_hasSelected && hasGraph && !live->isBusy())
         selectWorst();
     showSelected();

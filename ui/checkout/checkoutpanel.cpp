@@ -46,6 +46,7 @@ CheckoutPanel::CheckoutPanel()
     m_againstCluster->makeParagraph();
     m_summary->layout()->addWidget(m_againstCluster);
     m_summary->layout()->addWidget(m_edit);
+    m_yaml->setLineWrapMode(QTextEdit::NoWrap);
     m_objects->setObjectName(u"objects"_s);
     m_objects->setAccessibleName(tr("Rendered objects"));
     m_objects->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

@@ -136,7 +136,9 @@ QList<Paragraph> describeChanges(const RenderDiff &diff)
 {
     QList<Paragraph> text;
     for (const KustomizationDiff &kustomization : diff.kustomizations) {
-        text.append({{{kustomization.id.path(), Style::Heading}, wordFor(kustomization.change)}, Shape::Chapter});
+        const Span verdict = isFailing(kustomization.state) ? Span{u"  "_s + kustomization.verdict(), Style::Bad}
+                                                            : wordFor(kustomization.change);
+        text.append({{{kustomization.id.path(), Style::Heading}, verdict}, Shape::Chapter});
         if (text.size() < maxParagraphs)
             text += describeChanges(kustomization);
     }

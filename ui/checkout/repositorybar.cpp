@@ -115,6 +115,8 @@ QString RepositoryBar::statusText() const
     QStringList parts{counted(rows.size(), Flux::kustomizationKind.kind)};
     if (const qsizetype failing = std::ranges::count_if(rows, isFailing, &Node::state); failing > 0)
         parts.append(tr("%L1 failing").arg(failing));
+    if (const qsizetype skipped = std::ranges::count(rows, State::Skipped, &Node::state); skipped > 0)
+        parts.append(tr("%L1 skipped").arg(skipped));
     if (warnings > 0)
         parts.append(counted(warnings, u"warning"_s));
     const QString root = live.checkout() ? live.checkout()->absolutePath(live.checkout()->root) : m_repository.folder();

@@ -1,5 +1,6 @@
 #include "ui/kustomizations/graphpane.h"
 
+#include "controllers/kustomizations/fluxobject.h"
 #include "ui/kustomizations/graphview.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/theme.h"
@@ -35,8 +36,8 @@ protected:
 
 } // namespace
 
-GraphPane::GraphPane(qsizetype foldAbove)
-    : m_foldAbove(foldAbove)
+GraphPane::GraphPane(Fold fold)
+    : m_fold(fold)
     , m_scene(new GraphScene(this))
     , m_view(new GraphView(m_scene))
     , m_progress(new Label({}, Label::Tone::Muted))
@@ -129,18 +130,23 @@ void GraphPane::refresh()
 QSet<ObjectId> GraphPane::visibleNodes()
 {
     QSet<ObjectId> all = nodesAround(m_graph, m_filter.namespaceName);
-    m_unfold->setVisible(all.size() > m_foldAbove);
+    m_unfold->setVisible(all.size() > foldAbove);
     m_unfold->setText(tr("Fold healthy"));
-    if (all.size() <= m_foldAbove || m_unfold->isChecked())
+    if (all.size() <= foldAbove || m_unfold->isChecked())
         return all;
 
+    constexpr qsizetype mostUnfolded = 400;
+    QSet<ObjectId> skeleton = all;
+    skeleton.removeIf([](const ObjectId &id) { return id.type == Flux::helmReleaseKind; });
+    if (m_fold == Fold::HelmReleases && skeleton.size() <= mostUnfolded)
+        m_unfolded += skeleton;
     m_unfolded += troubledNodes(m_graph, all);
     m_unfolded += QSet<ObjectId>(m_marks.keyBegin(), m_marks.keyEnd());
     m_unfolded.insert(m_selected);
     for (const Link &link : m_graph.nodes().value(m_selected).links)
         m_unfolded.insert(link.needed);
     QSet<ObjectId> visible = all & m_unfolded;
-    qsizetype room = m_filter.isSearching() ? m_foldAbove : 0;
+    qsizetype room = m_filter.isSearching() ? foldAbove : 0;
     for (const Node &node : m_graph.nodes()) {
         if (room > 0 && all.contains(node.id) && m_filter.matches(node)) {
             visible.insert(node.id);
@@ -154,8 +160,8 @@ QSet<ObjectId> GraphPane::visibleNodes()
 Task<> GraphPane::arrange(GraphShape shape, StopToken stop)
 {
     m_isArranging = true;
-    m_progress->setText(shape.nodes.size() > m_foldAbove ? tr("Laying out %L1 nodes…").arg(shape.nodes.size())
-                                                         : QString());
+    m_progress->setText(shape.nodes.size() > foldAbove ? tr("Laying out %L1 nodes…").arg(shape.nodes.size())
+                                                       : QString());
     if (!co_await m_scene->arrange(std::move(shape), stop))
         co_return;
     m_isArranging = false;

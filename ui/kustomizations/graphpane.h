@@ -17,8 +17,15 @@ class GraphPane : public QWidget
     Q_OBJECT
 
 public:
-    /// With more nodes than \a foldAbove, the healthy ones are folded away until they are asked for.
-    explicit GraphPane(qsizetype foldAbove = 60);
+    /// With more nodes than this, some are folded away until they are asked for.
+    static constexpr qsizetype foldAbove = 60;
+
+    enum class Fold {
+        Healthy,
+        HelmReleases, ///< Only those, for as long as the rest is a few hundred.
+    };
+
+    explicit GraphPane(Fold fold = Fold::Healthy);
 
     /// A node with a mark has it written on its edge, and is never folded away.
     void setGraph(const Graph &graph, const QHash<ObjectId, QString> &marks = {});
@@ -37,7 +44,7 @@ private:
     QSet<ObjectId> visibleNodes();
     Task<> arrange(GraphShape shape, StopToken stop);
 
-    qsizetype m_foldAbove;
+    Fold m_fold;
     GraphScene *m_scene;
     GraphView *m_view;
     Label *m_progress;

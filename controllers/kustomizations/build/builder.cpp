@@ -6,12 +6,20 @@
 #include "controllers/kustomizations/build/kustomize.h"
 #include "controllers/kustomizations/build/schemaneed.h"
 #include "controllers/kustomizations/build/stage.h"
+#include "controllers/kustomizations/source/artifactgenerator.h"
 #include "controllers/kustomizations/source/digest.h"
 
 #include <QFileInfo>
 
 namespace Pilothouse::Flux {
 namespace {
+
+bool mayBeNeededByOthers(const Definition &definition)
+{
+    const GroupKind &type = definition.id.type;
+    return type == kustomizationKind || type == gitRepositoryKind || type == artifactGeneratorKind
+           || ((type == configMapKind || type == secretKind) && !definition.hasHashInName);
+}
 
 Schema schemaFor(const Inputs &inputs)
 {
@@ -23,9 +31,18 @@ Schema schemaFor(const Inputs &inputs)
 QByteArray Job::key() const
 {
     Digest digest;
-    digest << kustomization->fingerprint << reinterpret_cast<qint64>(tree.get());
-    for (const Manifest &source : variableSources)
-        digest << source.id.text() << compactJson(source.json);
+    digest << kustomization->fingerprint << reinterpret_cast<qint64>(tree.get()) << static_cast<qint64>(isProbe);
+    return (digest << variablesDigest()).result();
+}
+
+QByteArray Job::variablesDigest() const
+{
+    Digest digest;
+    for (const Manifest &source : variableSources) {
+        for (const auto &[name, value] : valuesOf(source).asKeyValueRange())
+            digest << name << value;
+        digest << source.id.text();
+    }
     return digest.result();
 }
 
@@ -45,20 +62,25 @@ void Builder::render(const QList<Job> &jobs, const std::function<void(qsizetype,
             return;
         const Job &job = jobs[build.index];
         const Checked<QList<BuiltObject>> &objects = *build.objects;
-        deliver(build.index, objects
-                                 ? postBuild(*objects, *job.kustomization, job.variableSources, build.inputs, m_options)
-                                 : Output{.failure = objects.error()});
+        Output output = objects ? postBuild(*objects, *job.kustomization, job.variableSources, build.inputs, m_options)
+                                : Output{.failure = objects.error()};
+        output.warnings += build.inputs.buildFiles.first().droppedKeys;
+        output.inputsDigest = build.key;
+        deliver(build.index, output);
     };
 
     QList<Build> unknown;
     for (qsizetype index = 0; index < jobs.size() && !stop.stop_requested(); ++index) {
         const Checked<Inputs> inputs = inputsOf(jobs[index]);
         if (!inputs) {
-            deliver(index, {.failure = inputs.error()});
+            deliver(index, {.failure = inputs.error(), .inputsDigest = inputs.error().message.toUtf8()});
             continue;
         }
         Build build{index, *inputs, keyOf(*inputs)};
-        if (const std::optional<QByteArray> known = m_cache.find(build.key))
+        if (jobs[index].isProbe && !inputs->hasRemoteBase
+            && std::ranges::none_of(inputs->definitions, mayBeNeededByOthers))
+            deliver(index, {.inputsDigest = build.key});
+        else if (const std::optional<QByteArray> known = m_cache.find(build.key))
             build.objects = BuiltObject::allIn(*known, *inputs);
         else
             unknown.append(build);
@@ -143,7 +165,9 @@ void Builder::keep(const Build &build, const QByteArray &built, const QList<Buil
     if (build.inputs.hasRemoteBase)
         return;
     const auto isPlainSecret = [](const BuiltObject &object) { return !plainSecretsOf(object.manifest).isEmpty(); };
-    const bool isSecret = mayHoldSecrets(build.inputs) || std::ranges::any_of(objects, isPlainSecret);
+    // Replacements can copy a Secret's value anywhere, and a parent can substitute one into its child's spec.
+    const bool isSecret = m_options.showsSecrets || !m_options.supplied.isEmpty()
+                          || !plainSecretsIn(build.inputs).isEmpty() || std::ranges::any_of(objects, isPlainSecret);
     m_cache.store(build.key, built, isSecret ? BuildCache::Keep::InMemory : BuildCache::Keep::OnDiskToo);
 }
 
@@ -155,19 +179,6 @@ QByteArray Builder::keyOf(const Inputs &inputs) const
     for (const auto &[path, file] : inputs.files.asKeyValueRange())
         digest << path << file->digest();
     return digest.result();
-}
-
-/// Replacements can copy a Secret's value anywhere, and a parent can substitute one into its child's spec.
-bool Builder::mayHoldSecrets(const Inputs &inputs) const
-{
-    const QByteArray spec = compactJson(inputs.buildFiles.first().fields);
-    const auto isInSpec = [&spec](QString value) {
-        const QByteArray member = compactJson({{u""_s, value.remove(u'\n')}});
-        const QByteArray escaped = member.sliced(std::size("{\"\":\"") - 1).chopped(2);
-        return !escaped.isEmpty() && spec.contains(escaped);
-    };
-    return m_options.showsSecrets || std::ranges::any_of(m_options.supplied, isInSpec)
-           || !plainSecretsIn(inputs).isEmpty();
 }
 
 } // namespace Pilothouse::Flux

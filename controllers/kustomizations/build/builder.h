@@ -11,10 +11,12 @@ struct Job
 {
     /// Equal for two jobs of one render that would come to the same.
     [[nodiscard]] QByteArray key() const;
+    [[nodiscard]] QByteArray variablesDigest() const;
 
     KustomizationPtr kustomization;
     SourceTreePtr tree;
     QList<Manifest> variableSources;
+    bool isProbe = false; ///< Only the digest of its inputs is wanted, unless it may emit something that others need.
 };
 
 /// Renders Kustomizations, and remembers what kustomize made of each set of inputs. Safe on any thread.
@@ -48,7 +50,6 @@ private:
     void noteProcess();
     void keep(const Build &build, const QByteArray &built, const QList<BuiltObject> &objects);
     [[nodiscard]] QByteArray keyOf(const Inputs &inputs) const;
-    [[nodiscard]] bool mayHoldSecrets(const Inputs &inputs) const;
 
     BuildOptions m_options;
     QString m_programIdentity;

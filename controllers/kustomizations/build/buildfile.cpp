@@ -1,5 +1,7 @@
 #include "controllers/kustomizations/build/buildfile.h"
 
+#include "core/base/text.h"
+
 #include <QJsonArray>
 
 namespace Pilothouse::Flux {
@@ -122,7 +124,22 @@ Checked<BuildFile> BuildFile::read(const SourceTree &tree, const QString &folder
     const Origin origin{{file->origin(), document.line}, document.lines};
     if (!document.value.isObject())
         return problem(u"A build file must be a map, with fields such as \"resources\"."_s, origin.start);
-    return BuildFile{paths.first(), conformed(document.value, buildFileShape()).toObject(), origin};
+
+    BuildFile read{paths.first(), conformed(document.value, buildFileShape()).toObject(), origin};
+    const QStringList known = buildFileShape().toObject().keys();
+    for (const QString &key : document.value.toObject().keys()) {
+        const QJsonValue value = document.value[key];
+        const QString field = known.value(known.indexOf(key, 0, Qt::CaseInsensitive));
+        if (buildFileShape()[field].isArray() && !value.isArray() && !value.isNull())
+            return problem(u"%1 must be a list. Is a dash missing?"_s.arg(key), origin.of(key));
+        if (field.isEmpty()) {
+            const QString nearest = nearestName(key, known);
+            const QString suggestion = nearest.isEmpty() ? nearest : u" Did you mean %1?"_s.arg(nearest);
+            read.droppedKeys.append(
+                {u"A build file has no field %1, and Flux ignores it."_s.arg(key) + suggestion, origin.of(key)});
+        }
+    }
+    return read;
 }
 
 } // namespace Pilothouse::Flux

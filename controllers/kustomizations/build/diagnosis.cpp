@@ -14,9 +14,10 @@ namespace {
 std::optional<Problem> undecodable(const SourceFile &file)
 {
     const auto because = [&file](const QString &cause, const Location &location) {
-        return Problem{u"failed to decode Kubernetes YAML from %1: %2."_s.arg(file.origin(), cause), location};
+        return Problem{u"failed to decode Kubernetes YAML from %1: %2."_s.arg(baseName(file.origin()), cause),
+                       location};
     };
-    if (const std::optional<Problem> fault = file.parseFault())
+    if (const std::optional<Problem> fault = file.faultForKustomize())
         return because(fault->message, fault->location);
     for (const Manifest &manifest : file.manifests()) {
         if (manifest.id.type.kind.isEmpty())
@@ -34,8 +35,9 @@ QString causeIn(QString text, const Inputs &inputs)
         + uR"(accumulating (resources|components)( from '[^']*')?: |)"_s
         + uR"(recursed (accumulation of path|merging from path) '[^']*': |accumulateDirectory: )"_s);
     static const QRegularExpression dumpedConfig(uR"( with config: `[\s\S]*\n`)"_s);
-    static const QRegularExpression dumpedObject(uR"((?i)(map\[|\{\\*"|\n\s*apiVersion:|\[(patch|path): )[\s\S]*)"_s);
-    text = text.sliced(std::max<qsizetype>(text.indexOf(u"Error: "), 0)).remove(u"Error: "_s);
+    static const QRegularExpression dumpedObject(
+        uR"((?i)(map\[|\{\\*"|\n\s*apiVersion:|\[(patch|path): |\[\d+ \d+ )[\s\S]*)"_s);
+    text = text.section(u"Error: "_s, text.contains(u"Error: ") ? 1 : 0).remove(u"map[string]interface {}(nil): "_s);
     text.remove(dumpedConfig).replace(dumpedObject, u"…"_s);
 
     QStringList secrets = plainSecretsIn(inputs);
@@ -105,7 +107,7 @@ Problem diagnose(const QString &standardError, const Inputs &inputs)
             return *fault;
     }
     for (const Patch &patch : inputs.patches) {
-        if (const std::optional<Problem> fault = patch.text->parseFault()) {
+        if (const std::optional<Problem> fault = patch.text->faultForKustomize()) {
             return {u"The patch is not valid YAML: %1."_s.arg(fault->message),
                     patch.text->origin().isEmpty() ? patch.location : fault->location};
         }

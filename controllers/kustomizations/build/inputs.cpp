@@ -42,6 +42,7 @@ private:
     {
         QString namespaceName;
         bool isInComponent = false;
+        bool dropsHashes = false;
         int depth = 0;
         std::optional<QString> pluginFolder = {}; ///< Set while its resources are plugins, which run in that folder.
     };
@@ -66,6 +67,7 @@ private:
         if (layer.namespaceName.isEmpty())
             layer.namespaceName = file.fields[u"namespace"].toString();
         layer.isInComponent = layer.isInComponent || file.isComponent();
+        layer.dropsHashes = file.fields[u"generatorOptions"][u"disableNameSuffixHash"].toBool();
         ++layer.depth;
         const auto forEach = [&file](const QStringList &fields, const auto &handle) {
             for (const QString &field : fields) {
@@ -166,8 +168,12 @@ private:
             addPlugins(addYaml(reference), {{}, *layer.pluginFolder, reference.location});
         } else if (const SourceFilePtr file = addYaml(reference)) {
             m_inputs.resourceFiles.append(file);
-            for (const Manifest &manifest : file->manifests())
+            const QList<Manifest> manifests = file->manifests();
+            for (const Manifest &manifest : manifests)
                 define({manifest}, layer);
+            if (manifests.size() > 1 && file->isUtf16())
+                refuse(u"It is saved as UTF-16, of which kustomize reads only the first document. Save it as UTF-8."_s,
+                       manifests[1].origin.start);
         }
     }
 
@@ -183,7 +189,7 @@ private:
             return;
         }
         m_inputs.files.insert(file->path, m_tree.file(file->path));
-        const auto rewrites = [&file](const QString &field) {
+        const auto rewrites = [](const QString &field) {
             return field.startsWith(u"patches") || field == u"replacements" || field == u"transformers";
         };
         if (layer.pluginFolder && std::ranges::any_of(file->fields.keys(), rewrites))
@@ -217,6 +223,7 @@ private:
         definition.id = {type, entry[u"namespace"].toString(), entry[u"name"].toString()};
         definition.origin = {at.location};
         definition.isGenerated = true;
+        definition.hasHashInName = !layer.dropsHashes && !entry[u"options"][u"disableNameSuffixHash"].toBool();
         define(definition, layer);
         addGeneratorFiles(entry, at, type == secretKind);
     }
@@ -261,8 +268,9 @@ private:
         for (const Manifest &plugin : file->manifests()) {
             m_inputs.plugins.append(plugin);
             const Location location = file->origin().isEmpty() ? at.location : plugin.origin.start;
-            QStringList paths = textsUnder(
-                plugin.json, {u"path"_s, u"paths"_s, u"targetFilePath"_s, u"patch"_s, u"patches"_s, u"jsonOp"_s});
+            QStringList paths = textsUnder(plugin.json, {u"path"_s, u"paths"_s, u"targetFilePath"_s});
+            for (const QString &text : textsUnder(plugin.json, {u"patch"_s, u"patches"_s, u"jsonOp"_s}))
+                checked(fileHolding(text.toUtf8(), {}), location);
             for (const QString &key : plugin.json.keys().filter(u"replacements"_s, Qt::CaseInsensitive)) {
                 for (const QJsonValue replacement : plugin.json[key].toArray())
                     paths += textsUnder(replacement, {u"path"_s});

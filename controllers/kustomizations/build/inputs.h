@@ -11,6 +11,7 @@ struct Definition : Manifest
 {
     bool isInComponent = false;
     bool isGenerated = false; ///< By a ConfigMap or Secret generator, so it has no JSON yet.
+    bool hasHashInName = false; ///< As most generated ones do, so that no Kustomization can name it.
 };
 
 struct Patch

@@ -2,9 +2,47 @@
 
 #include "controllers/kustomizations/source/digest.h"
 #include "controllers/kustomizations/source/paths.h"
+#include "core/base/text.h"
 #include "core/runtime/fields.h"
 
 namespace Pilothouse::Flux {
+namespace {
+
+QList<Problem> slipsIn(const QJsonValue &spec, const Origin &origin)
+{
+    static const QStringList fields =
+        u"buildMetadata commonMetadata components decryption deletionPolicy dependsOn force healthCheckExprs "
+        "healthChecks ignore ignoreMissingComponents images interval kubeConfig namePrefix nameSuffix patches path "
+        "postBuild prune retryInterval serviceAccountName sourceRef suspend targetNamespace timeout wait"_s.split(u' ');
+    QList<Problem> slips;
+    const auto note = [&](const QString &field, const QString &message) {
+        slips.append({message, origin.of(u"spec."_s + field)});
+    };
+    for (const QString &key : spec.toObject().keys()) {
+        const QString nearest = fields.contains(key) ? QString() : nearestName(key, fields);
+        if (!fields.contains(key))
+            note(key, u"A Kustomization has no field %1."_s.arg(key)
+                          + (nearest.isEmpty() ? nearest : u" Did you mean %1?"_s.arg(nearest)));
+    }
+    for (const QString &key : {u"dependsOn"_s, u"components"_s, u"patches"_s, u"images"_s}) {
+        if (spec[key].isObject() || spec[key].isString())
+            note(key, u"%1 must be a list. Is a dash missing?"_s.arg(key));
+    }
+    if (spec[u"dependsOn"][0].isString())
+        note(u"dependsOn"_s, u"Each dependency is written like {name: %1}."_s.arg(spec[u"dependsOn"][0].toString()));
+    if (const QJsonValue kind = spec[u"sourceRef"][u"kind"];
+        kind.isString() && !fluxKinds().contains({sourceGroup, kind.toString()}))
+        note(u"sourceRef.kind"_s, u"%1 is no kind of source."_s.arg(kind.toString()));
+    const QJsonValue variables = spec[u"postBuild"][u"substitute"];
+    for (const QString &name : variables.toObject().keys()) {
+        if (!variables[name].isString() && !variables[name].isNull())
+            note(u"postBuild.substitute."_s + name,
+                 u"The value of %1 is not a string, so the API server will refuse it. Quote it."_s.arg(name));
+    }
+    return slips;
+}
+
+} // namespace
 
 TextMap textMapOf(const QJsonValue &map)
 {
@@ -53,10 +91,7 @@ Kustomization::Kustomization(const Manifest &manifest)
     hasPostBuild = postBuild.isObject();
     alwaysSubstitutes = postBuild[u"substituteStrategy"] == "Always"_L1;
     substitute = textMapOf(postBuild[u"substitute"]);
-    for (const QString &name : substitute.keys()) {
-        if (const QJsonValue value = postBuild[u"substitute"][name]; !value.isString() && !value.isNull())
-            unquotedSubstitutes.append(name);
-    }
+    slips = slipsIn(spec, origin);
 }
 
 bool Kustomization::isOne(const Manifest &manifest)

@@ -49,8 +49,9 @@ struct Kustomization
     bool hasPostBuild = false;
     bool alwaysSubstitutes = false;
     TextMap substitute;
-    QStringList unquotedSubstitutes; ///< Their values are not strings, which the API server insists on.
     QList<VariableSource> substituteFrom;
+
+    QList<Problem> slips; ///< What the API server would refuse, and a render would pass over.
 };
 
 using KustomizationPtr = std::shared_ptr<const Kustomization>;

@@ -36,6 +36,7 @@ struct Output
     QList<KustomizationPtr> children = {};
     QList<Variable> variables = {};
     QList<Problem> warnings = {};
+    QByteArray inputsDigest = {};
 };
 
 using OutputPtr = std::shared_ptr<const Output>;

@@ -122,8 +122,13 @@ private:
         addToMetadata(object.json, labelsKey, m_kustomization.commonLabels);
         addToMetadata(object.json, annotationsKey, m_kustomization.commonAnnotations);
         m_output.objects.append(object);
-        if (id.type == kustomizationKind)
+        if (id.type == kustomizationKind) {
+            // It is built from its real patches, whose Secrets are wiped in their turn.
+            const FieldPath patches{u"spec"_s, u"patches"_s};
+            if (object.hidden.contains(patches))
+                setField(object.json, patches, fieldAt(manifest->json, patches));
             m_output.children.append(std::make_shared<Kustomization>(object));
+        }
         return {};
     }
 
@@ -199,7 +204,7 @@ private:
         m_usedPlaceholder =
             m_usedPlaceholder || (use == Variable::Use::Substituted && isPlaceholder(m_values.value(name)));
         if (!variable.value && variable.location.file.isEmpty())
-            variable.location = user.origin.start;
+            variable.location = locate(name, user);
         if (use == Variable::Use::Unset && variable.use != use) {
             const QString message = u"${%1} is %2, so in %3 it expands to nothing."_s;
             const Location location = locate(name, user);
@@ -276,9 +281,9 @@ Checked<QList<BuiltObject>> BuiltObject::allIn(const QByteArray &built, const In
 {
     const Origins origins(inputs);
     QList<BuiltObject> objects;
-    for (QString text : QString::fromUtf8(built).split(u"\n---\n"_s, Qt::SkipEmptyParts)) {
-        if (!text.endsWith(u'\n'))
-            text += u'\n';
+    const QStringList pieces = QString::fromUtf8(built + "---\n").split(u"\n---\n"_s);
+    for (QString text : pieces.first(pieces.size() - 1)) {
+        text += u'\n';
         const auto documents = Yaml::read(text.toUtf8());
         if (!documents) {
             return problem(u"What kustomize printed cannot be read: "_s + documents.error().message,

@@ -1,6 +1,7 @@
 #include "controllers/kustomizations/build/secrets.h"
 
 #include "controllers/kustomizations/source/digest.h"
+#include "controllers/kustomizations/source/sourcefile.h"
 
 #include <QRegularExpression>
 
@@ -38,6 +39,44 @@ QJsonValue withoutCiphertext(const QJsonValue &value, const FieldPath &path, Ren
     for (auto member = members.begin(); member != members.end(); ++member)
         *member = withoutCiphertext(*member, path + FieldPath{member.key()}, object);
     return members;
+}
+
+/// Whatever its shape. Where a value should stand, a slip can turn a password into a key, so keys count there too.
+QStringList textsIn(const QJsonValue &value)
+{
+    QStringList texts = value.toObject().keys() << scalarText(value);
+    for (const QJsonValue member : value.toObject())
+        texts += textsIn(member);
+    for (const QJsonValue item : value.toArray())
+        texts += textsIn(item);
+    return texts;
+}
+
+QStringList plainSecretsInPatch(const QJsonValue &patch)
+{
+    const QString text = patch[u"patch"].toString();
+    QStringList secrets;
+    if (text.contains(secretKind.kind)) {
+        for (const Manifest &manifest : fileHolding(text.toUtf8(), {})->manifests())
+            secrets += plainSecretsOf(manifest);
+    }
+    return secrets;
+}
+
+void wipePatches(RenderedObject &kustomization)
+{
+    const FieldPath path{u"spec"_s, u"patches"_s};
+    QJsonArray patches = fieldAt(kustomization.json, path).toArray();
+    for (QJsonValueRef entry : patches) {
+        QJsonObject patch = entry.toObject();
+        if (plainSecretsInPatch(patch).isEmpty())
+            continue;
+        kustomization.hidden.insert(path, digestOf(kustomization.hidden.value(path) + compactJson(patch)));
+        patch[u"patch"] = placeholderFor(u"patch"_s);
+        entry = patch;
+    }
+    if (kustomization.hidden.contains(path))
+        setField(kustomization.json, path, patches);
 }
 
 void wipeValues(RenderedObject &secret, const QString &field, bool showsSecrets)
@@ -86,6 +125,8 @@ RenderedObject wiped(const Manifest &manifest, bool showsSecrets)
         if (!showsSecrets && !fieldAt(object.json, copy).isUndefined())
             setField(object.json, copy, placeholderFor(u"last-applied-configuration"_s));
     }
+    if (manifest.id.type == kustomizationKind && !showsSecrets)
+        wipePatches(object);
     if (manifest.json.contains(u"sops") || manifest.id.type == configMapKind || manifest.id.type == secretKind)
         object.json = withoutCiphertext(object.json, {}, object).toObject();
     object.hasPlaceholder = !object.hidden.isEmpty();
@@ -105,15 +146,27 @@ TextMap valuesOf(const Manifest &manifest)
 
 QStringList plainSecretsOf(const Manifest &manifest)
 {
-    if (manifest.id.type != secretKind)
-        return {};
-    QStringList secrets = textMapOf(manifest.json[u"stringData"]).values();
-    secrets << manifest.json[u"data"].toString() << manifest.json[u"stringData"].toString();
-    for (const QString &value : textMapOf(manifest.json[u"data"])) {
-        if (!isEncrypted(decoded(value)))
-            secrets << value << decoded(value);
+    QStringList secrets;
+    if (manifest.id.type == kustomizationKind) {
+        for (const QJsonValue patch : manifest.json[u"spec"][u"patches"].toArray())
+            secrets += plainSecretsInPatch(patch);
     }
-    secrets.removeIf([](const QString &value) { return value.isEmpty() || isEncrypted(value); });
+    if (manifest.id.type != secretKind)
+        return secrets;
+
+    static const QRegularExpression onlyVariable(uR"(\A\$+\{\w+\}\z)"_s);
+    for (const QString &field : {u"data"_s, u"stringData"_s}) {
+        const QJsonValue written = manifest.json[field];
+        QStringList values = written.isObject() ? QStringList() : textsIn(written);
+        for (const QJsonValue value : written.toObject())
+            values += textsIn(value);
+        for (const QString &value : std::as_const(values)) {
+            const QString meant = field == u"data" ? decoded(value) : value;
+            if (!value.contains(onlyVariable) && !isEncrypted(meant))
+                secrets << value << meant;
+        }
+    }
+    secrets.removeAll(QString());
     return secrets;
 }
 

@@ -22,7 +22,7 @@ bool isPlaceholder(const QString &value);
 /// The data of a ConfigMap, or the decoded data of a Secret.
 TextMap valuesOf(const Manifest &manifest);
 
-/// The values of a Secret that SOPS has not encrypted, as written and decoded. Empty for any other kind.
+/// The values that SOPS has not encrypted, as written and decoded: of a Secret, or of one in a Kustomization's patches.
 QStringList plainSecretsOf(const Manifest &manifest);
 bool isEncrypted(const QString &value);
 

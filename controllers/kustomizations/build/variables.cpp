@@ -47,8 +47,9 @@ Checked<Variables> Variables::of(const Kustomization &kustomization, const QList
     for (int index = 0; const VariableSource &reference : kustomization.substituteFrom) {
         const Location location = kustomization.origin.of(u"spec.postBuild.substituteFrom[%1]"_s.arg(index++));
         const QString name = reference.id.type.kind + u' ' + reference.id.name;
-        const Manifest *source = findIn(sources, reference.id);
-        if (!source && (source = findIn(own, reference.id)) && !reference.optional) {
+        const Manifest *given = findIn(sources, reference.id);
+        const Manifest *source = given ? given : findIn(own, reference.id);
+        if (source && !given && !reference.optional) {
             const QString message = u"It makes %1 itself, so on a fresh cluster it fails until that exists."_s;
             variables.warnings.append({message.arg(name), location});
         }
@@ -66,10 +67,6 @@ Checked<Variables> Variables::of(const Kustomization &kustomization, const QList
         return kustomization.origin.of(u"spec.postBuild.substitute."_s + name);
     };
     set(variables, kustomization.substitute, u"postBuild.substitute"_s, inlineLocation);
-    for (const QString &name : kustomization.unquotedSubstitutes) {
-        const QString message = u"The value of %1 is not a string, so the API server will refuse it. Quote it."_s;
-        variables.warnings.append({message.arg(name), inlineLocation(name)});
-    }
 
     for (const Variable &variable : std::as_const(variables.byName)) {
         if (!variable.name.contains(validName)) {

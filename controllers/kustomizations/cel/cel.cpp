@@ -59,6 +59,12 @@ Value ofTexts(const QString &name, const QString &left, const QString &right)
     return name == u"endsWith" ? left.endsWith(right) : noOverload(name);
 }
 
+/// Past this a double skips integers.
+Value exactly(double number)
+{
+    return std::abs(number) < 0x1p53 ? Value(number) : std::unexpected(u"a number is too large"_s);
+}
+
 Value applied(const QString &name, const QJsonValue &left, const QJsonValue &right)
 {
     if (name == u"!")
@@ -78,7 +84,7 @@ Value applied(const QString &name, const QJsonValue &left, const QJsonValue &rig
     if (left.isString() && right.isString())
         return ofTexts(name, left.toString(), right.toString());
     if (left.isDouble() && right.isDouble() && (name == u"+" || name == u"-"))
-        return name == u"+" ? left.toDouble() + right.toDouble() : left.toDouble() - right.toDouble();
+        return exactly(name == u"+" ? left.toDouble() + right.toDouble() : left.toDouble() - right.toDouble());
     if (left.isArray() && right.isArray() && name == u"+")
         return QJsonArray::fromVariantList(left.toArray().toVariantList() + right.toArray().toVariantList());
     return noOverload(name);

@@ -62,22 +62,22 @@ QString diffAsText(const RenderDiff &diff, const QString &base)
     QStringList lines;
     for (const KustomizationDiff &kustomization : diff.kustomizations) {
         const ObjectId &id = kustomization.id;
-        lines << oneLine(u"=== %1 %2 (%3)"_s.arg(id.type.kind, id.path(), changeName(kustomization.change)));
+        lines << oneLine(u"=== %1 %2 (%3)"_s.arg(id.type.kind, id.path(), kustomization.verdict()));
         if (!kustomization.note.isEmpty())
             lines << oneLine(kustomization.note);
         for (const ObjectDiff &object : kustomization.objects)
             lines << QString() << headingOf(object) << textOf(object);
         lines << QString();
     }
-    return (lines << u"%1 since %2."_s.arg(diff.summary(), oneLine(base))).join(u'\n');
+    return (lines << diff.summary(oneLine(base))).join(u'\n');
 }
 
 QString diffAsMarkdown(const RenderDiff &diff, const QString &base)
 {
-    QString text = u"## Rendered changes\n\n%1 since %2.\n"_s.arg(diff.summary(), code(base));
+    QString text = u"## Rendered changes\n\n%1\n"_s.arg(diff.summary(code(base)));
     qsizetype leftOut = 0;
     for (const KustomizationDiff &kustomization : diff.kustomizations) {
-        QString heading = u"\n### %1 %2\n"_s.arg(code(kustomization.id.path()), changeName(kustomization.change));
+        QString heading = u"\n### %1 %2\n"_s.arg(code(kustomization.id.path()), kustomization.verdict());
         if (!kustomization.note.isEmpty())
             heading += u"\n> %1\n"_s.arg(code(kustomization.note));
         if (text.size() + heading.size() > maxMarkdownLength) {

@@ -8,7 +8,7 @@ namespace {
 const Row *find(const Report &report, const ObjectId &id)
 {
     const auto row = report.rows.constFind(id);
-    return row == report.rows.cend() || !row->isListed() ? nullptr : &*row;
+    return row == report.rows.cend() || !row->isListed() || row->isOrphan ? nullptr : &*row;
 }
 
 QMap<ObjectId, RenderedObject> objectsOf(const Row *row)
@@ -17,7 +17,7 @@ QMap<ObjectId, RenderedObject> objectsOf(const Row *row)
     if (!row)
         return objects;
     // One that has no parent is in nobody's output, and a change to it would otherwise go unseen.
-    if (row->kustomization && !row->parent && row->state == State::Ready)
+    if (row->kustomization && !row->parent)
         objects.insert(row->id, wiped(Manifest(row->kustomization->json, row->kustomization->origin), false));
     for (const RenderedObject &object : row->objects())
         objects.insert(object.id, object);
@@ -71,7 +71,15 @@ std::optional<KustomizationDiff> diffOf(const ObjectId &id, const Report &base, 
         diff.note = u"Not compared, as it is %1. %2"_s
                         .arg(after->stateText(), after->state == State::Suspended ? QString() : after->message)
                         .trimmed();
-        const bool isNews = !before || before->state != after->state || isFailing(after->state);
+        diff.state = after->state;
+        if (before) {
+            // Its own spec can still be compared.
+            Row bare = *before;
+            bare.output = {};
+            diff.objects = differences(&bare, after);
+        }
+        const bool isNews =
+            !before || before->state != after->state || isFailing(after->state) || !diff.objects.isEmpty();
         return isNews ? std::optional(diff) : std::nullopt;
     }
     diff.objects = differences(before, after);
@@ -90,22 +98,35 @@ RenderDiff RenderDiff::between(const Report &base, const Report &checkout)
     for (const ObjectId &id : both.keys()) {
         if (const std::optional<KustomizationDiff> found = diffOf(id, base, checkout))
             diff.kustomizations.insert(id, *found);
+        else if (const Row *row = find(checkout, id); row && row->state != State::Ready)
+            ++diff.uncompared;
     }
     return diff;
 }
 
-QString RenderDiff::summary() const
+QString RenderDiff::summary(const QString &base) const
 {
-    QMap<Change, qsizetype> counts;
+    QMap<Change, qsizetype> changes;
+    QMap<State, qsizetype> states;
     for (const KustomizationDiff &kustomization : kustomizations) {
+        ++states[kustomization.state];
         for (const ObjectDiff &object : kustomization.objects)
-            ++counts[object.change];
+            ++changes[object.change];
     }
-    if (kustomizations.isEmpty())
-        return u"No changes"_s;
-    return u"%1 added, %2 changed and %3 removed, in %4"_s.arg(
-        counted(counts[Change::Added], u"object"_s), QString::number(counts[Change::Changed]),
-        QString::number(counts[Change::Removed]), counted(kustomizations.size(), kustomizationKind.kind));
+    QStringList sentences;
+    if (states[State::Failed] + states[State::Blocked] > 0)
+        sentences << u"It does not render: %1 failed and %2 blocked."_s.arg(states[State::Failed])
+                         .arg(states[State::Blocked]);
+    if (kustomizations.isEmpty()) {
+        sentences << u"No changes since %1."_s.arg(base);
+    } else {
+        sentences << u"%1 added, %2 changed and %3 removed, in %4 since %5."_s.arg(
+            counted(changes[Change::Added], u"object"_s), QString::number(changes[Change::Changed]),
+            QString::number(changes[Change::Removed]), counted(kustomizations.size(), kustomizationKind.kind), base);
+    }
+    if (uncompared > 0)
+        sentences << u"Not compared: %1 suspended or skipped."_s.arg(uncompared);
+    return sentences.join(u' ');
 }
 
 } // namespace Pilothouse::Flux

@@ -7,8 +7,12 @@ namespace Pilothouse::Flux {
 
 struct KustomizationDiff
 {
+    /// "added", "changed" or "removed"; but "failed" or "blocked" if it is.
+    [[nodiscard]] QString verdict() const { return isFailing(state) ? stateName(state) : changeName(change); }
+
     ObjectId id;
     Change change = Change::Changed;
+    State state = State::Ready;
     QString note = {}; ///< Why its objects could not be compared, or what to bear in mind.
     QList<ObjectDiff> objects = {};
 };
@@ -18,10 +22,11 @@ struct RenderDiff
 {
     static RenderDiff between(const Report &base, const Report &checkout);
 
-    /// "2 objects added, 1 changed and 0 removed, in 3 Kustomizations".
-    [[nodiscard]] QString summary() const;
+    /// Whole sentences. What fails comes first, so that a broken branch never reads as harmless.
+    [[nodiscard]] QString summary(const QString &base) const;
 
     QMap<ObjectId, KustomizationDiff> kustomizations; ///< Only those with something to say.
+    qsizetype uncompared = 0; ///< Suspended or skipped.
 };
 
 } // namespace Pilothouse::Flux

@@ -39,6 +39,8 @@ public:
         followAll();
         addEntryLevel(unlistedBeside(entry));
         followAll();
+        addEntryLevel(impliedBootstrap(entry));
+        followAll();
         chooseEntryLevelParents();
 
         QList<Problem> faults = scanned ? unreadFluxFiles(entry) : QList{scanned.error()};
@@ -54,7 +56,7 @@ private:
     {
         QList<Problem> faults;
         for (const SourceFilePtr &file : entry.resourceFiles) {
-            const std::optional<Problem> fault = file->parseFault();
+            const std::optional<Problem> fault = file->faultForKustomize();
             if (fault && file->text().contains(u"fluxcd.io/"))
                 faults.append({u"It cannot be read as YAML: %1."_s.arg(fault->message), fault->location});
         }
@@ -66,15 +68,19 @@ private:
         const qsizetype before = m_unscanned.size();
         add(definitions, std::nullopt);
         m_entryLevel += m_unscanned.sliced(before);
-        // One that applies its own file, and its source's, must come from this repository.
+        // The bootstrap Kustomization, and any that applies its own file and its source's, must come from this
+        // repository.
         for (const ObjectId &id : std::as_const(m_entryLevel)) {
             const Kustomization &kustomization = *m_catalog.kustomizations[id].kustomization;
             const QString folder = childPath(m_checkout.root, kustomization.folder);
             const ObjectId source = kustomization.source.value_or(Sources::bootstrap());
             const QString sourceFile = m_catalog.sourceDefinitions.value(source).origin.start.file;
-            if (!kustomization.folder.isEmpty() && source.type != externalArtifactKind
-                && isWithin(kustomization.origin.start.file, folder) && isWithin(sourceFile, folder))
+            const bool appliesBoth = !kustomization.folder.isEmpty()
+                                     && isWithin(kustomization.origin.start.file, folder)
+                                     && isWithin(sourceFile, folder);
+            if (source.type != externalArtifactKind && (appliesBoth || id.name == fluxNamespace))
                 m_sources.addHome(source);
+            m_sources.addEntryLevel(source);
         }
     }
 
@@ -129,10 +135,10 @@ private:
             // Parsing is most of the time that an unchanged checkout takes, so it gets every core.
             std::vector<Inputs> found(generation.size());
             QThreadPool pool;
-            for (qsizetype i = 0; i < generation.size(); ++i) {
-                Prediction &prediction = m_catalog.kustomizations[generation[i]];
-                prediction.tree = m_sources.resolve(sourceOf(generation[i]), m_catalog.sourceDefinitions).tree;
-                pool.start([prediction, &inputs = found[i]] { inputs = scan(prediction); });
+            for (qsizetype i = 0; const ObjectId &id : generation) {
+                Prediction &prediction = m_catalog.kustomizations[id];
+                prediction.tree = m_sources.resolve(sourceOf(id), m_catalog.sourceDefinitions).tree;
+                pool.start([prediction, &inputs = found[i++]] { inputs = scan(prediction); });
             }
             pool.waitForDone();
             for (qsizetype i = 0; i < generation.size(); ++i)
@@ -160,9 +166,8 @@ private:
             prediction.reads.insert(file->origin());
         for (const QString &file : std::as_const(prediction.reads))
             m_readers[file].append(kustomization.id);
-        prediction.definesKustomizations = std::ranges::any_of(
-            inputs.definitions, [](const Definition &definition) { return definition.id.type == kustomizationKind; });
-        add(inputs.definitions, kustomization.id);
+        if (kustomization.remoteCluster.isEmpty())
+            add(inputs.definitions, kustomization.id);
     }
 
     /// People apply the first Kustomization by hand, and so often leave it out of the build file beside it.
@@ -186,6 +191,25 @@ private:
         return unlisted;
     }
 
+    /// The Flux Operator makes the first Kustomization itself. It matters if building the entry changes what is in it.
+    [[nodiscard]] QList<Definition> impliedBootstrap(const Inputs &entry) const
+    {
+        const auto transforms = [](const BuildFile &file) {
+            static const QStringList inert{u"apiVersion"_s, u"kind"_s, u"resources"_s, u"namespace"_s};
+            return std::ranges::any_of(file.fields.keys(), [](const QString &key) { return !inert.contains(key); });
+        };
+        const auto culprit = std::ranges::find_if(entry.buildFiles, transforms);
+        if (culprit == entry.buildFiles.end() || m_entryLevel.isEmpty() || !isWithin(m_checkout.entry, m_checkout.root)
+            || m_readers.contains(culprit->origin.start.file) || entry.buildFiles.first().isGenerated)
+            return {};
+        const QJsonObject json{
+            {u"apiVersion"_s, QString(kustomizationKind.group + u"/v1"_s)},
+            {u"kind"_s, kustomizationKind.kind},
+            {u"metadata"_s, QJsonObject{{u"name"_s, fluxNamespace}}},
+            {u"spec"_s, QJsonObject{{u"path"_s, QString(u"./"_s + pathBelow(m_checkout.entry, m_checkout.root))}}}};
+        return {{Manifest(json, {entry.buildFiles.first().origin.start})}};
+    }
+
     /// The bootstrap Kustomization reads its own file, and two on one path read each other's. Neither has a parent.
     void chooseEntryLevelParents()
     {
@@ -194,7 +218,8 @@ private:
             QList<ObjectId> readers = m_readers.value(child.kustomization->origin.start.file);
             if (readers.contains(id))
                 continue;
-            readers.removeIf([&](const ObjectId &reader) { return descendsFrom(reader, id); });
+            readers.removeIf(
+                [&](const ObjectId &reader) { return !m_entryLevel.contains(reader) || descendsFrom(reader, id); });
             const auto claim = [this](const ObjectId &reader) {
                 return m_catalog.kustomizations[reader].kustomization->folder.size();
             };

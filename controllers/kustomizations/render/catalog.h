@@ -12,7 +12,6 @@ struct Prediction
     std::optional<ObjectId> parent = {};
     SourceTreePtr tree = {};
     QSet<QString> reads = {}; ///< The origins of the files that discovery read for it.
-    bool definesKustomizations = false;
 };
 
 /// A ConfigMap, Secret, source or HelmRelease in a file.

@@ -114,7 +114,8 @@ Result<Checkout> withFoundRoot(const QString &entry)
     const std::optional<QString> ancestor = top ? std::nullopt : ancestorAsRoot(*checkout);
     if (!ancestor)
         return checkout->withEntry(checkout->entry);
-    if ((checkout = listed(*ancestor, entry)))
+    checkout = listed(*ancestor, entry);
+    if (checkout)
         checkout->isRootGuessed = true;
     return checkout;
 }
@@ -180,6 +181,7 @@ Result<Checkout> Checkout::open(const Target &target)
     if (!checkout)
         return checkout;
     checkout->remotes = remotesOf(checkout->folder);
+    checkout->branch = checkout->remotes.isEmpty() ? QString() : branchOf(checkout->folder);
     return withSourceFolders(*checkout, target.sourceFolders);
 }
 

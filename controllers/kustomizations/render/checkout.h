@@ -40,6 +40,7 @@ struct Checkout
     bool isRootGuessed = false;
     SourceTreePtr tree = {};
     QStringList remotes = {};
+    QString branch = {};
     QMap<ObjectId, QString> sourceFolders = {}; ///< Relative if inside the checkout.
     QHash<QString, SourceTreePtr> outsideTrees = {};
 };

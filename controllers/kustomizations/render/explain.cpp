@@ -62,8 +62,7 @@ private:
     void addKustomization(const Entry &entry)
     {
         Row &row = rowFor(entry.id) = entry;
-        if (entry.output)
-            row.warnings = entry.output->warnings;
+        row.warnings = entry.kustomization->slips + (entry.output ? entry.output->warnings : QList<Problem>());
         if (entry.standing == Standing::Orphaned)
             row.warnings.append({entry.message, entry.location});
         if (entry.isOpen && m_isFinal)
@@ -80,6 +79,14 @@ private:
                 {*source, Link::Kind::Source, isFailing(addSource(*source).state) && isFailing(row.state)});
         for (const VariableSource &reference : entry.kustomization->substituteFrom)
             linkVariables(row, entry, reference);
+
+        const ObjectId source = entry.kustomization->source.value_or(Sources::bootstrap());
+        if (row.state == State::Skipped && m_isFinal && !m_sources.knows(source, m_survey.sourceDefinitions)
+            && source.type != gitRepositoryKind && source.type != ociRepositoryKind) {
+            row.warnings.append({u"Nothing defines its source %1."_s.arg(source.text())
+                                     + suggestionFor(source, m_survey.sourceDefinitions.keys()),
+                                 entry.kustomization->origin.of(u"spec.sourceRef"_s)});
+        }
     }
 
     void linkDependencies(Row &row, const Entry &entry)
@@ -177,7 +184,7 @@ private:
         row.state = source.state;
         row.location = source.location;
         row.message = isFailing(source.state) ? Problem{source.message, source.location}.text() : source.message;
-        if (source.isAssumed || (id == Sources::bootstrap() && source.tree))
+        if (source.tree && (id.type == gitRepositoryKind || source.isAssumed))
             m_takenForCheckout.append({id, source.isAssumed});
         for (const ObjectId &input : source.madeFrom)
             row.links.append({addSource(input).id, Link::Kind::Source});

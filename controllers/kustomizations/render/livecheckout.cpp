@@ -1,8 +1,8 @@
 #include "controllers/kustomizations/render/livecheckout.h"
 
-#include "core/base/files.h"
+#include "controllers/kustomizations/source/git.h"
 
-#include <QDirListing>
+#include <QFile>
 #include <QRegularExpression>
 
 namespace Pilothouse::Flux {
@@ -24,6 +24,11 @@ QSet<QString> pathsToWatch(const Checkout &checkout)
             if (file->wasRead())
                 paths << childPath(top, path) << childPath(top, parentPath(path));
         }
+    }
+    // A commit or a fetch may move the ref that it is compared with.
+    for (const QString &name : {u"/.git/logs/HEAD"_s, u"/.git/FETCH_HEAD"_s}) {
+        if (const QString path = gitTopOf(checkout.folder).value_or(checkout.folder) + name; QFile::exists(path))
+            paths.insert(path);
     }
     return paths;
 }

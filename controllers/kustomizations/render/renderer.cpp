@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/render/crosschecks.h"
 #include "controllers/kustomizations/render/explain.h"
+#include "controllers/kustomizations/render/selection.h"
 
 #include <QElapsedTimer>
 #include <QPromise>
@@ -20,34 +21,30 @@ struct World
 {
     Sources sources;
     Catalog catalog = {};
-    std::optional<Selection> selection = {};
 };
+
+using WorldPtr = std::shared_ptr<World>;
 
 struct Round
 {
-    QList<KeyedJob> wanted;
+    Survey survey;
     Report report = {};
 };
 
-Result<std::shared_ptr<World>> discover(const Checkout &checkout, const QString &changedSince)
+WorldPtr discover(const Checkout &checkout)
 {
     const auto world = std::make_shared<World>(Sources(checkout));
     world->catalog = Catalog::discover(checkout, world->sources);
-    if (changedSince.isEmpty())
-        return world;
-    return Selection::since(changedSince, checkout, world->catalog).transform([&world](const Selection &selection) {
-        world->selection = selection;
-        return world;
-    });
+    return world;
 }
 
-Round takeStock(World &world, const Outputs &outputs, bool isWatched)
+Round takeStock(World &world, const Extent &extent, const Outputs &outputs, bool isWatched)
 {
-    const Survey survey = Survey::of(world.catalog, world.selection, outputs, world.sources);
-    Round round{survey.wanted};
-    if (isWatched || round.wanted.isEmpty())
-        round.report = explain(survey, world.catalog, world.sources);
-    if (round.wanted.isEmpty())
+    Round round{Survey::of(world.catalog, extent, outputs, world.sources)};
+    const bool isFinal = round.survey.wanted.isEmpty() && !extent.isProbe;
+    if (isWatched || isFinal)
+        round.report = explain(round.survey, world.catalog, world.sources);
+    if (isFinal)
         crossCheck(round.report);
     return round;
 }
@@ -85,7 +82,7 @@ public:
     {
         const QDeadlineTimer deadline(interval);
         const auto isRunningDry = [this] { return m_started.size() - m_outputs.size() <= m_pool.maxThreadCount(); };
-        while (!stop.stop_requested() && !(m_outputs.size() > known && (isRunningDry() || deadline.hasExpired()))) {
+        while (!stop.stop_requested() && (m_outputs.size() == known || (!isRunningDry() && !deadline.hasExpired()))) {
             Wakeup wakeup(stop);
             m_waiter = &wakeup;
             co_await wakeup;
@@ -133,6 +130,31 @@ private:
     Scope m_scope;
 };
 
+/// Surveys and builds in turn, until a survey lacks nothing. No value if it is stopped.
+Task<std::optional<Round>> settle(WorldPtr world, Extent extent, std::shared_ptr<Builder> builder, QThreadPool &pool,
+                                  Renderer::ProgressHandler onProgress, StopToken stop)
+{
+    Jobs jobs(builder, pool, stop);
+    for (;;) {
+        QElapsedTimer surveying;
+        surveying.start();
+        const qsizetype known = jobs.outputs().size();
+        const auto work = [world, extent, outputs = jobs.outputs(), isWatched = bool(onProgress)] {
+            return takeStock(*world, extent, outputs, isWatched);
+        };
+        std::optional<Round> round = co_await onWorker(work, stop);
+        if (!round || round->survey.wanted.isEmpty())
+            co_return round;
+        jobs.start(round->survey.wanted);
+        if (onProgress)
+            onProgress(round->report);
+        const Duration interval =
+            std::max(shortestSurveyInterval, Duration(surveying.elapsed() * surveyIntervalFactor));
+        if (!co_await jobs.advance(known, interval, stop))
+            co_return std::nullopt;
+    }
+}
+
 } // namespace
 
 Renderer::Renderer(const BuildOptions &options)
@@ -143,36 +165,31 @@ Renderer::Renderer(const BuildOptions &options)
 Task<Result<Report>> Renderer::render(Checkout checkout, QString changedSince, ProgressHandler onProgress,
                                       StopToken stop)
 {
-    if (m_builder->options().kustomize.isEmpty()) {
+    if (m_builder->options().kustomize.isEmpty())
         co_return failure(Error::Kind::NotInstalled, u"kustomize was not found."_s,
                           u"Install version 5, and put it on PATH."_s);
-    }
-    const auto read = [checkout, changedSince] { return discover(checkout, changedSince); };
-    const auto world = (co_await onWorker(read, stop)).value_or(cancelled());
+    const auto read = [checkout] { return discover(checkout); };
+    const std::optional<WorldPtr> world = co_await onWorker(read, stop);
     if (!world)
-        co_return failure(world.error());
+        co_return cancelled();
 
-    Jobs jobs(m_builder, m_pool, stop);
-    for (;;) {
-        QElapsedTimer surveying;
-        surveying.start();
-        const qsizetype known = jobs.outputs().size();
-        const auto work = [world = *world, outputs = jobs.outputs(), isWatched = bool(onProgress)] {
-            return takeStock(*world, outputs, isWatched);
-        };
-        std::optional<Round> round = co_await onWorker(work, stop);
-        if (!round)
+    Extent extent;
+    if (!changedSince.isEmpty()) {
+        const auto readBase = [checkout, changedSince] { return checkout.at(changedSince).transform(discover); };
+        const Result<WorldPtr> base = (co_await onWorker(readBase, stop)).value_or(cancelled());
+        if (!base)
+            co_return failure(base.error());
+        const Extent probe{.isProbe = true};
+        const std::optional<Round> before = co_await settle(*base, probe, m_builder, m_pool, {}, stop);
+        const std::optional<Round> after = co_await settle(*world, probe, m_builder, m_pool, {}, stop);
+        if (!before || !after)
             co_return cancelled();
-        if (round->wanted.isEmpty())
-            co_return round->report;
-        jobs.start(round->wanted);
-        if (onProgress)
-            onProgress(round->report);
-        const Duration interval =
-            std::max(shortestSurveyInterval, Duration(surveying.elapsed() * surveyIntervalFactor));
-        if (!co_await jobs.advance(known, interval, stop))
-            co_return cancelled();
+        extent.only = selectChanged(before->survey, after->survey, (*world)->catalog);
     }
+    std::optional<Round> round = co_await settle(*world, extent, m_builder, m_pool, onProgress, stop);
+    if (!round)
+        co_return cancelled();
+    co_return round->report;
 }
 
 Task<Result<Report>> Renderer::renderAt(QString ref, Checkout checkout, StopToken stop)

@@ -23,6 +23,7 @@ struct Row : Node
     Location location = {}; ///< Of its fault if it has one, and otherwise of its definition.
     KustomizationPtr kustomization = {};
     std::optional<ObjectId> parent = {};
+    bool isOrphan = false; ///< It is in a file, but its parent does not emit it.
     OutputPtr output = {};
     QList<Problem> warnings = {};
 };

@@ -62,6 +62,11 @@ Source Sources::resolve(const ObjectId &id, const SourceDefinitions &definitions
     const QString url = definition.json[u"spec"][u"url"].toString();
     const bool isRemoteOfCheckout =
         id.type == gitRepositoryKind && m_checkout.remotes.contains(repositoryIdentity(url));
+    const QString branch = definition.json[u"spec"][u"ref"][u"branch"].toString();
+    const bool isOtherBranch = !QStringList{{}, u"main"_s, u"master"_s, m_checkout.branch}.contains(branch);
+    if (isRemoteOfCheckout && isOtherBranch && !m_homes.contains(id) && !m_entryLevel.contains(id))
+        return {
+            State::Skipped, u"It is another branch of this repository, %1."_s.arg(branch) + howToMap(id), {}, location};
     if (m_homes.contains(id) || isRemoteOfCheckout)
         return {State::Ready, u"It is this checkout."_s, artifactOf(m_checkout.root, definition), location};
     if (definitions.contains(id)) {

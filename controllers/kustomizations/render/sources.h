@@ -35,6 +35,8 @@ public:
 
     /// Takes \a id for the checkout, whatever its address.
     void addHome(const ObjectId &id) { m_homes.insert(id); }
+    /// Notes that the entry itself uses \a id, so that its branch is the one that is being worked towards.
+    void addEntryLevel(const ObjectId &id) { m_entryLevel.insert(id); }
     /// Whether resolve() has more to go on than the lack of a definition.
     [[nodiscard]] bool knows(const ObjectId &id, const SourceDefinitions &definitions) const;
     Source resolve(const ObjectId &id, const SourceDefinitions &definitions, int depth = 0);
@@ -45,6 +47,7 @@ private:
 
     Checkout m_checkout;
     QSet<ObjectId> m_homes{bootstrap()};
+    QSet<ObjectId> m_entryLevel;
     QHash<QByteArray, Checked<SourceTreePtr>> m_trees;
 };
 

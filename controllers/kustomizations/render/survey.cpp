@@ -23,10 +23,10 @@ enum class Patience {
 class Schedule
 {
 public:
-    Schedule(const Catalog &catalog, const std::optional<Selection> &selection, const Outputs &outputs,
-             Sources &sources, QSet<ObjectId> inCycles)
+    Schedule(const Catalog &catalog, const Extent &extent, const Outputs &outputs, Sources &sources,
+             QSet<ObjectId> inCycles)
         : m_catalog(catalog)
-        , m_selection(selection)
+        , m_extent(extent)
         , m_outputs(outputs)
         , m_sources(sources)
         , m_inCycles(std::move(inCycles))
@@ -61,7 +61,7 @@ private:
         entry.location = kustomization->origin.start;
         entry.standing = standing;
         entry.parent = parent ? std::optional(parent->id) : std::nullopt;
-        entry.isPrimary = !m_selection || (parent && parent->isPrimary) || m_selection->isPrimary(*kustomization);
+        entry.isOrphan = standing == Standing::Orphaned;
         m_writtenAt.insert(entry.location.text(), entry.id);
         if (standing == Standing::Emitted)
             m_agenda.append(entry.id);
@@ -165,8 +165,10 @@ private:
             close(entry, State::Suspended, u"suspended"_s);
         else if (m_inCycles.contains(entry.id))
             close(entry, State::Failed);
-        else if (!entry.isPrimary && m_selection && !m_selection->isSupporting(kustomization))
+        else if (m_extent.only && !m_extent.only->contains(entry.id))
             close(entry, State::Skipped, u"unchanged"_s);
+        else if (m_extent.isProbe)
+            render(entry, patience, true);
         else if (const std::optional<bool> isCertain = awaitDependencies(entry))
             render(entry, patience, *isCertain);
     }
@@ -224,17 +226,21 @@ private:
             }
             const auto indexed = m_catalog.index.constFind(reference.id);
             const bool isIndexed = indexed != m_catalog.index.cend();
-            const Entry *producer = isIndexed && indexed->owner ? entryFor(*indexed->owner) : nullptr;
+            const std::optional<ObjectId> owner = isIndexed ? indexed->owner : std::nullopt;
+            const Entry *producer = owner ? entryFor(*owner) : nullptr;
             if (producer == &entry)
                 continue;
-            const bool mayYetRun = isIndexed && indexed->owner && (!producer || producer->isOpen);
+            const bool mayYetRun = owner && (!producer || producer->isOpen);
             const bool isRequired = reference.id.type == configMapKind && !reference.optional;
             const bool isWithheld = producer && (producer->isOpen || isFailing(producer->state));
             if (patience == Patience::Full || (mayYetRun && patience != Patience::None) || (isRequired && isWithheld)) {
                 stall(entry, reference.id, patience);
                 return std::nullopt;
             }
-            if (isIndexed && !indexed->definition.isGenerated)
+            // A file counts for nothing once its owner has been rendered, and has not emitted it.
+            const bool isDropped = isRequired && producer && producer->state == State::Ready
+                                   && !m_survey.published.contains({reference.id.type, {}, reference.id.name});
+            if (isIndexed && !indexed->definition.isGenerated && !isDropped)
                 found.append(indexed->definition);
         }
         return found;
@@ -262,7 +268,7 @@ private:
             return std::nullopt;
         }
         return variableSources(entry, patience).transform([&](const QList<Manifest> &variables) {
-            return Job{entry.kustomization, source.tree, variables};
+            return Job{entry.kustomization, source.tree, variables, m_extent.isProbe};
         });
     }
 
@@ -284,12 +290,13 @@ private:
         }
 
         entry.output = output;
-        if (output->lackedConfigMap) {
-            stall(entry, *output->lackedConfigMap, patience);
+        entry.ingredients = job->variablesDigest() + output->inputsDigest;
+        if (const std::optional<ObjectId> &lacked = output->lackedConfigMap) {
+            stall(entry, *lacked, patience);
             return;
         }
-        if (output->failure) {
-            closeFor(entry, State::Failed, *output->failure);
+        if (const std::optional<Problem> &fault = output->failure) {
+            closeFor(entry, State::Failed, *fault);
             return;
         }
         const auto self = std::ranges::find(output->children, entry.id, &Kustomization::id);
@@ -309,10 +316,13 @@ private:
                      {u"It emits itself under a new name each time, without end."_s, entry.location});
             return;
         }
+        close(entry, State::Ready, u"Rendered %1."_s.arg(counted(entry.output->objects.size(), u"object"_s)));
+        // What goes to another cluster is nothing to this one's Flux.
+        if (!entry.kustomization->remoteCluster.isEmpty())
+            return;
         // Data first, so that a child never starts ahead of its variables.
         for (const RenderedObject &object : entry.output->objects)
             publish(object, entry.id);
-        close(entry, State::Ready, u"Rendered %1."_s.arg(counted(entry.output->objects.size(), u"object"_s)));
         for (const KustomizationPtr &child : entry.output->children) {
             if (!m_survey.entries.contains(child->id))
                 admit(child, &entry, Standing::Emitted);
@@ -329,7 +339,7 @@ private:
     }
 
     const Catalog &m_catalog;
-    const std::optional<Selection> &m_selection;
+    const Extent &m_extent;
     const Outputs &m_outputs;
     Sources &m_sources;
     const QSet<ObjectId> m_inCycles;
@@ -357,13 +367,12 @@ QSet<ObjectId> membersOfCycles(const Survey &survey)
 
 } // namespace
 
-Survey Survey::of(const Catalog &catalog, const std::optional<Selection> &selection, const Outputs &outputs,
-                  Sources &sources)
+Survey Survey::of(const Catalog &catalog, const Extent &extent, const Outputs &outputs, Sources &sources)
 {
     // Which Kustomizations there are, and so which loops, is known only from playing it through once.
-    const Survey first = Schedule(catalog, selection, outputs, sources, {}).run();
+    const Survey first = Schedule(catalog, extent, outputs, sources, {}).run();
     const QSet<ObjectId> inCycles = membersOfCycles(first);
-    return inCycles.isEmpty() ? first : Schedule(catalog, selection, outputs, sources, inCycles).run();
+    return inCycles.isEmpty() || extent.isProbe ? first : Schedule(catalog, extent, outputs, sources, inCycles).run();
 }
 
 } // namespace Pilothouse::Flux

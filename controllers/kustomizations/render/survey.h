@@ -1,14 +1,22 @@
 #pragma once
 
 #include "controllers/kustomizations/build/builder.h"
+#include "controllers/kustomizations/render/catalog.h"
 #include "controllers/kustomizations/render/report.h"
-#include "controllers/kustomizations/render/selection.h"
 
 namespace Pilothouse::Flux {
 
 /// The output of each job that has finished, by its key.
 using Outputs = QHash<QByteArray, OutputPtr>;
 using KeyedJob = std::pair<QByteArray, Job>;
+
+/// How much of a checkout to render.
+struct Extent
+{
+    /// Ignore dependsOn, and build only what others may need. That is enough to tell what has changed.
+    bool isProbe = false;
+    std::optional<QSet<ObjectId>> only = {}; ///< The rest are "unchanged".
+};
 
 /// How far Flux would get with a checkout, given the outputs so far.
 struct Survey
@@ -23,7 +31,7 @@ struct Survey
     {
         Standing standing = Standing::Emitted;
         bool isOpen = true; ///< Not decided, because it waits for something that never came.
-        bool isPrimary = true;
+        QByteArray ingredients = {}; ///< The digest of the files and variables that went into it.
         QSet<ObjectId> satisfied = {}; ///< The dependencies that hold nothing up, whatever their state.
     };
 
@@ -37,8 +45,7 @@ struct Survey
     /// Plays the whole schedule through from the start: what waits for what, and what each render lets loose.
     /// A render is only a look-up in \a outputs, so there is no clock, and the result cannot depend on which build
     /// happened to finish first. One that is not there yet goes into \c wanted.
-    static Survey of(const Catalog &catalog, const std::optional<Selection> &selection, const Outputs &outputs,
-                     Sources &sources);
+    static Survey of(const Catalog &catalog, const Extent &extent, const Outputs &outputs, Sources &sources);
 
     QMap<ObjectId, Entry> entries;
     QMap<ObjectId, Published> published;

@@ -67,6 +67,12 @@ QStringList remotesOf(const QString &folder)
     return remotes;
 }
 
+QString branchOf(const QString &folder)
+{
+    return QString::fromUtf8(git(folder, {u"symbolic-ref"_s, u"--short"_s, u"HEAD"_s}).value_or(QByteArray()))
+        .trimmed();
+}
+
 Result<Commit> Commit::read(const QString &folder, const QString &ref)
 {
     if (!gitTopOf(folder))
@@ -115,21 +121,6 @@ SourceTree Commit::tree(const SourceTree &working) const
             tree.addFile(childPath(submodule, path), file);
     }
     return tree;
-}
-
-QSet<QString> Commit::changesIn(const SourceTree &working) const
-{
-    QSet<QString> changes;
-    for (const auto &[path, name] : m_blobs.asKeyValueRange()) {
-        if (!isBlob(working.file(path), name))
-            changes.insert(path);
-    }
-    for (const QString &path : working.files().keys()) {
-        const auto holdsIt = [&path](const QString &submodule) { return isWithin(path, submodule); };
-        if (!m_blobs.contains(path) && std::ranges::none_of(m_submodules, holdsIt))
-            changes.insert(path);
-    }
-    return changes;
 }
 
 } // namespace Pilothouse::Flux

@@ -2,8 +2,6 @@
 
 #include "controllers/kustomizations/source/sourcetree.h"
 
-#include <QSet>
-
 namespace Pilothouse::Flux {
 
 // Only Git's read-only plumbing is used, so none of a repository's hooks, filters or monitors runs.
@@ -16,6 +14,8 @@ std::optional<QString> gitTopOf(const QString &folder);
 QString repositoryIdentity(const QString &url);
 /// The identity of each remote of the repository around \a folder.
 QStringList remotesOf(const QString &folder);
+/// Empty if none is checked out.
+QString branchOf(const QString &folder);
 
 /// A folder of the working tree as a commit has it.
 class Commit
@@ -25,8 +25,6 @@ public:
 
     /// A file that is the same in \a working is taken from there, which saves a process.
     [[nodiscard]] SourceTree tree(const SourceTree &working) const;
-    /// The files that \a working adds, removes or changes.
-    [[nodiscard]] QSet<QString> changesIn(const SourceTree &working) const;
 
 private:
     QString m_folder;

@@ -4,6 +4,7 @@
 #include "controllers/kustomizations/source/memo.h"
 
 #include <QJsonArray>
+#include <QRegularExpression>
 #include <QTextStream>
 
 namespace Pilothouse::Flux {
@@ -59,7 +60,35 @@ std::optional<Problem> SourceFile::parseFault() const
     if (!bytes())
         return Problem{message, {m_origin}};
     const int line = message.section(u':', 0, 0).section(u' ', 1).toInt();
-    return Problem{message.section(u": "_s, 1), {m_origin, line}};
+    const QStringList lines = text().split(u'\n');
+    static const QRegularExpression conflictMark(u"^<{7} .*"_s);
+    static const QRegularExpression tabbed(u"^ *\t"_s);
+    if (const qsizetype mark = lines.indexOf(conflictMark); mark >= 0)
+        return Problem{u"a merge conflict is not resolved"_s, {m_origin, static_cast<int>(mark) + 1}};
+    const bool hasTab = lines.value(line - 1).contains(tabbed);
+    return Problem{hasTab ? u"it is indented with a tab, and YAML takes only spaces"_s : message.section(u": "_s, 1),
+                   {m_origin, line}};
+}
+
+std::optional<Problem> SourceFile::faultForKustomize() const
+{
+    if (!documents())
+        return parseFault();
+    for (const Yaml::Document &document : *documents()) {
+        if (document.repeatedKeyLine > 0)
+            return Problem{u"this key is given twice, or a --- is missing above it"_s,
+                           {m_origin, document.repeatedKeyLine}};
+    }
+    const QByteArrayList lines = isUtf16() ? QByteArrayList() : bytes()->split('\n');
+    const auto garbled = std::ranges::find_if_not(lines, &QByteArray::isValidUtf8);
+    if (garbled == lines.end())
+        return std::nullopt;
+    return Problem{u"it is not saved as UTF-8"_s, {m_origin, static_cast<int>(garbled - lines.begin()) + 1}};
+}
+
+bool SourceFile::isUtf16() const
+{
+    return bytes() && (bytes()->startsWith("\xff\xfe") || bytes()->startsWith("\xfe\xff"));
 }
 
 QList<Manifest> SourceFile::manifests() const

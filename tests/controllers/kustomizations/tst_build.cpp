@@ -95,7 +95,7 @@ private slots:
     {
         write("app/a.yaml", configMap("a"));
         write("app/values.yaml", "\nreplicas: 2\n");
-        VERIFY_CONTAINS(render().message, "app/values.yaml:2: failed to decode Kubernetes YAML from app/values.yaml");
+        VERIFY_CONTAINS(render().message, "app/values.yaml:2: failed to decode Kubernetes YAML from values.yaml");
         write(".sourceignore", "values.yaml");
         QCOMPARE(namesIn(render()), {"a"});
     }
@@ -106,7 +106,7 @@ private slots:
         write("app/.sops.yaml", "creation_rules: []");
         QCOMPARE(namesIn(render()), {"a"});
         write("elsewhere/.sourceignore", "*.md");
-        VERIFY_CONTAINS(render().message, "failed to decode Kubernetes YAML from app/.sops.yaml");
+        VERIFY_CONTAINS(render().message, "failed to decode Kubernetes YAML from .sops.yaml");
     }
 
     void anEmptyFolderIsReadyAndAMissingOneIsNotFound()
@@ -191,6 +191,37 @@ private slots:
         QCOMPARE(save([](QString text) { return text.toUtf8(); }), "a bé");
         QCOMPARE(save([](QString text) { return text.replace("\n", "\r\n").toUtf8(); }), "a bé");
         QCOMPARE(save([](QString text) { return text.prepend(QChar::ByteOrderMark).toUtf8(); }), "a bé");
+    }
+
+    void anEncodingThatKustomizeMisreadsIsNamed()
+    {
+        QStringEncoder utf16(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom);
+        writeFile(m_repository->path("app/a.yaml"), utf16(configMap("a") + configMap("b")));
+        VERIFY_CONTAINS(render().message, "app/a.yaml:7: It is saved as UTF-16");
+        writeFile(m_repository->path("app/a.yaml"), configMap("a", "k: café").toLatin1());
+        VERIFY_CONTAINS(render().message,
+                        "app/a.yaml:5: failed to decode Kubernetes YAML from a.yaml: it is not saved as UTF-8");
+    }
+
+    void typosThatFluxPassesOverAreWarnedOf()
+    {
+        write("app/kustomization.yaml", "resource: [a.yaml]");
+        const Row app = render("dependOn: [{name: a}]");
+        QCOMPARE(app.state, State::Ready);
+        VERIFY_CONTAINS(warningsOf(app), "app/kustomization.yaml:1: A build file has no field resource, and Flux "
+                                         "ignores it. Did you mean resources?");
+        VERIFY_CONTAINS(warningsOf(app),
+                        "cluster/ks.yaml:8: A Kustomization has no field dependOn. Did you mean dependsOn?");
+    }
+
+    void trailingBlankLinesAndPluginsComeOutAsWithFlux()
+    {
+        write("app/a.yaml",
+              "{apiVersion: example.com/v1, kind: A, metadata: {name: a}, z: \"x\\n\\n\"}\n" + configMap("b", "k: v"));
+        write("app/plugin.yaml", "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: p}, target: {name: "
+                                 "b},\n patch: '[{\"op\": \"remove\", \"path\": \"/data\"}]'}");
+        write("app/kustomization.yaml", "resources: [a.yaml]\ntransformers: [plugin.yaml]");
+        compareWithFlux(render());
     }
 
     void whatLeavesTheRootIsRefusedBeforeKustomizeStarts_data()
@@ -294,6 +325,14 @@ private slots:
         QTest::addColumn<QString>("cause");
         QTest::newRow("syntax") << "resources: [a.yaml, b.yaml]" << "kind: A\nmetadata: a: b\n"
                                 << "b.yaml:2" << "failed to decode";
+        QTest::newRow("tab") << "resources: [b.yaml]" << "kind: A\nspec:\n  a: b\n\tc: d\n"
+                             << "b.yaml:4" << "indented with a tab";
+        QTest::newRow("conflict") << "resources: [b.yaml]" << "kind: A\n<<<<<<< HEAD\na: b\n=======\n"
+                                  << "b.yaml:2" << "merge conflict";
+        QTest::newRow("key twice") << "resources: [b.yaml]" << configMap("b") + configMap("c").mid(4) << "b.yaml:6"
+                                   << "a --- is missing";
+        QTest::newRow("no dash") << "resources: [a.yaml]\npatches:\n  path: b.yaml" << "" << "kustomization.yaml:3"
+                                 << "Is a dash missing?";
         QTest::newRow("no name") << "resources: [b.yaml]" << configMap("b") + "---\nkind: A" << "b.yaml:7"
                                  << "has no metadata.name";
         QTest::newRow("typo") << "resources:\n- a.yaml\n- b.yml" << "" << "kustomization.yaml:3"
@@ -416,7 +455,7 @@ private slots:
     void noSecretReachesTheCache()
     {
         m_repository->options.cacheFolder = m_repository->outside("cache");
-        m_repository->options.supplied = {{"TOKEN", "hunter4"}};
+
         write("app/a.yaml", "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {a: hunter1}}");
         write("generated/kustomization.yaml", "secretGenerator: [{name: s, literals: [a=hunter2]}]");
         write("copied/a.yaml", "{apiVersion: v1, kind: Secret, stringData: {a: hunter3},\n"
@@ -425,14 +464,22 @@ private slots:
         write("copied/kustomization.yaml",
               "resources: [a.yaml]\nreplacements: [{source: {kind: Secret, fieldPath: stringData.a},\n"
               "  targets: [{select: {name: c}, fieldPaths: [data.a]}]}]");
-        write("parent/ks.yaml", kustomization("child", "./child", "namePrefix: ${TOKEN}"));
+        write("parent/ks.yaml", kustomization("child", "./child",
+                                              "namePrefix: x${TOKEN}\npatches: [{target: {kind: Secret}, patch: "
+                                              "'{kind: Secret, metadata: {name: s}, stringData: {a: hunter5}}'}]"));
+        write("slip/a.yaml", "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {a: {hunter6}}}");
         write("child/a.yaml", configMap("a"));
         write("sops/a.yaml", sopsSecret("encrypted", "KEY"));
         write("cluster/more.yaml", kustomization("generated", "./generated") + kustomization("copied", "./copied")
                                        + kustomization("parent", "./parent", "postBuild: {}")
-                                       + kustomization("sops", "./sops"));
+                                       + kustomization("sops", "./sops") + kustomization("slip", "./slip"));
         render();
-        QCOMPARE(m_repository->states(), "app=ready child=ready copied=ready generated=ready parent=ready sops=ready");
+        QCOMPARE(m_repository->states(),
+                 "app=ready child=ready copied=ready generated=ready parent=ready slip=ready sops=ready");
+        QVERIFY(!compactJson(m_repository->row("parent").objects().first().json).contains("hunter"));
+        m_repository->options.supplied = {{"TOKEN", "hunter4"}};
+        write("parent/ks.yaml", kustomization("child", "./child", "namePrefix: x${TOKEN,,}"));
+        QCOMPARE(namesIn(m_repository->rendered("child")), {"xhunter4a"});
         VERIFY_CONTAINS(cacheContents(), "name: encrypted");
         QVERIFY2(!cacheContents().contains("hunter") && !cacheContents().contains("aHVudGVy"),
                  qPrintable(cacheContents()));

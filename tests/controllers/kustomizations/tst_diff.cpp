@@ -101,7 +101,8 @@ private slots:
     {
         write("apps/b.yaml", "broken: [");
         const RenderDiff diff = diffSinceHead();
-        VERIFY_CONTAINS(diff.summary(), "0 objects added, 0 changed and 0 removed");
+        VERIFY_CONTAINS(diff.summary("HEAD"),
+                        "It does not render: 1 failed and 1 blocked. 0 objects added, 0 changed and 0 removed");
         VERIFY_CONTAINS(diffAsText(diff, "HEAD"), "Not compared, as it is failed. apps/b.yaml:1");
     }
 
@@ -109,6 +110,20 @@ private slots:
     {
         m_repository->replace("cluster/apps.yaml", "1h", "2h");
         VERIFY_CONTAINS(diffAsText(diffSinceHead(), "HEAD"), "spec.interval\n-   1h\n+   2h");
+        m_repository->replace("cluster/apps.yaml", "interval: 2h", "suspend: true");
+        m_repository->commit();
+        m_repository->replace("cluster/apps.yaml", "./apps", "./other");
+        VERIFY_CONTAINS(diffAsText(diffSinceHead(), "HEAD"), "spec.path\n-   \"./apps\"");
+    }
+
+    void aCommitMovesTheBase()
+    {
+        write("a/own.yaml", configMap("renamed"));
+        LiveCheckout live(m_repository->target, m_repository->options);
+        live.setBase("main");
+        EVENTUALLY(!live.isBusy() && live.diff()->kustomizations.size() == 1);
+        m_repository->commit();
+        EVENTUALLY(live.diff()->kustomizations.isEmpty());
     }
 
     void markdownKeepsTheRepositorysTextInsideCodeAndFitsAComment()

@@ -335,15 +335,65 @@ private slots:
         write("shared/kustomization.yaml", component + "commonAnnotations: {v: a}");
         m_repository->commit();
         QCOMPARE(render("HEAD"), "apps=skipped db=skipped infra=skipped one=skipped three=skipped two=skipped");
-        QCOMPARE(m_repository->buildCount, 0);
 
         write("one/own.yaml", configMap("edited"));
         QCOMPARE(render("HEAD"), "apps=ready db=skipped infra=skipped one=ready three=skipped two=skipped");
         QCOMPARE(namesIn(row("two")), {"unchanged"});
-        QCOMPARE(m_repository->buildCount, 2);
         m_repository->commit();
         m_repository->replace("shared/kustomization.yaml", "v: a", "v: b");
         QCOMPARE(render("HEAD"), "apps=ready db=skipped infra=skipped one=ready three=skipped two=ready");
+    }
+
+    void changedOnlyBuildsNoLeafThatIsUnchanged()
+    {
+        for (const QString name : {"a", "b", "c"}) {
+            add(name);
+            write(name + "/own.yaml", "{apiVersion: v1, kind: Service, metadata: {name: " + name + "}}");
+        }
+        m_repository->commit();
+        write("b/crds/more.yaml", configMap("more"));
+        QCOMPARE(render("HEAD"), "a=skipped b=ready c=skipped");
+        QCOMPARE(m_repository->buildCount, 1);
+    }
+
+    void changedOnlyGoesByWhatParentsEmit()
+    {
+        add("apps", "postBuild: {substitute: {ENV: prod}}\npatches: [{target: {name: app}, patch: '{kind: K, metadata: "
+                    "{name: k}, spec: {"
+                        + needsVariables + "}}'}]");
+        write("apps/app.yaml", kustomization("app", "./app/${ENV}"));
+        write("app/prod/a.yaml", configMap("a", "v: '${X}'"));
+        add("maker", "postBuild: {substituteFrom: [{kind: ConfigMap, name: base}]}");
+        write("maker/vars.yaml", configMap("vars", "X: '${B}'", "flux-system"));
+        write("cluster/base.yaml", configMap("base", "B: one", "flux-system"));
+        add("other");
+        m_repository->commit();
+        m_repository->replace("cluster/base.yaml", "one", "two");
+        QCOMPARE(render("HEAD"), "app=ready apps=ready maker=ready other=skipped");
+        QCOMPARE(fieldOf(row("app"), "data.v"), "two");
+        m_repository->commit();
+        write("app/prod/a.yaml", "broken: yes");
+        QCOMPARE(render("HEAD"), "app=failed apps=ready maker=ready other=skipped");
+    }
+
+    void anEntryThatPatchesIsBuiltAsTheFluxOperatorWould()
+    {
+        add("app", {}, "base");
+        write("production/a.yaml", configMap("production"));
+        write("cluster/kustomization.yaml", "resources: [../base/app.yaml]\npatches: [{target: {name: app}, patch: '- "
+                                            "{op: replace, path: /spec/path, value: ./production}'}]");
+        QCOMPARE(render(), "app=ready flux-system=ready");
+        QCOMPARE(namesIn(row("app")), {"production"});
+    }
+
+    void whatGoesToAnotherClusterOrIsRenamedAwaySuppliesNoVariables()
+    {
+        add("app", needsVariables);
+        add("maker", "kubeConfig: {secretRef: {name: edge}}");
+        write("maker/vars.yaml", configMap("vars", "X: far", "flux-system"));
+        QCOMPARE(render(), "app=failed maker=ready");
+        add("maker", "namePrefix: x-");
+        QCOMPARE(render(), "app=failed maker=ready");
     }
 
     void changedOnlyFollowsVariablesDeletionsAndCycles()

@@ -141,6 +141,21 @@ private slots:
         QCOMPARE(namesIn(repository.rendered()), {"here"});
     }
 
+    void anotherBranchOfTheCheckoutIsSkipped()
+    {
+        FluxRepository repository;
+        repository.git("remote add origin https://example.com/fleet");
+        repository.write("cluster/ks.yaml", kustomization("tenants", "./tenants") + kustomization("first", "./first"));
+        repository.write("first/a.yaml", configMap("a"));
+        repository.write("tenants/team.yaml",
+                         source("GitRepository", "team", "url: 'https://example.com/fleet', ref: {branch: team}")
+                             + kustomization("team", "./", "sourceRef: {kind: GitRepository, name: team}"));
+        VERIFY_CONTAINS(repository.rendered("team").message, "another branch of this repository, team.");
+        repository.replace("tenants/team.yaml", "branch: team", "branch: main");
+        QCOMPARE(repository.rendered("team").state, State::Ready);
+        QVERIFY(!repository.row("first").parent);
+    }
+
     void aSourceThatAppliesItsOwnDefinitionIsTheCheckout()
     {
         FluxRepository repository;
