@@ -14,11 +14,12 @@ pilothouse_library(pilothouse_app
     features.cpp features.h
     interruption.cpp interruption.h
     invocation.cpp invocation.h
+    kmsfeature.cpp kmsfeature.h
     openwindow.cpp openwindow.h
     settings.cpp settings.h
     userworkspace.cpp userworkspace.h
 )
-target_link_libraries(pilothouse_app PUBLIC pilothouse_ui PRIVATE pilothouse_seeds)
+target_link_libraries(pilothouse_app PUBLIC pilothouse_ui PRIVATE pilothouse_kmssecrets pilothouse_seeds)
 target_precompile_headers(pilothouse_app PRIVATE ${pilothouse_common_headers})
 
 add_executable(pilothouse main.cpp)

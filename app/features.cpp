@@ -1,5 +1,6 @@
 #include "app/features.h"
 
+#include "app/kmsfeature.h"
 #include "controllers/kustomizations/build/kustomize.h"
 #include "controllers/kustomizations/kustomizationcontroller.h"
 #include "controllers/seeds/seedcontroller.h"
@@ -41,7 +42,7 @@ const Tunable editor{u"editor"_s, u"COMMAND"_s, u"Opens files from the window, i
                      QString(), [](const QString & /*text*/) { return true; }};
 
 template<typename PageType>
-std::unique_ptr<ControllerPage> pageOf(Session &session, Reconciler &reconciler)
+std::unique_ptr<ControllerPage> pageOf(Session &session, Reconciler &reconciler, Workspace & /*workspace*/)
 {
     return std::make_unique<PageType>(session, reconciler);
 }
@@ -66,6 +67,7 @@ const QList<Feature> &features()
          {fluxVersion, substitution, buildTimeout, editor},
          makeKustomizations,
          pageOf<KustomizationsPage>},
+        kmsFeature(),
         {Seeds::SeedController::describe(), {kkpNamespace, kkpVersion}, makeSeeds, pageOf<ControllerPage>},
     };
     return all;

@@ -6,6 +6,7 @@
 namespace Pilothouse {
 
 class ControllerPage;
+class Workspace;
 
 /// A setting that can be given as a flag, or under "options" in the settings file.
 struct Tunable
@@ -15,6 +16,7 @@ struct Tunable
     QString help;
     QString fallback;
     bool (*accepts)(const QString &value);
+    bool isRepeatable = false; ///< Its values are kept with spaces between them, and flags add to the stored ones.
 };
 
 /// Each tunable's value, by name: the flag's, else the stored one, else its fallback.
@@ -26,7 +28,7 @@ struct Feature
     ControllerInfo info;
     QList<Tunable> tunables;
     std::unique_ptr<Controller> (*makeController)(Session &session, const TunableValues &values);
-    std::unique_ptr<ControllerPage> (*makePage)(Session &session, Reconciler &reconciler);
+    std::unique_ptr<ControllerPage> (*makePage)(Session &session, Reconciler &reconciler, Workspace &workspace);
 };
 
 /// In the order of the sidebar.

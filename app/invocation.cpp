@@ -175,7 +175,8 @@ Result<> readOptions(Invocation &invocation, const CommandSpec &spec, const QCom
         invocation.action = u"ask-with-source"_s;
     for (const Tunable &tunable : tunables()) {
         if (parser.isSet(tunable.name))
-            invocation.flags.insert(tunable.name, parser.value(tunable.name));
+            invocation.flags.insert(tunable.name, tunable.isRepeatable ? parser.values(tunable.name).join(u' ')
+                                                                       : parser.value(tunable.name));
     }
 
     if (parser.isSet(u"timeout"_s)) {
@@ -265,13 +266,19 @@ Result<TunableValues> Invocation::tuning(const TunableValues &stored) const
 {
     TunableValues values;
     for (const Tunable &tunable : tunables()) {
-        const QString value = flags.value(tunable.name, stored.value(tunable.name, tunable.fallback));
-        if (!tunable.accepts(value)) {
-            const QString origin = flags.contains(tunable.name) ? u"--%1"_s : u"%1 in the settings file"_s;
-            return misuse(u"\"%1\" is not a valid %2 for %3."_s.arg(value, tunable.valueName.toLower(),
-                                                                    origin.arg(tunable.name)));
+        const QString given = flags.value(tunable.name);
+        const QString kept = stored.value(tunable.name, tunable.fallback);
+        QStringList all{flags.value(tunable.name, kept)};
+        if (tunable.isRepeatable)
+            all = u"%1 %2"_s.arg(kept, given).split(u' ', Qt::SkipEmptyParts);
+        for (const QString &value : std::as_const(all)) {
+            const QString origin =
+                flags.contains(tunable.name) && given.contains(value) ? u"--%1"_s : u"%1 in the settings file"_s;
+            if (!tunable.accepts(value))
+                return misuse(u"\"%1\" is not a valid %2 for %3."_s.arg(value, tunable.valueName.toLower(),
+                                                                        origin.arg(tunable.name)));
         }
-        values.insert(tunable.name, value);
+        values.insert(tunable.name, all.join(u' '));
     }
     return values;
 }

@@ -109,7 +109,7 @@ Result<> Settings::update(const QString &path, const std::function<void(Settings
     json[u"version"] = formatVersion;
     json[u"appearance"] = settings->appearance;
     json[u"unlocked"] = unlocks;
-    json[u"repositories"] = repositories;
+    json[u"repositories"] = repositories.isEmpty() ? QJsonValue::Undefined : QJsonValue(repositories);
     json[u"options"] = options;
 
     QDir().mkpath(QFileInfo(path).absolutePath());

@@ -42,7 +42,7 @@ std::unique_ptr<Session> UserWorkspace::openSession(const ContextConfig &config)
 
 std::unique_ptr<ControllerPage> UserWorkspace::makePage(Session &session, Reconciler &reconciler)
 {
-    return features().at(controllerNames().indexOf(reconciler.info().name)).makePage(session, reconciler);
+    return features().at(controllerNames().indexOf(reconciler.info().name)).makePage(session, reconciler, *this);
 }
 
 Appearance UserWorkspace::appearance() const
@@ -67,6 +67,15 @@ Result<> UserWorkspace::setStaysUnlocked(const Cluster &cluster, bool stays)
         if (stays)
             settings.unlocks.append(unlock);
     });
+}
+
+Result<> UserWorkspace::addToOption(const QString &name, const QString &value)
+{
+    const auto add = [&name, &value](TunableValues &values) {
+        values[name] = u"%1 %2"_s.arg(values[name], value).trimmed();
+    };
+    add(m_tuning);
+    return store([&add](Settings &settings) { add(settings.options); });
 }
 
 QMap<QString, Flux::Target> UserWorkspace::recentRepositories() const

@@ -30,6 +30,8 @@ public:
     [[nodiscard]] bool staysUnlocked(const Cluster &cluster) const override;
     Result<> setStaysUnlocked(const Cluster &cluster, bool stays) override;
 
+    Result<> addToOption(const QString &name, const QString &value) override;
+
     [[nodiscard]] Flux::BuildOptions buildOptions() const override { return m_buildOptions; }
     [[nodiscard]] QString editor() const override { return m_tuning.value(u"editor"_s); }
     [[nodiscard]] QMap<QString, Flux::Target> recentRepositories() const override;

@@ -1,2 +1,3 @@
+add_subdirectory(kmssecrets)
 add_subdirectory(kustomizations)
 add_subdirectory(seeds)

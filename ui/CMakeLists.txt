@@ -14,6 +14,7 @@ pilothouse_library(pilothouse_ui
     checkout/repository.cpp checkout/repository.h
     checkout/repositorybar.cpp checkout/repositorybar.h
     checkout/startscreen.cpp checkout/startscreen.h
+    kmssecrets/kmspage.cpp kmssecrets/kmspage.h
     kustomizations/graphimage.cpp kustomizations/graphimage.h
     kustomizations/graphitems.cpp kustomizations/graphitems.h
     kustomizations/graphlayout.cpp kustomizations/graphlayout.h
@@ -60,7 +61,7 @@ qt_add_resources(compiled_resources ${PROJECT_SOURCE_DIR}/resources/resources.qr
 target_sources(pilothouse_ui PRIVATE ${compiled_resources})
 target_link_libraries(pilothouse_ui
     PUBLIC pilothouse_core pilothouse_kustomizations Qt6::Widgets
-    PRIVATE Qt6::Svg PkgConfig::Graphviz ${GRAPHVIZ_DOT_LAYOUT}
+    PRIVATE pilothouse_kmssecrets Qt6::Svg PkgConfig::Graphviz ${GRAPHVIZ_DOT_LAYOUT}
 )
 target_precompile_headers(pilothouse_ui PRIVATE
     ${pilothouse_common_headers} <QBoxLayout> <QLabel> <QPainter> <QPushButton> <QTreeView>

@@ -45,6 +45,7 @@ QJsonObject previewJson(const Preview &preview)
         steps.append(stepJson(step));
     QJsonObject json = rowJson(preview.row);
     json[u"steps"] = steps;
+    json[u"remarks"] = QJsonArray::fromStringList(preview.plan.value_or(Plan()).remarks);
     if (!preview.plan)
         json[u"refused"] = preview.plan.error().message;
     if (preview.dryRun)
@@ -57,6 +58,8 @@ void printPreview(const Preview &preview)
     print(u"%1 (%2): %3"_s.arg(preview.row.id.path(), stateName(preview.row.state), oneLine(preview.row.message)));
     if (!preview.plan || preview.plan->isEmpty())
         print(preview.plan ? u"  Nothing to do."_s : u"  Refused: "_s + preview.plan.error().message);
+    for (const QString &remark : preview.plan.value_or(Plan()).remarks)
+        print(u"  "_s + oneLine(remark));
     for (const Stage &stage : preview.plan.value_or(Plan()).stages) {
         for (const Step &step : stage.steps) {
             print(u"  %1 %2: %3"_s.arg(verbName(step.verb), step.targetText(), oneLine(step.reason)));

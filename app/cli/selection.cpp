@@ -47,6 +47,9 @@ Task<Result<QList<Decision>>> selectedRows(Reconciler &reconciler, Invocation in
 {
     const QString named = invocation.object.section(u'/', -2, -2);
     const QString namespaceName = named.isEmpty() ? invocation.namespaceName : named;
+    reconciler.attendTo([namespaceName, name = invocation.object.section(u'/', -1)](const ObjectId &id) {
+        return (namespaceName.isEmpty() || id.namespaceName == namespaceName) && (name.isEmpty() || id.name == name);
+    });
     if (const Result<> loaded = co_await load(reconciler, namespaceName, stop); !loaded)
         co_return failure(loaded.error());
 

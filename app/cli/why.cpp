@@ -84,6 +84,7 @@ std::pair<QString, QString> partsOf(const QString &object)
 Task<Result<Exit>> whyCommand(Session &session, Invocation invocation, StopToken stop)
 {
     Reconciler &reconciler = reconcilerFor(session, partsOf(invocation.object).first);
+    reconciler.attendTo([name = invocation.object.section(u'/', -1)](const ObjectId &id) { return id.name == name; });
     if (const Result<> loaded = co_await load(reconciler, invocation.object.section(u'/', -2, -2), stop); !loaded)
         co_return failure(loaded.error());
     if (!co_await until(&reconciler, &Reconciler::statusChanged, [&] { return reconciler.isSettled(); }, stop))

@@ -76,7 +76,7 @@ Decision SeedController::placeholder(const ObjectId &id) const
     return row;
 }
 
-Conclusion SeedController::conclude(const Decision &decision, const RunReport &report) const
+Conclusion SeedController::conclude(const Decision &decision, const RunReport &report)
 {
     if (report.result || failedWith(report.result, Error::Kind::NotFound))
         return {};

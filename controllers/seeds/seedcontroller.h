@@ -22,7 +22,7 @@ public:
 
     Task<PassResult> pass(ObjectId id, StopToken stop) override;
     [[nodiscard]] Decision placeholder(const ObjectId &id) const override;
-    [[nodiscard]] Conclusion conclude(const Decision &decision, const RunReport &report) const override;
+    [[nodiscard]] Conclusion conclude(const Decision &decision, const RunReport &report) override;
     [[nodiscard]] Result<> mayReconcile() const override;
 
 private:

@@ -7,8 +7,12 @@ namespace Pilothouse {
 QString Fact::text(const QDateTime &now) const
 {
     QString shown = oneLine(value.toString());
-    if (value.typeId() == QMetaType::QDateTime)
-        shown = value.toDateTime().isValid() ? shortDuration(now - value.toDateTime()) + u" ago"_s : QString();
+    if (value.typeId() == QMetaType::QDateTime) {
+        const QDateTime time = value.toDateTime();
+        // The cluster's clock may be a little ahead of ours.
+        shown = time > now + 2s ? u"in "_s + shortDuration(time - now) : shortDuration(now - time) + u" ago"_s;
+        shown = time.isValid() ? shown : QString();
+    }
     return note.isEmpty() || shown.isEmpty() ? shown : u"%1 (%2)"_s.arg(shown, note);
 }
 
@@ -18,12 +22,19 @@ Fact Decision::fact(const QString &label) const
     return found == facts.end() ? Fact{label, {}} : *found;
 }
 
+std::optional<Decision> Controller::glance(const ObjectId & /*id*/)
+{
+    return std::nullopt;
+}
+
+void Controller::distrustMemory(const ObjectId & /*id*/) {}
+
 Decision Controller::placeholder(const ObjectId &id) const
 {
     return {{id, State::Pending, u"Checking…"_s}};
 }
 
-Conclusion Controller::conclude(const Decision & /*decision*/, const RunReport &report) const
+Conclusion Controller::conclude(const Decision & /*decision*/, const RunReport &report)
 {
     return {.retry = !report.result};
 }

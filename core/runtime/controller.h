@@ -26,6 +26,7 @@ struct Decision : Node
     [[nodiscard]] Fact fact(const QString &label) const;
 
     Plan plan = {};
+    std::optional<Error> refusal = {}; ///< Why there can be no plan until the user does something.
     std::optional<Duration> recheckAfter = {};
     bool listed = true; ///< False for an object that is in the graph only because a row needs it.
     QString uid = {}; ///< Empty if it is not an object in the cluster.
@@ -47,6 +48,7 @@ struct Conclusion
 {
     bool retry = false; ///< With back-off. Otherwise the row is looked at again after Decision::recheckAfter.
     QList<EventNote> events = {};
+    bool needsAnotherPass = false; ///< A step has failed, and the next plan records that. A run goes on to it.
 };
 
 struct ControllerInfo
@@ -59,6 +61,8 @@ struct ControllerInfo
     /// If set, the controller only watches: "reconcile" means this action, and there is no automatic mode.
     QString reconcileAction = {};
     int concurrentPasses = 4;
+    /// A pass calls on someone else, so outside automatic mode only the rows that the user attends to get one.
+    bool checksOnRequest = false;
 };
 
 /// What is particular to one controller. It reads and decides; it has no way to write.
@@ -80,10 +84,14 @@ public:
 
     /// Gathers what the row needs as it stands now, and decides.
     virtual Task<PassResult> pass(ObjectId id, StopToken stop) = 0;
+    /// With checksOnRequest, stands in for the pass of a row that nobody attends to. No value to have one anyway.
+    [[nodiscard]] virtual std::optional<Decision> glance(const ObjectId &id);
+    /// The user has clicked, so the row's next pass must use nothing that an earlier one gathered.
+    virtual void distrustMemory(const ObjectId &id);
     /// What to show while a row's first pass is under way.
     [[nodiscard]] virtual Decision placeholder(const ObjectId &id) const;
     /// By default a failed plan is retried.
-    [[nodiscard]] virtual Conclusion conclude(const Decision &decision, const RunReport &report) const;
+    [[nodiscard]] virtual Conclusion conclude(const Decision &decision, const RunReport &report);
     /// An error while the controller must only observe, with the reason.
     [[nodiscard]] virtual Result<> mayReconcile() const;
     [[nodiscard]] virtual QList<Action> actions(const ObjectId &id) const;

@@ -37,6 +37,10 @@ Task<RunReport> Executor::run(Plan plan, WriteOrigin origin, ProgressHandler onP
             if (!reply && (stage.onError == Stage::OnError::Stop || stop.stop_requested()))
                 co_return report;
         }
+        const auto hasFailed = [](const StepOutcome &outcome) { return !outcome.reply; };
+        if (stage.onError == Stage::OnError::StopAfterStage
+            && std::ranges::any_of(report.outcomes.sliced(firstOutcome), hasFailed))
+            co_return report;
         if (!stage.wait)
             continue;
         const auto waited = co_await await(*stage.wait, report.outcomes.sliced(firstOutcome), onProgress, stop);

@@ -2,6 +2,7 @@
 
 #include "core/base/result.h"
 
+#include <QJsonArray>
 #include <QRegularExpression>
 
 namespace Pilothouse {
@@ -79,6 +80,18 @@ void setField(QJsonObject &object, const FieldPath &path, const QJsonValue &valu
 {
     if (path.size() == 1) {
         object.insert(path.first(), value);
+        return;
+    }
+    if (const QJsonValue list = object.value(path.first()); list.isArray() && path.size() > 2) {
+        QJsonArray items = list.toArray();
+        for (QJsonValueRef item : items) {
+            QJsonObject member = item.toObject();
+            if (member.value(u"type") == path[1]) {
+                setField(member, path.sliced(2), value);
+                item = member;
+            }
+        }
+        object.insert(path.first(), items);
         return;
     }
     QJsonObject child = object.value(path.first()).toObject();

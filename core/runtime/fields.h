@@ -27,7 +27,7 @@ QList<FieldChange> changedFields(const QJsonObject &before, const QJsonObject &a
 QJsonObject mergePatch(const QJsonObject &before, const QJsonObject &after);
 
 QJsonValue fieldAt(const QJsonObject &object, const FieldPath &path);
-/// Makes the objects on the way. An undefined \a value removes the field.
+/// Makes the objects on the way. An undefined \a value removes the field. In a list, a key is an item's "type".
 void setField(QJsonObject &object, const FieldPath &path, const QJsonValue &value);
 
 } // namespace Pilothouse

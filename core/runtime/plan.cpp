@@ -18,6 +18,22 @@ bool overlaps(const FieldPath &left, const FieldPath &right)
     return left.first(shared) == right.first(shared);
 }
 
+/// Conditions are a list only in form. As a map by type, they can be shown field by field.
+QJsonObject withConditionsByType(QJsonObject object)
+{
+    const FieldPath path{u"status"_s, u"conditions"_s};
+    const QJsonValue list = fieldAt(object, path);
+    QJsonObject byType;
+    for (const QJsonValue entry : list.toArray()) {
+        QJsonObject condition = entry.toObject();
+        const QString type = condition.take(u"type").toString();
+        byType[type] = condition;
+    }
+    if (list.isArray())
+        setField(object, path, byType);
+    return object;
+}
+
 bool isSameWrite(const Step &left, const Step &right)
 {
     const auto identity = [](const Step &step) {
@@ -46,7 +62,7 @@ QList<FieldChange> Step::changes() const
         setField(described, late.path, late.description);
 
     const QList<FieldPath> secret = secretFields + secretFieldsOf(target.type);
-    QList<FieldChange> changes = changedFields(before, described);
+    QList<FieldChange> changes = changedFields(withConditionsByType(before), withConditionsByType(described));
     for (FieldChange &change : changes) {
         if (std::ranges::any_of(secret, [&change](const FieldPath &path) { return overlaps(change.path, path); }))
             change = {change.path, masked(change.before), masked(change.after)};

@@ -90,7 +90,11 @@ struct Wait
 
 struct Stage
 {
-    enum class OnError { Stop, CarryOn };
+    enum class OnError {
+        Stop,
+        StopAfterStage, ///< Its other steps are still tried.
+        CarryOn,
+    };
 
     QList<Step> steps;
     OnError onError = OnError::Stop;
@@ -108,6 +112,7 @@ struct Plan
     [[nodiscard]] bool doesTheSameAs(const Plan &other) const;
 
     QList<Stage> stages;
+    QStringList remarks = {}; ///< What follows from it, and is no write.
 };
 
 /// What running a plan came to.

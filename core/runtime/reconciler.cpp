@@ -31,8 +31,10 @@ public:
     }
 
     /// Once the plan that was shown has begun, later passes go on from it. They may delete what the run created.
-    void advance(const QList<StepOutcome> &outcomes)
+    void advance(const QList<StepOutcome> &outcomes, const Conclusion &conclusion)
     {
+        if (conclusion.needsAnotherPass)
+            m_shown.reset();
         for (const StepOutcome &outcome : outcomes) {
             if (!outcome.reply)
                 continue;
@@ -104,8 +106,11 @@ QList<Node> Reconciler::nodes() const
 Result<Plan> Reconciler::planFor(const ObjectId &id, const QString &action) const
 {
     const QString name = action.isEmpty() ? m_info.reconcileAction : action;
-    if (name.isEmpty())
-        return m_controller->mayReconcile().transform([&] { return m_rows.value(id).plan; });
+    if (name.isEmpty()) {
+        const Decision row = m_rows.value(id);
+        return row.refusal ? failure(*row.refusal)
+                           : m_controller->mayReconcile().transform([&row] { return row.plan; });
+    }
     const QList<Action> actions = m_controller->actions(id);
     const auto found = std::ranges::find(actions, name, &Action::name);
     if (found == actions.end())
@@ -127,6 +132,17 @@ Task<RunReport> Reconciler::run(ManualRun request, StopToken stop)
     if (!Approval(request.approved).covers(*plan))
         co_return RunReport{{}, failure(planChanged())};
     co_return co_await m_executor.run(*plan, originFor(request.id, request.trigger), request.onProgress, scope.token());
+}
+
+void Reconciler::attendTo(std::function<bool(const ObjectId &)> isWanted)
+{
+    const auto wasWanted = std::exchange(m_isAttendedTo, std::move(isWanted));
+    for (const ObjectId &id : m_info.checksOnRequest ? m_rows.keys() : QList<ObjectId>()) {
+        if (m_isAttendedTo(id) && !wasWanted(id)) {
+            m_undecided.insert(id);
+            m_queue.add(id);
+        }
+    }
 }
 
 void Reconciler::setAutomatic(AutomaticGuard guard)
@@ -171,10 +187,14 @@ void Reconciler::takeTurn()
 Task<> Reconciler::process(ObjectId id, StopToken stop)
 {
     ++m_passesRunning;
-    const std::optional<Decision> decision = (co_await decide(id, stop)).value_or(std::nullopt);
     const WriteOrigin origin = originFor(id, WriteOrigin::Trigger::Automatic);
+    std::optional<Decision> decision = m_isAttendedTo(id) || origin.guard() ? std::nullopt : m_controller->glance(id);
+    if (decision)
+        setRow(id, decision);
+    else
+        decision = (co_await decide(id, stop)).value_or(std::nullopt);
     if (decision && !decision->plan.isEmpty() && origin.guard()) {
-        const RunReport report = co_await apply(*decision, origin, {}, stop);
+        const RunReport report = (co_await apply(*decision, origin, {}, stop)).first;
         if (!stop.stop_requested())
             emit appliedAutomatically(id, report);
     }
@@ -210,11 +230,12 @@ Task<Controller::PassResult> Reconciler::decide(ObjectId id, StopToken stop)
     co_return result;
 }
 
-Task<RunReport> Reconciler::apply(Decision decision, WriteOrigin origin, ProgressHandler onProgress, StopToken stop)
+Task<std::pair<RunReport, Conclusion>> Reconciler::apply(Decision decision, WriteOrigin origin,
+                                                         ProgressHandler onProgress, StopToken stop)
 {
     const RunReport report = co_await m_executor.run(decision.plan, origin, std::move(onProgress), stop);
     if (stop.stop_requested())
-        co_return report;
+        co_return std::pair(report, Conclusion());
     const Conclusion conclusion = m_controller->conclude(decision, report);
     for (const EventNote &event : conclusion.events)
         m_events.record(event, origin);
@@ -222,7 +243,7 @@ Task<RunReport> Reconciler::apply(Decision decision, WriteOrigin origin, Progres
         m_queue.addAfterFailure(decision.id);
     else
         m_queue.succeed(decision.id, decision.recheckAfter);
-    co_return report;
+    co_return std::pair(report, conclusion);
 }
 
 Task<RunReport> Reconciler::runToTheEnd(ManualRun request, StopToken stop)
@@ -233,6 +254,8 @@ Task<RunReport> Reconciler::runToTheEnd(ManualRun request, StopToken stop)
     const auto release = qScopeGuard([&] { m_queue.done(id); });
 
     const WriteOrigin origin = originFor(id, request.trigger);
+    if (request.trigger == WriteOrigin::Trigger::Click)
+        m_controller->distrustMemory(id);
     Approval approval(request.approved);
     QList<StepOutcome> outcomes;
     for (int pass = 0, conflicts = 0; pass < maxPassesPerRun; ++pass) {
@@ -242,16 +265,19 @@ Task<RunReport> Reconciler::runToTheEnd(ManualRun request, StopToken stop)
         if (!result)
             co_return RunReport{outcomes, failure(result.error())};
         const Decision decision = result->value_or(Decision{{id, State::Ready, u"It no longer exists."_s}});
+        if (decision.refusal)
+            co_return RunReport{outcomes, failure(*decision.refusal)};
         if (decision.plan.isEmpty())
             co_return RunReport{outcomes, decision.message};
         if (!approval.covers(decision.plan))
             co_return RunReport{outcomes, failure(planChanged())};
 
-        const RunReport report = co_await apply(decision, origin, request.onProgress, stop);
+        const auto applied = co_await apply(decision, origin, request.onProgress, stop);
+        const auto &[report, conclusion] = applied;
         outcomes += report.outcomes;
-        approval.advance(report.outcomes);
+        approval.advance(report.outcomes, conclusion);
         const bool triesAgain = failedWith(report.result, Error::Kind::Conflict) && ++conflicts < maxConflicts;
-        if (!report.result && !triesAgain)
+        if (!report.result && !triesAgain && !conclusion.needsAnotherPass)
             co_return RunReport{outcomes, report.result};
     }
     co_return RunReport{outcomes,

@@ -31,6 +31,7 @@ public:
 
     [[nodiscard]] const ControllerInfo &info() const { return m_info; }
     [[nodiscard]] const Controller &controller() const { return *m_controller; }
+    [[nodiscard]] Controller &controller() { return *m_controller; }
 
     void start();
     [[nodiscard]] bool isStarted() const { return m_isStarted; }
@@ -47,6 +48,9 @@ public:
     [[nodiscard]] QList<Node> nodes() const;
     /// What \a action, or else Reconcile, would do to the row; or why it cannot be done.
     [[nodiscard]] Result<Plan> planFor(const ObjectId &id, const QString &action = {}) const;
+
+    /// The rows that the user has selected or asked about. It matters only to a controller that checks on request.
+    void attendTo(std::function<bool(const ObjectId &)> isWanted);
 
     /// Plans again, and applies only if that does what was approved. Further passes follow until the plan is empty.
     Task<RunReport> run(ManualRun request, StopToken stop);
@@ -66,7 +70,8 @@ private:
     void takeTurn();
     Task<> process(ObjectId id, StopToken stop);
     Task<Controller::PassResult> decide(ObjectId id, StopToken stop);
-    Task<RunReport> apply(Decision decision, WriteOrigin origin, ProgressHandler onProgress, StopToken stop);
+    Task<std::pair<RunReport, Conclusion>> apply(Decision decision, WriteOrigin origin, ProgressHandler onProgress,
+                                                 StopToken stop);
     Task<RunReport> runToTheEnd(ManualRun request, StopToken stop);
     [[nodiscard]] WriteOrigin originFor(const ObjectId &id, WriteOrigin::Trigger trigger) const;
     void setRow(const ObjectId &id, const std::optional<Decision> &decision);
@@ -80,6 +85,7 @@ private:
     QSet<ObjectId> m_undecided;
     QSet<ObjectId> m_unannounced;
     AutomaticGuard m_automaticGuard;
+    std::function<bool(const ObjectId &)> m_isAttendedTo = [](const ObjectId &) { return false; };
     int m_passesRunning = 0;
     bool m_isStarted = false;
     bool m_wasLive = false;

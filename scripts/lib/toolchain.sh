@@ -10,7 +10,7 @@ debian_packages=(
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins qt6-svg-plugins qcoro-qt6-dev
     libyaml-cpp-dev libssl-dev libgraphviz-dev graphviz fonts-dejavu-core fonts-inter
 )
-conda_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 flux=2.8.8)
+conda_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 flux=2.8.8 kubernetes-helm=4.2.0)
 kustomize_package=kustomize=5.8.1
 
 say() {

@@ -5,9 +5,17 @@ target_link_libraries(flux_stand_in PUBLIC pilothouse_core)
 add_executable(flux-stand-in fluxstandinmain.cpp)
 target_link_libraries(flux-stand-in PRIVATE flux_stand_in)
 
+add_library(kms_stand_in STATIC kmsstandin.cpp kmsstandin.h)
+target_include_directories(kms_stand_in PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(kms_stand_in PUBLIC pilothouse_core)
+
+add_executable(kms-stand-in kmsstandinmain.cpp)
+target_link_libraries(kms-stand-in PRIVATE kms_stand_in)
+
 add_library(test_support STATIC
     controlplane.cpp controlplane.h
     faultproxy.cpp faultproxy.h
+    kmsfixture.h
     mutation.h
     notescontroller.h
     scriptedserver.cpp scriptedserver.h

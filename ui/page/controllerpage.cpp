@@ -31,6 +31,13 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
     if (mode.isAvailable())
         addStateFilter(u"drifted"_s, tr("Drifted"), &RowFilter::drifted);
     header()->addStretch();
+    if (reconciler.info().checksOnRequest) {
+        QWidget *toggle = addToggle(u"checkAll"_s, tr("Check all"), [this](bool isOn) {
+            m_checksAll = isOn;
+            attend();
+        });
+        toggle->setToolTip(tr("Otherwise only the selected row is checked, and the rest show what the cluster says."));
+    }
     if (mode.isAvailable()) {
         m_automatic = new AutomaticSwitch(session, reconciler);
         header()->addWidget(m_automatic);
@@ -94,6 +101,7 @@ void ControllerPage::setNamespace(const QString &name)
         m_graphThrottle->start();
     }
     applyFilter();
+    attend();
     showStatus();
 }
 
@@ -104,7 +112,15 @@ void ControllerPage::select(const ObjectId &id)
         return;
     m_table->select(id);
     m_panel->present(id);
+    attend();
     emit selected(id);
+}
+
+void ControllerPage::attend()
+{
+    m_reconciler.attendTo([all = m_checksAll, filter = m_filter, shown = m_panel->shown()](const ObjectId &id) {
+        return id == shown || (all && filter.isInNamespace({id}));
+    });
 }
 
 void ControllerPage::addView(QWidget *view, const QString &label)

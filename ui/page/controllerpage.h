@@ -44,6 +44,7 @@ private:
     void addStateFilter(const QString &name, const QString &label, bool RowFilter::*flag);
     void updateRows(const QList<ObjectId> &ids);
     void applyFilter();
+    void attend();
     void showStatus();
     void rebuildGraph();
     void selectWorst(const Graph &graph);
@@ -52,6 +53,7 @@ private:
     Reconciler &m_reconciler;
     RowFilter m_filter;
     bool m_hasSelected = false;
+    bool m_checksAll = false;
     Banner *m_caveat;
     Banner *m_automaticFault;
     QStackedWidget *m_content;

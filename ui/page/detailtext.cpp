@@ -47,6 +47,8 @@ QList<Paragraph> describePlan(const Result<Plan> &plan)
     if (plan->isEmpty())
         return remark(u"There is nothing to write."_s);
     QList<Paragraph> text;
+    for (const QString &consequence : plan->remarks)
+        text.append({{{consequence, Style::Warning}}, Shape::Section});
     for (const Stage &stage : plan->stages) {
         for (const Step &step : stage.steps)
             text += describeStep(step);

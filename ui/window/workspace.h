@@ -30,6 +30,9 @@ public:
     [[nodiscard]] virtual bool staysUnlocked(const Cluster &cluster) const = 0;
     virtual Result<> setStaysUnlocked(const Cluster &cluster, bool stays) = 0;
 
+    /// Stores one more value of a repeatable option, which later sessions then have too.
+    virtual Result<> addToOption(const QString &name, const QString &value) = 0;
+
     [[nodiscard]] virtual Flux::BuildOptions buildOptions() const = 0;
     /// A command; empty to leave the choice to the environment.
     [[nodiscard]] virtual QString editor() const = 0;

@@ -1,0 +1,57 @@
+#include "app/kmsfeature.h"
+
+#include "controllers/kmssecrets/kmscontroller.h"
+#include "ui/kmssecrets/kmspage.h"
+
+namespace Pilothouse {
+namespace {
+
+const Tunable allow{u"kms-allow"_s,
+                    u"URL"_s,
+                    u"A KMS that may get credentials and send values here; repeatable"_s,
+                    QString(),
+                    [](const QString &text) { return Kms::normalisedHost(text).has_value(); },
+                    true};
+const Tunable route{u"kms-route"_s,
+                    u"FROM=TO"_s,
+                    u"Reach the KMS at HOST[:PORT] through another HOST:PORT; repeatable"_s,
+                    QString(),
+                    [](const QString &text) { return Kms::Route::parse(text).has_value(); },
+                    true};
+const Tunable host{u"kms-host"_s, u"URL"_s, u"The KMS of a KMSSecret for which the cluster names none"_s, QString(),
+                   [](const QString &text) { return text.isEmpty() || Kms::normalisedHost(text); }};
+const Tunable targets{u"kms-targets"_s, u"PLACE"_s, u"Where a KMSSecret may write: own-namespace or anywhere"_s,
+                      u"own-namespace"_s,
+                      [](const QString &text) { return text == u"own-namespace" || text == u"anywhere"; }};
+const Tunable mnemonics{
+    u"kms-mnemonics"_s, u"NAMESPACE"_s, u"Where mnemonics are kept; empty for each KMSSecret's own"_s,
+    Kms::Settings().mnemonicNamespace, [](const QString &text) { return text.isEmpty() || isNamespaceName(text); }};
+const Tunable api{u"kms-api"_s, u"FORM"_s, u"Whether the KMS's URLs name the project: org or orgless"_s, u"org"_s,
+                  [](const QString &text) { return text == u"org" || text == u"orgless"; }};
+
+std::unique_ptr<Controller> makeController(Session &session, const TunableValues &values)
+{
+    Kms::Settings settings{.fallbackHost = values.value(host.name),
+                           .mnemonicNamespace = values.value(mnemonics.name, mnemonics.fallback),
+                           .allowsOtherNamespaces = values.value(targets.name) == u"anywhere",
+                           .hasOrgInUrls = values.value(api.name) != u"orgless"};
+    for (const QString &text : values.value(allow.name).split(u' ', Qt::SkipEmptyParts))
+        settings.allowedHosts.append(Kms::normalisedHost(text).value_or(QUrl()));
+    for (const QString &text : values.value(route.name).split(u' ', Qt::SkipEmptyParts))
+        settings.routes.append(Kms::Route::parse(text).value_or(Kms::Route()));
+    return std::make_unique<Kms::KmsController>(session.cluster(), session.clock(), settings);
+}
+
+std::unique_ptr<ControllerPage> makePage(Session &session, Reconciler &reconciler, Workspace &workspace)
+{
+    return std::make_unique<KmsPage>(session, reconciler, workspace);
+}
+
+} // namespace
+
+Feature kmsFeature()
+{
+    return {Kms::KmsController::describe(), {allow, route, host, targets, mnemonics, api}, makeController, makePage};
+}
+
+} // namespace Pilothouse

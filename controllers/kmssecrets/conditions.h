@@ -1,0 +1,12 @@
+#pragma once
+
+#include "controllers/kmssecrets/fetcher.h"
+#include "core/runtime/plan.h"
+
+namespace Pilothouse::Kms {
+
+/// The write that makes the three conditions tell how a pass went; no value if they already do.
+/// The token's is left as it is by a pass that stopped before the login.
+std::optional<Step> planConditions(const KmsSecret &resource, const std::optional<Stop> &stop, qsizetype workloads);
+
+} // namespace Pilothouse::Kms

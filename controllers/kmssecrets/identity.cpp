@@ -1,0 +1,79 @@
+#include "controllers/kmssecrets/identity.h"
+
+#include "controllers/kmssecrets/crypto/mnemonic.h"
+#include "controllers/kmssecrets/crypto/nodeid.h"
+#include "controllers/kmssecrets/fetcher.h"
+#include "core/kube/cluster.h"
+
+namespace Pilothouse::Kms {
+namespace {
+
+const QString mnemonicKey = u"mnemonic"_s;
+const FieldPath pathAnnotation{u"metadata"_s, u"annotations"_s, u"kms-operator.lux.network/service-path"_s};
+
+FieldPath label(const QString &name)
+{
+    return {u"metadata"_s, u"labels"_s, name};
+}
+
+void recordPath(Step &step, const QString &servicePath)
+{
+    setField(step.after, pathAnnotation, servicePath);
+    setField(step.after, label(componentLabel), mnemonicComponent);
+}
+
+Step creation(const ObjectId &secret, const QString &servicePath)
+{
+    Step step{Verb::Create, secret, u"The service has no mnemonic yet."_s, {}, {{u"type"_s, u"Opaque"_s}}};
+    recordPath(step, servicePath);
+    setField(step.after, label(u"app.kubernetes.io/name"_s), secret.name);
+    setField(step.after, label(managerLabel), operatorName);
+    setField(step.after, {u"metadata"_s, u"annotations"_s, u"kms-operator.lux.network/mnemonic-source"_s},
+             u"generate"_s);
+    const auto make = [](const QDateTime & /*now*/) { return QString::fromLatin1(newMnemonic().toBase64()); };
+    step.lateValues = {{{u"data"_s, mnemonicKey}, u"(24 random words)"_s, make}};
+    return step;
+}
+
+} // namespace
+
+Task<Identity> gatherIdentity(Cluster &cluster, KmsSecret resource, Settings settings, StopToken stop)
+{
+    Identity identity{resource.mnemonic};
+    QString &home = identity.secret.namespaceName;
+    if (home.isEmpty())
+        home = settings.mnemonicNamespace.isEmpty() ? resource.id.namespaceName : settings.mnemonicNamespace;
+
+    const Result<QJsonObject> stored = co_await cluster.fetch(identity.secret, stop);
+    if (failedWith(stored, Error::Kind::NotFound)) {
+        const ObjectId place{{{}, u"Namespace"_s}, {}, home};
+        if (failedWith(co_await cluster.fetch(place, stop), Error::Kind::NotFound))
+            identity.nodeId =
+                failure(Error::Kind::NotFound, u"The namespace %1, for its mnemonic, does not exist."_s.arg(home));
+        else
+            identity.step = creation(identity.secret, resource.servicePath);
+        co_return identity;
+    }
+    if (!stored) {
+        identity.nodeId = failure(stored.error());
+        co_return identity;
+    }
+
+    const auto derive = [phrase = dataOf(*stored, mnemonicKey).trimmed(), path = resource.servicePath] {
+        return deriveNodeId(phrase, path);
+    };
+    identity.nodeId = (co_await onWorker(derive, stop)).value_or(cancelled());
+    if (!identity.nodeId) {
+        QString &message = identity.nodeId.error().message;
+        message = u"The mnemonic in %1 gives none: %2."_s.arg(identity.secret.path(), message);
+    } else if (fieldAt(*stored, pathAnnotation) != resource.servicePath) {
+        const Object secret(secretKind, *stored);
+        Step step{Verb::Update, identity.secret, u"It does not record the service path."_s, *stored, *stored};
+        step.precondition = {secret.uid, secret.resourceVersion};
+        recordPath(step, resource.servicePath);
+        identity.step = step;
+    }
+    co_return identity;
+}
+
+} // namespace Pilothouse::Kms

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "controllers/kmssecrets/template/value.h"
+
+#include <QHash>
+
+#include <functional>
+
+namespace Pilothouse::Kms::Template {
+
+struct Function
+{
+    std::function<Value(const Value::List &arguments)> call;
+    qsizetype steps = 1; ///< What a call costs, beyond the size of what goes in and out.
+};
+
+using Functions = QHash<QByteArray, Function>;
+
+/// Null if there is none. None reads the environment, a file or the network.
+const Function *findFunction(const QByteArray &name);
+
+Functions builtInFunctions();
+Functions sprigFunctions();
+Functions certificateFunctions();
+
+/// Go converts nothing: an argument has the type, or it is a Fault.
+template<typename T>
+const T &argumentAs(const Value &value)
+{
+    if constexpr (std::is_same_v<T, Value>) {
+        return value;
+    } else {
+        if (const T *typed = value.present().as<T>())
+            return *typed;
+        throw Fault{u"it needs %1, and was given %2"_s.arg(Value(T()).typeName(), value.typeName())};
+    }
+}
+
+void requireCount(const Value::List &arguments, qsizetype least, qsizetype most = maxSize);
+const Value::List &itemsOf(const Value &list);
+/// Standard and padded. Line breaks are skipped, as in Go.
+std::optional<QByteArray> fromBase64(QByteArray text);
+
+/// A function that takes exactly these parameters.
+template<typename Return, typename... Parameters>
+Function typed(std::function<Return(Parameters...)> body)
+{
+    return {[body](const Value::List &arguments) -> Value {
+        requireCount(arguments, sizeof...(Parameters), sizeof...(Parameters));
+        return [&]<size_t... Index>(std::index_sequence<Index...>) {
+            return body(argumentAs<std::decay_t<Parameters>>(arguments[Index])...);
+        }(std::index_sequence_for<Parameters...>());
+    }};
+}
+
+template<typename Body>
+Function typed(Body body)
+{
+    return typed(std::function(body));
+}
+
+} // namespace Pilothouse::Kms::Template

@@ -1,0 +1,88 @@
+#include "controllers/kmssecrets/workload.h"
+
+#include "controllers/kmssecrets/kmssecret.h"
+
+namespace Pilothouse::Kms {
+namespace {
+
+QJsonObject markersIn(const QJsonValue &metadata)
+{
+    QJsonObject markers;
+    const QJsonValue annotations = metadata[u"annotations"];
+    for (const QString &key : annotations.toObject().keys()) {
+        if (key.startsWith(markerFor({})))
+            markers[key] = annotations[key];
+    }
+    return markers;
+}
+
+QSet<ObjectId> consumedBy(const QJsonValue &pod, const QString &namespaceName)
+{
+    QSet<ObjectId> found;
+    const auto note = [&](const QJsonValue &secret, const QJsonValue &configMap) {
+        if (secret.isString() || configMap.isString())
+            found.insert(
+                {secret.isString() ? secretKind : configMapKind, namespaceName, secret.toString(configMap.toString())});
+    };
+    for (const QStringView list : {u"containers", u"initContainers"}) {
+        for (const QJsonValue container : pod[list].toArray()) {
+            for (const QJsonValue source : container[u"envFrom"].toArray())
+                note(source[u"secretRef"][u"name"], source[u"configMapRef"][u"name"]);
+            for (const QJsonValue variable : container[u"env"].toArray())
+                note(variable[u"valueFrom"][u"secretKeyRef"][u"name"],
+                     variable[u"valueFrom"][u"configMapKeyRef"][u"name"]);
+        }
+    }
+    for (const QJsonValue volume : pod[u"volumes"].toArray()) {
+        note(volume[u"secret"][u"secretName"], volume[u"configMap"][u"name"]);
+        for (const QJsonValue source : volume[u"projected"][u"sources"].toArray())
+            note(source[u"secret"][u"name"], source[u"configMap"][u"name"]);
+    }
+    return found;
+}
+
+QString rolloutOf(const Object &workload, const QJsonObject &json)
+{
+    const QJsonValue status = json[u"status"];
+    if (status[u"observedGeneration"].toInteger() < workload.generation)
+        return u"starting"_s;
+    const bool isDaemon = workload.id.type.kind == u"DaemonSet";
+    const int wanted = isDaemon ? status[u"desiredNumberScheduled"].toInt() : json[u"spec"][u"replicas"].toInt();
+    const int updated = status[isDaemon ? u"updatedNumberScheduled" : u"updatedReplicas"].toInt();
+    const int ready = status[isDaemon ? u"numberReady" : u"readyReplicas"].toInt();
+    if (updated >= wanted && ready >= wanted && status[u"replicas"].toInt() <= wanted)
+        return {};
+    return u"%1 of %2 updated, %3 ready"_s.arg(updated).arg(wanted).arg(ready);
+}
+
+} // namespace
+
+QList<GroupKind> workloadKinds()
+{
+    const QString apps = u"apps"_s;
+    return {{apps, u"Deployment"_s}, {apps, u"DaemonSet"_s}, {apps, u"StatefulSet"_s}, {u"batch"_s, u"CronJob"_s}};
+}
+
+QString markerFor(const QString &secret)
+{
+    return keyPrefix + u"managed-secret."_s + secret;
+}
+
+Workload::Workload(const GroupKind &type, const QJsonObject &json)
+    : Object(type, json)
+    , isCronJob(type == workloadKinds().last())
+    , hasOptedIn(!isCronJob && json[u"metadata"][u"annotations"][keyPrefix + u"auto-reload"_s] == "true"_L1)
+    , ownMarkers(markersIn(json[u"metadata"]))
+    , rollout(isCronJob ? QString() : rolloutOf(*this, json))
+{
+    const QJsonValue pod = isCronJob ? json[u"spec"][u"jobTemplate"][u"spec"][u"template"] : json[u"spec"][u"template"];
+    consumed = consumedBy(pod[u"spec"], id.namespaceName);
+    podMarkers = markersIn(pod[u"metadata"]);
+}
+
+bool Workload::hasVersion(const QString &secret, const QString &version) const
+{
+    return ownMarkers[markerFor(secret)] == version && podMarkers[markerFor(secret)] == version;
+}
+
+} // namespace Pilothouse::Kms

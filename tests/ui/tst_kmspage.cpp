@@ -1,0 +1,154 @@
+#include "tests/support/kmsfixture.h"
+#include "tests/ui/windowdriver.h"
+
+#include <QClipboard>
+#include <QDirListing>
+
+namespace {
+
+QString logged;
+
+} // namespace
+
+/// The window and the built program, on a real API server.
+class TestKmsPage : public QObject
+{
+    Q_OBJECT
+
+    ControlPlane m_plane;
+    std::unique_ptr<QTemporaryDir> m_home;
+    std::unique_ptr<KmsFixture> m_world;
+
+    /// Its exit status, and then all that it printed.
+    QString run(const QString &arguments)
+    {
+        QProcess process;
+        process.setEnvironment(
+            {"HOME=" + m_home->path(), "KUBECONFIG=" + m_home->filePath("kubeconfig"), "LC_ALL=C.UTF-8"});
+        process.setProcessChannelMode(QProcess::MergedChannels);
+        process.start(PILOTHOUSE_PROGRAM, QProcess::splitCommand(arguments + " -n " + m_world->home));
+        const bool hasEnded = QTest::qWaitFor([&process] { return process.state() == QProcess::NotRunning; }, patience);
+        return QString::number(hasEnded ? process.exitCode() : -1) + " " + process.readAll();
+    }
+
+private slots:
+    void initTestCase()
+    {
+        KmsFixture::installCrd(m_plane);
+        m_plane.kubectl("create namespace hanzo");
+        static const QtMessageHandler usual =
+            qInstallMessageHandler([](QtMsgType type, const QMessageLogContext &context, const QString &text) {
+                logged += text;
+                usual(type, context, text);
+            });
+    }
+
+    void init()
+    {
+        m_home = std::make_unique<QTemporaryDir>();
+        m_world = std::make_unique<KmsFixture>(m_plane);
+        writeFile(m_home->filePath("kubeconfig"), m_plane.kubeconfigFor("operator"));
+        m_plane.forgetAudit();
+    }
+
+    void aClickAfterARotationRestartsWhatOptedInAndNoSecretIsLeftAnywhere()
+    {
+        const QString usesOut = "envFrom: [{secretRef: {name: out}}]";
+        const QString job = "spec: {schedule: '@daily', jobTemplate: {spec: {template: {spec: {restartPolicy: Never, "
+                            "containers: [{name: c, image: i, "
+                            + usesOut + "}]}}}}}";
+        m_plane.apply(m_world->workload("Deployment", "web", "true", usesOut)
+                      + m_world->workload("Deployment", "legacy", {}, usesOut)
+                      + m_world->object("batch/v1", "CronJob", "report", job));
+        m_world->create("managedKubeConfigMapReferences: [{configMapName: copy, configMapNamespace: HOME}]");
+        const QString allow = " --kms-allow " + m_world->kms.url() + "/api --kms-allow https://other.invalid";
+        QString seen = run("reconcile kmssecrets app");
+        QVERIFY2(seen.startsWith("2 ") && seen.contains("is not approved"), qPrintable(seen));
+        QCOMPARE(m_world->kms.takeRequests(), QStringList());
+        seen = run("reconcile kmssecrets app" + allow);
+        QVERIFY2(seen.startsWith("0 "), qPrintable(seen));
+        QCOMPARE(m_world->kms.takeRequests().size(), 3);
+
+        m_world->kms.put("prod", "app/PASS", "marker-value");
+        for (const QString &command : QStringList{"status kmssecrets", "plan kmssecrets --dry-run",
+                                                  "plan kmssecrets -o json", "why KMSSecret/" + m_world->home + "/app"})
+            seen += run(command + allow);
+        VERIFY_CONTAINS(seen, "Will restart: Deployment web.");
+        m_world->kms.takeRequests();
+
+        const WindowDriver ui(*m_home, {{}, m_world->home, "kmssecrets"});
+        VERIFY_CONTAINS(ui.text("why"), "Its conditions say that it is synced. There is no plan");
+        QCOMPARE(m_world->kms.takeRequests(), QStringList());
+        QTest::mouseClick(ui.find("kmsOffer")->findChild<QAbstractButton *>(), Qt::LeftButton);
+        ui.click("confirm");
+        EVENTUALLY(ui.text("plan").contains("It changes PASS."));
+        VERIFY_CONTAINS(ui.text("plan"), "Will restart: Deployment web.");
+        VERIFY_CONTAINS(ui.text("plan"), "Will keep the old value: Deployment legacy (it has not opted in) and CronJob "
+                                         "report (until its next run).");
+        VERIFY_CONTAINS(contentsOf(m_home->filePath("settings.json")), m_world->kms.url());
+        seen += ui.text("plan");
+
+        ui.unlock();
+        m_plane.forgetAudit();
+        ui.click("reconcile");
+        EVENTUALLY(ui.text("why").contains("Rolling out: Deployment web (starting)") && !ui.find("cancel"));
+        QCOMPARE(m_plane.writes(),
+                 QStringList({"update secrets/out", "update configmaps/copy", "patch deployments/web"}));
+        QCOMPARE(m_world->dataOf(), "PASS=marker-value USER=admin");
+        m_plane.patch("-n " + m_world->home + " deployment/web --subresource=status",
+                      "status: {observedGeneration: 9, replicas: 1, updatedReplicas: 1, readyReplicas: 1}");
+        EVENTUALLY_EQUAL(ui.text("why"), "Its targets match KMS.");
+
+        m_plane.forgetAudit();
+        QTest::mouseClick(ui.find("reconcile"), Qt::LeftButton);
+        VERIFY_CONTAINS(run("reconcile kmssecrets app" + allow), "nothing written");
+        QCOMPARE(m_plane.writes(), QStringList());
+        ui.openTab(1);
+        VERIFY_CONTAINS(ui.text("status"), "NodeID-");
+
+        seen += ui.text("status") + logged + m_plane.kubectl("get kmssecrets,events -A -o json");
+        using enum QDirListing::IteratorFlag;
+        for (const auto &entry : QDirListing(m_home->path(), Recursive | IncludeHidden | FilesOnly))
+            seen += contentsOf(entry.filePath());
+        VERIFY_CONTAINS(seen, "\"controller\":\"kmssecrets\"");
+        const QByteArray mnemonic = QByteArray::fromBase64(
+            m_plane.get("-n hanzo secret/app-mnemonic").value("data")["mnemonic"].toString().toLatin1());
+        for (const QByteArray &secret :
+             {QByteArray("marker-value"), KmsFixture::clientSecret.toUtf8(), mnemonic.first(24)})
+            QVERIFY2(!seen.contains(secret) && !seen.contains(secret.toBase64()), secret);
+    }
+
+    void onlyTheSelectedRowIsCheckedUntilAllAreAskedFor()
+    {
+        m_world->create({}, "keys: [USER]", {}, "a");
+        m_world->create({}, "keys: [GONE]", {}, "b");
+        const WindowDriver ui(*m_home, {{}, m_world->home, "kmssecrets"});
+        QTest::mouseClick(ui.find("kmsOffer")->findChild<QAbstractButton *>(), Qt::LeftButton);
+        ui.click("confirm");
+        EVENTUALLY_EQUAL(ui.column(0), QStringList({"drifted", "pending"}));
+        QCOMPARE(m_world->kms.takeRequests().filter("GONE"), QStringList());
+        ui.click("checkAll");
+        EVENTUALLY_EQUAL(ui.column(0), QStringList({"failed", "drifted"}));
+        ui.clickRow("b");
+        ui.openTab(1);
+        VERIFY_CONTAINS(ui.text("status"), "fetching the keys");
+        QCOMPARE(m_plane.writes(), QStringList());
+    }
+
+    void aHostInsideTheClusterComesWithItsPortForward()
+    {
+        m_world->create("hostAPI: 'http://kms.vault.svc:8200'");
+        const TunableValues routed{{"kms-allow", "http://kms.vault.svc:8200"},
+                                   {"kms-route", "kms.vault.svc=127.0.0.1:1"}};
+        VERIFY_OK(Settings::update(m_home->filePath("settings.json"),
+                                   [&routed](Settings &settings) { settings.options = routed; }));
+        const WindowDriver ui(*m_home, {{}, m_world->home, "kmssecrets"});
+        EVENTUALLY(ui.text("kmsOffer").contains("is inside the cluster"));
+        QTest::mouseClick(ui.find("kmsOffer")->findChild<QAbstractButton *>(), Qt::LeftButton);
+        QCOMPARE(QGuiApplication::clipboard()->text(),
+                 "kubectl --context=test --namespace vault port-forward service/kms 1:8200");
+    }
+};
+
+QTEST_MAIN(TestKmsPage)
+#include "tst_kmspage.moc"

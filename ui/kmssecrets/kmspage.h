@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/page/controllerpage.h"
+
+namespace Pilothouse {
+
+namespace Kms {
+class KmsController;
+}
+
+class Workspace;
+
+/// The usual table and panel, and the two questions about a KMS host: whether to trust it, and how to reach it.
+class KmsPage : public ControllerPage
+{
+    Q_OBJECT
+
+public:
+    KmsPage(Session &session, Reconciler &reconciler, Workspace &workspace);
+
+private:
+    void offerHelp();
+    void askToApprove(const QUrl &host);
+    void route(const QUrl &host);
+    void store(const QString &option, const QString &value);
+
+    Reconciler &m_reconciler;
+    Kms::KmsController &m_controller;
+    Workspace &m_workspace;
+    QString m_context;
+    ObjectId m_selected;
+    std::function<void()> m_offered;
+    Banner *m_offer;
+    Banner *m_unsaved;
+};
+
+} // namespace Pilothouse
