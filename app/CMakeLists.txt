@@ -11,15 +11,18 @@ pilothouse_library(pilothouse_app
     cli/status.cpp
     cli/terminal.cpp cli/terminal.h
     cli/why.cpp
+    dockercfgfeature.cpp dockercfgfeature.h
     features.cpp features.h
     interruption.cpp interruption.h
     invocation.cpp invocation.h
     kmsfeature.cpp kmsfeature.h
     openwindow.cpp openwindow.h
+    podsfeature.cpp podsfeature.h
     settings.cpp settings.h
+    tuning.cpp tuning.h
     userworkspace.cpp userworkspace.h
 )
-target_link_libraries(pilothouse_app PUBLIC pilothouse_ui PRIVATE pilothouse_kmssecrets pilothouse_seeds)
+target_link_libraries(pilothouse_app PUBLIC pilothouse_ui PRIVATE pilothouse_dockercfg pilothouse_kmssecrets pilothouse_pods pilothouse_seeds)
 target_precompile_headers(pilothouse_app PRIVATE ${pilothouse_common_headers})
 
 add_executable(pilothouse main.cpp)

@@ -1,6 +1,8 @@
 #include "app/features.h"
 
+#include "app/dockercfgfeature.h"
 #include "app/kmsfeature.h"
+#include "app/podsfeature.h"
 #include "controllers/kustomizations/build/kustomize.h"
 #include "controllers/kustomizations/kustomizationcontroller.h"
 #include "controllers/seeds/seedcontroller.h"
@@ -69,6 +71,8 @@ const QList<Feature> &features()
          pageOf<KustomizationsPage>},
         kmsFeature(),
         {Seeds::SeedController::describe(), {kkpNamespace, kkpVersion}, makeSeeds, pageOf<ControllerPage>},
+        dockercfgFeature(),
+        podsFeature(),
     };
     return all;
 }

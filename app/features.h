@@ -1,26 +1,13 @@
 #pragma once
 
 #include "controllers/kustomizations/build/options.h"
+#include "core/base/tunable.h"
 #include "core/runtime/session.h"
 
 namespace Pilothouse {
 
 class ControllerPage;
 class Workspace;
-
-/// A setting that can be given as a flag, or under "options" in the settings file.
-struct Tunable
-{
-    QString name;
-    QString valueName;
-    QString help;
-    QString fallback;
-    bool (*accepts)(const QString &value);
-    bool isRepeatable = false; ///< Its values are kept with spaces between them, and flags add to the stored ones.
-};
-
-/// Each tunable's value, by name: the flag's, else the stored one, else its fallback.
-using TunableValues = QMap<QString, QString>;
 
 /// One controller, wired into the command line and the window.
 struct Feature
@@ -29,6 +16,8 @@ struct Feature
     QList<Tunable> tunables;
     std::unique_ptr<Controller> (*makeController)(Session &session, const TunableValues &values);
     std::unique_ptr<ControllerPage> (*makePage)(Session &session, Reconciler &reconciler, Workspace &workspace);
+    /// Applies what was changed in the page's settings. Needed only if a tunable has a label.
+    void (*retune)(Session &session, Controller &controller, const TunableValues &values) = nullptr;
 };
 
 /// In the order of the sidebar.

@@ -59,7 +59,7 @@ QList<OptionSpec> optionSpecs()
     QList<OptionSpec> specs{
         {{u"kubeconfig"_s}, u"FILE"_s, u"Use this kubeconfig, in place of KUBECONFIG or ~/.kube/config"_s},
         {{u"context"_s}, u"NAME"_s, u"Use this context, in place of the current one"_s},
-        {{u"n"_s, u"namespace"_s}, u"NAME"_s, u"Only this namespace; the default is all that you may see"_s},
+        {{u"n"_s, u"namespace"_s}, u"NAME"_s, u"Only this namespace, or for run a,b; the default is all"_s},
         {{u"o"_s, u"output"_s},
          u"FORMAT"_s,
          u"text or json; render: yaml; diff: markdown; graph: dot, svg, png"_s,
@@ -69,6 +69,8 @@ QList<OptionSpec> optionSpecs()
         {{u"all"_s}, {}, u"reconcile: every object"_s, {Reconcile}},
         {{u"y"_s, u"yes"_s}, {}, u"Confirm deletions; for run, that no counterpart is running"_s, {Reconcile, Run}},
         {{u"with-source"_s}, {}, u"kustomizations: have Flux fetch the source first"_s, {Plan, Reconcile}},
+        {{u"rotate"_s}, {}, u"dockercfg: replace the account's token and pull Secret"_s, {Plan, Reconcile}},
+        {{u"failing-pulls"_s}, {}, u"status dockercfg: the pods that are failing to pull"_s, {Status}},
         {{u"timeout"_s}, u"DURATION"_s, u"reconcile: give up after this long, such as 90s; at most 5m"_s, {Reconcile}},
         {{u"dry-run"_s}, {}, u"plan: have the server check each step, storing nothing"_s, {Plan}},
         {{u"exit-code"_s}, {}, u"plan, diff: exit with 1 if there is any change"_s, {Plan, Diff}},
@@ -173,6 +175,9 @@ Result<> readOptions(Invocation &invocation, const CommandSpec &spec, const QCom
     invocation.dryRun = parser.isSet(u"dry-run"_s);
     if (parser.isSet(u"with-source"_s))
         invocation.action = u"ask-with-source"_s;
+    if (parser.isSet(u"rotate"_s))
+        invocation.action = u"rotate"_s;
+    invocation.listsFailingPulls = parser.isSet(u"failing-pulls"_s);
     for (const Tunable &tunable : tunables()) {
         if (parser.isSet(tunable.name))
             invocation.flags.insert(tunable.name, tunable.isRepeatable ? parser.values(tunable.name).join(u' ')
@@ -222,16 +227,33 @@ Result<> readCheckoutOptions(Invocation &invocation, const QCommandLineParser &p
     return {};
 }
 
-Result<> checkCombination(const Invocation &invocation)
+Result<> checkNamespaces(const Invocation &invocation)
 {
     const QString &chosen = invocation.namespaceName;
-    if (!chosen.isEmpty() && !isNamespaceName(chosen))
+    const QStringList names = invocation.command == Command::Run ? chosen.split(u',') : QStringList{chosen};
+    if (!chosen.isEmpty() && !std::ranges::all_of(names, isNamespaceName))
         return misuse(u"\"%1\" is not a valid namespace."_s.arg(chosen));
     if (const QString named = invocation.object.section(u'/', -2, -2);
         !chosen.isEmpty() && !named.isEmpty() && named != chosen)
         return misuse(u"%1 is not in the namespace %2."_s.arg(invocation.object, chosen));
-    if (!invocation.action.isEmpty() && invocation.controllers.value(0) != u"kustomizations")
-        return misuse(u"--with-source does not go with %1."_s.arg(invocation.controllers.value(0)));
+    for (const Feature &feature : features()) {
+        const bool writesToAll = chosen.isEmpty() && (invocation.all || invocation.command == Command::Run);
+        if (writesToAll && feature.info.needsNamespaces && invocation.controllers.contains(feature.info.name))
+            return misuse(u"%1 writes only in namespaces that you choose. Name one with -n."_s.arg(feature.info.name));
+    }
+    return {};
+}
+
+Result<> checkControllerFlags(const Invocation &invocation, const QCommandLineParser &parser)
+{
+    const QMap<QString, QString> owners{
+        {u"with-source"_s, u"kustomizations"_s}, {u"rotate"_s, u"dockercfg"_s}, {u"failing-pulls"_s, u"dockercfg"_s}};
+    for (const auto &[flag, owner] : owners.asKeyValueRange()) {
+        if (parser.isSet(flag) && invocation.controllers.value(0) != owner)
+            return misuse(u"--%1 does not go with %2."_s.arg(flag, invocation.controllers.value(0)));
+    }
+    if (parser.isSet(u"rotate"_s) && invocation.object.isEmpty())
+        return misuse(u"--rotate takes one account, as NS/NAME."_s);
     return {};
 }
 
@@ -258,29 +280,9 @@ Result<Invocation> Invocation::parse(const QStringList &arguments)
     return readOptions(invocation, *spec, parser)
         .and_then([&] { return readCheckoutOptions(invocation, parser); })
         .and_then([&] { return readOperands(invocation, *spec, words.mid(1)); })
-        .and_then([&] { return checkCombination(invocation); })
+        .and_then([&] { return checkNamespaces(invocation); })
+        .and_then([&] { return checkControllerFlags(invocation, parser); })
         .transform([&] { return invocation; });
-}
-
-Result<TunableValues> Invocation::tuning(const TunableValues &stored) const
-{
-    TunableValues values;
-    for (const Tunable &tunable : tunables()) {
-        const QString given = flags.value(tunable.name);
-        const QString kept = stored.value(tunable.name, tunable.fallback);
-        QStringList all{flags.value(tunable.name, kept)};
-        if (tunable.isRepeatable)
-            all = u"%1 %2"_s.arg(kept, given).split(u' ', Qt::SkipEmptyParts);
-        for (const QString &value : std::as_const(all)) {
-            const QString origin =
-                flags.contains(tunable.name) && given.contains(value) ? u"--%1"_s : u"%1 in the settings file"_s;
-            if (!tunable.accepts(value))
-                return misuse(u"\"%1\" is not a valid %2 for %3."_s.arg(value, tunable.valueName.toLower(),
-                                                                        origin.arg(tunable.name)));
-        }
-        values.insert(tunable.name, all.join(u' '));
-    }
-    return values;
 }
 
 Flux::BuildOptions Invocation::buildOptions(const TunableValues &tuning) const

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/features.h"
+#include "app/tuning.h"
 #include "controllers/kustomizations/render/checkout.h"
 
 namespace Pilothouse {
@@ -14,8 +15,9 @@ struct Invocation
     /// \a arguments starts with the program's name.
     static Result<Invocation> parse(const QStringList &arguments);
 
-    /// The tunables' values: those given here, else \a stored, else their fallbacks.
-    [[nodiscard]] Result<TunableValues> tuning(const TunableValues &stored) const;
+    [[nodiscard]] Result<TunableValues> tuning(const TunableValues &stored) const { return tuned(flags, stored); }
+    /// Only run takes more than one.
+    [[nodiscard]] QStringList namespaces() const { return namespaceName.split(u',', Qt::SkipEmptyParts); }
 
     [[nodiscard]] Flux::BuildOptions buildOptions(const TunableValues &tuning) const;
 
@@ -34,6 +36,7 @@ struct Invocation
     bool yes = false;
     bool exitCode = false;
     bool dryRun = false;
+    bool listsFailingPulls = false;
     QString action; ///< In place of the controller's usual reconcile.
     Duration timeout = 5min;
     TunableValues flags;

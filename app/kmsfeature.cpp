@@ -1,5 +1,6 @@
 #include "app/kmsfeature.h"
 
+#include "app/tuning.h"
 #include "controllers/kmssecrets/kmscontroller.h"
 #include "ui/kmssecrets/kmspage.h"
 
@@ -35,9 +36,9 @@ std::unique_ptr<Controller> makeController(Session &session, const TunableValues
                            .mnemonicNamespace = values.value(mnemonics.name, mnemonics.fallback),
                            .allowsOtherNamespaces = values.value(targets.name) == u"anywhere",
                            .hasOrgInUrls = values.value(api.name) != u"orgless"};
-    for (const QString &text : values.value(allow.name).split(u' ', Qt::SkipEmptyParts))
+    for (const QString &text : valuesOf(allow, values))
         settings.allowedHosts.append(Kms::normalisedHost(text).value_or(QUrl()));
-    for (const QString &text : values.value(route.name).split(u' ', Qt::SkipEmptyParts))
+    for (const QString &text : valuesOf(route, values))
         settings.routes.append(Kms::Route::parse(text).value_or(Kms::Route()));
     return std::make_unique<Kms::KmsController>(session.cluster(), session.clock(), settings);
 }

@@ -39,9 +39,13 @@ Task<Result<Exit>> openWindow(Invocation invocation, StopToken interrupted)
     const Result<TunableValues> tuning = invocation.tuning(settings.value_or(Settings()).options);
     if (!tuning)
         co_return failure(tuning.error());
+    for (const ContextOptions &entry : settings.value_or(Settings()).contexts) {
+        if (const Result<TunableValues> own = invocation.tuning(entry.options); !own)
+            co_return failure(own.error());
+    }
     const auto kubeconfig = KubeconfigSource::locate(invocation.kubeconfig, QProcessEnvironment::systemEnvironment());
     UserWorkspace workspace({kubeconfig, Settings::defaultPath(), stateFolder()}, settings.value_or(Settings()),
-                            *tuning, invocation.buildOptions(*tuning));
+                            invocation.flags, invocation.buildOptions(*tuning));
 
     MainWindow window(workspace, {invocation.context, invocation.namespaceName, invocation.view, invocation.repository,
                                   invocation.base});

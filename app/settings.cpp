@@ -30,6 +30,18 @@ Result<Yaml::Document> readDocument(const QString &path)
     return documents->value(0, {QJsonObject(), {}});
 }
 
+/// Or the name of one that is not text.
+std::expected<TunableValues, QString> optionsFrom(const QJsonValue &json)
+{
+    TunableValues options;
+    for (const QString &name : json.toObject().keys()) {
+        if (!json[name].isString())
+            return std::unexpected(name);
+        options.insert(name, json[name].toString());
+    }
+    return options;
+}
+
 Result<Settings> fromDocument(const Yaml::Document &document, const QString &path)
 {
     const QJsonValue &json = document.value;
@@ -42,11 +54,9 @@ Result<Settings> fromDocument(const Yaml::Document &document, const QString &pat
         return failure(Error::Kind::BadInput, u"%1 is from a newer Pilothouse."_s.arg(path),
                        u"Upgrade, or move it away."_s);
     const std::tuple<QString, QJsonValue::Type, QString> shapes[] = {
-        {u"version"_s, QJsonValue::Double, u"a number"_s},
-        {u"appearance"_s, QJsonValue::String, u"text"_s},
-        {u"unlocked"_s, QJsonValue::Array, u"a list"_s},
-        {u"repositories"_s, QJsonValue::Array, u"a list"_s},
-        {u"options"_s, QJsonValue::Object, u"an object"_s}};
+        {u"version"_s, QJsonValue::Double, u"a number"_s}, {u"appearance"_s, QJsonValue::String, u"text"_s},
+        {u"unlocked"_s, QJsonValue::Array, u"a list"_s},   {u"repositories"_s, QJsonValue::Array, u"a list"_s},
+        {u"contexts"_s, QJsonValue::Array, u"a list"_s},   {u"options"_s, QJsonValue::Object, u"an object"_s}};
     for (const auto &[key, type, form] : shapes) {
         if (!json[key].isUndefined() && json[key].type() != type)
             return mustBe(key, form);
@@ -61,13 +71,30 @@ Result<Settings> fromDocument(const Yaml::Document &document, const QString &pat
         settings.repositories.append({entry[u"folder"].toString(), entry[u"entry"].toString(),
                                       entry[u"root"].toString(), entry[u"sources"].toVariant().toStringList()});
     }
-    const QJsonObject options = json[u"options"].toObject();
-    for (const QString &name : options.keys()) {
-        if (!options[name].isString())
-            return mustBe(u"options."_s + name, u"text"_s);
-        settings.options.insert(name, options[name].toString());
+    const auto general = optionsFrom(json[u"options"]);
+    if (!general)
+        return mustBe(u"options."_s + general.error(), u"text"_s);
+    settings.options = *general;
+    for (const QJsonValue entry : json[u"contexts"].toArray()) {
+        const auto own = optionsFrom(entry[u"options"]);
+        if (!own)
+            return mustBe(u"contexts"_s, u"a list in which the option %1 is text"_s.arg(own.error()));
+        settings.contexts.append({entry[u"context"].toString(), entry[u"server"].toString(), *own});
     }
     return settings;
+}
+
+QJsonObject optionsJson(const TunableValues &options)
+{
+    QJsonObject json;
+    for (const auto &[name, value] : options.asKeyValueRange())
+        json[name] = value;
+    return json;
+}
+
+bool isFor(const ContextOptions &entry, const ContextConfig &config)
+{
+    return entry.context == config.name && entry.server == config.server.toString();
 }
 
 } // namespace
@@ -102,21 +129,46 @@ Result<> Settings::update(const QString &path, const std::function<void(Settings
                                         {u"root"_s, repository.root},
                                         {u"sources"_s, QJsonArray::fromStringList(repository.sources)}});
     }
-    QJsonObject options;
-    for (const auto &[name, value] : settings->options.asKeyValueRange())
-        options[name] = value;
+    QJsonArray contexts;
+    for (const ContextOptions &entry : std::as_const(settings->contexts)) {
+        contexts.append(QJsonObject{
+            {u"context"_s, entry.context}, {u"server"_s, entry.server}, {u"options"_s, optionsJson(entry.options)}});
+    }
     QJsonObject json = document->value.toObject();
     json[u"version"] = formatVersion;
     json[u"appearance"] = settings->appearance;
     json[u"unlocked"] = unlocks;
     json[u"repositories"] = repositories.isEmpty() ? QJsonValue::Undefined : QJsonValue(repositories);
-    json[u"options"] = options;
+    json[u"options"] = optionsJson(settings->options);
+    json[u"contexts"] = contexts.isEmpty() ? QJsonValue::Undefined : QJsonValue(contexts);
 
     QDir().mkpath(QFileInfo(path).absolutePath());
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly) || file.write(QJsonDocument(json).toJson()) < 0 || !file.commit())
         return failure(Error::Kind::BadInput, u"Cannot save %1: %2."_s.arg(path, file.errorString()));
     return {};
+}
+
+TunableValues Settings::ownOptionsOf(const ContextConfig &config) const
+{
+    const auto found = std::ranges::find_if(contexts, [&config](const auto &entry) { return isFor(entry, config); });
+    return found == contexts.end() ? TunableValues() : found->options;
+}
+
+TunableValues Settings::optionsFor(const ContextConfig &config) const
+{
+    TunableValues all = options;
+    all.insert(ownOptionsOf(config));
+    return all;
+}
+
+void Settings::setOptionsFor(const ContextConfig &config, const TunableValues &changed)
+{
+    const auto found = std::ranges::find_if(contexts, [&config](const auto &entry) { return isFor(entry, config); });
+    if (found == contexts.end())
+        contexts.append({config.name, config.server.toString(), changed});
+    else
+        found->options.insert(changed);
 }
 
 QString renderCacheFolder()

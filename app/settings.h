@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/base/result.h"
+#include "core/base/tunable.h"
+#include "core/kube/contextconfig.h"
 
 #include <QJsonObject>
 
@@ -25,6 +26,14 @@ struct RecentRepository
     QStringList sources; ///< As --source takes them.
 };
 
+/// Options that hold for one context only. A context that comes to name another server loses them.
+struct ContextOptions
+{
+    QString context;
+    QString server;
+    TunableValues options = {};
+};
+
 /// What the user has stored, in $XDG_CONFIG_HOME/pilothouse/settings.json. docs/files.md has the format.
 struct Settings
 {
@@ -37,11 +46,17 @@ struct Settings
     /// are kept, and a file that cannot be read is left alone.
     static Result<> update(const QString &path, const std::function<void(Settings &)> &change);
 
+    [[nodiscard]] TunableValues ownOptionsOf(const ContextConfig &config) const;
+    /// The context's own, over the general ones.
+    [[nodiscard]] TunableValues optionsFor(const ContextConfig &config) const;
+    void setOptionsFor(const ContextConfig &config, const TunableValues &changed);
+
     QString appearance = u"system"_s;
     QList<Unlock> unlocks;
     QList<RecentRepository> repositories; ///< The latest first.
     /// Defaults for command-line options, by the option's name.
-    QMap<QString, QString> options;
+    TunableValues options;
+    QList<ContextOptions> contexts;
 };
 
 /// $XDG_STATE_HOME/pilothouse, where the journal is.

@@ -1,5 +1,6 @@
 #include "app/userworkspace.h"
 
+#include "app/tuning.h"
 #include "ui/page/controllerpage.h"
 
 #include <QCryptographicHash>
@@ -12,37 +13,46 @@ constexpr qsizetype maxRecentRepositories = 20;
 const QMap<Appearance, QString> appearanceNames{
     {Appearance::System, u"system"_s}, {Appearance::Light, u"light"_s}, {Appearance::Dark, u"dark"_s}};
 
-Unlock unlockFor(const Cluster &cluster)
+const Feature &featureOf(const Reconciler &reconciler)
+{
+    return features().at(controllerNames().indexOf(reconciler.info().name));
+}
+
+Unlock unlockFor(const Cluster &cluster, const QString &otherServer)
 {
     const ClusterEntry &entry = cluster.config().cluster;
     QCryptographicHash fingerprint(QCryptographicHash::Sha256);
     fingerprint.addData(entry.authority.load().value_or(QByteArray()));
     fingerprint.addData(entry.tlsServerName.toUtf8());
     fingerprint.addData(QUrl(entry.proxyUrl).toEncoded(QUrl::RemoveUserInfo));
-    return {cluster.config().server.toString(), cluster.identity(), QString::fromLatin1(fingerprint.result().toHex())};
+    const QString server = cluster.config().server.toString();
+    return {otherServer.isEmpty() ? server : u"%1 for %2"_s.arg(otherServer, server), cluster.identity(),
+            QString::fromLatin1(fingerprint.result().toHex())};
 }
 
 } // namespace
 
-UserWorkspace::UserWorkspace(const Places &places, Settings settings, TunableValues tuning,
+UserWorkspace::UserWorkspace(const Places &places, Settings settings, TunableValues flags,
                              Flux::BuildOptions buildOptions)
     : m_kubeconfig(places.kubeconfig)
     , m_journal(places.journalFolder)
     , m_settingsFile(places.settingsFile)
     , m_settings(std::move(settings))
-    , m_tuning(std::move(tuning))
+    , m_flags(std::move(flags))
     , m_buildOptions(std::move(buildOptions))
 {
 }
 
 std::unique_ptr<Session> UserWorkspace::openSession(const ContextConfig &config)
 {
-    return makeSession(config, m_journal, m_tuning);
+    if (m_firstServer.isEmpty())
+        m_firstServer = config.server;
+    return makeSession(config, m_journal, optionsFor(config));
 }
 
 std::unique_ptr<ControllerPage> UserWorkspace::makePage(Session &session, Reconciler &reconciler)
 {
-    return features().at(controllerNames().indexOf(reconciler.info().name)).makePage(session, reconciler, *this);
+    return featureOf(reconciler).makePage(session, reconciler, *this);
 }
 
 Appearance UserWorkspace::appearance() const
@@ -55,14 +65,14 @@ Result<> UserWorkspace::setAppearance(Appearance appearance)
     return store([appearance](Settings &settings) { settings.appearance = appearanceNames.value(appearance); });
 }
 
-bool UserWorkspace::staysUnlocked(const Cluster &cluster) const
+bool UserWorkspace::staysUnlocked(const Cluster &cluster, const QString &otherServer) const
 {
-    return m_settings.unlocks.contains(unlockFor(cluster));
+    return m_settings.unlocks.contains(unlockFor(cluster, otherServer));
 }
 
-Result<> UserWorkspace::setStaysUnlocked(const Cluster &cluster, bool stays)
+Result<> UserWorkspace::setStaysUnlocked(const Cluster &cluster, const QString &otherServer, bool stays)
 {
-    return store([unlock = unlockFor(cluster), stays](Settings &settings) {
+    return store([unlock = unlockFor(cluster, otherServer), stays](Settings &settings) {
         settings.unlocks.removeAll(unlock);
         if (stays)
             settings.unlocks.append(unlock);
@@ -71,11 +81,44 @@ Result<> UserWorkspace::setStaysUnlocked(const Cluster &cluster, bool stays)
 
 Result<> UserWorkspace::addToOption(const QString &name, const QString &value)
 {
-    const auto add = [&name, &value](TunableValues &values) {
-        values[name] = u"%1 %2"_s.arg(values[name], value).trimmed();
-    };
-    add(m_tuning);
-    return store([&add](Settings &settings) { add(settings.options); });
+    return store(
+        [&](Settings &settings) { settings.options[name] = u"%1 %2"_s.arg(settings.options[name], value).trimmed(); });
+}
+
+QList<Tunable> UserWorkspace::settingsOf(const Reconciler &reconciler) const
+{
+    QList<Tunable> shown = featureOf(reconciler).tunables;
+    shown.removeIf([](const Tunable &tunable) { return tunable.label.isEmpty(); });
+    return shown;
+}
+
+TunableValues UserWorkspace::optionsFor(const ContextConfig &config) const
+{
+    // All that was stored has been checked: at the start, or as it was entered.
+    TunableValues values = tuned(m_flags, m_settings.optionsFor(config)).value_or(TunableValues());
+    for (const Tunable &tunable : tunables()) {
+        if (tunable.needsTying && (!m_flags.contains(tunable.name) || config.server != m_firstServer))
+            values[tunable.name] = m_settings.ownOptionsOf(config).value(tunable.name);
+    }
+    return values;
+}
+
+QString UserWorkspace::untiedOption(const ContextConfig &config, const QString &name) const
+{
+    return tuned(m_flags, m_settings.optionsFor(config)).value_or(TunableValues()).value(name);
+}
+
+Result<> UserWorkspace::retune(Session &session, Reconciler &reconciler, const TunableValues &changed)
+{
+    if (changed.isEmpty())
+        return {};
+    const ContextConfig &config = session.cluster().config();
+    m_flags.removeIf([&changed](const auto &flag) { return changed.contains(flag.key()); });
+    const Result<> stored = store([&](Settings &settings) { settings.setOptionsFor(config, changed); });
+    // What the new settings would write has not been seen yet.
+    session.automaticMode(reconciler).turnOff();
+    featureOf(reconciler).retune(session, reconciler.controller(), optionsFor(config));
+    return stored;
 }
 
 QMap<QString, Flux::Target> UserWorkspace::recentRepositories() const

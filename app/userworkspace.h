@@ -18,7 +18,7 @@ public:
         QString journalFolder;
     };
 
-    UserWorkspace(const Places &places, Settings settings, TunableValues tuning, Flux::BuildOptions buildOptions);
+    UserWorkspace(const Places &places, Settings settings, TunableValues flags, Flux::BuildOptions buildOptions);
 
     KubeconfigWatcher &kubeconfig() override { return m_kubeconfig; }
     Journal &journal() override { return m_journal; }
@@ -27,13 +27,17 @@ public:
 
     [[nodiscard]] Appearance appearance() const override;
     Result<> setAppearance(Appearance appearance) override;
-    [[nodiscard]] bool staysUnlocked(const Cluster &cluster) const override;
-    Result<> setStaysUnlocked(const Cluster &cluster, bool stays) override;
+    [[nodiscard]] bool staysUnlocked(const Cluster &cluster, const QString &otherServer) const override;
+    Result<> setStaysUnlocked(const Cluster &cluster, const QString &otherServer, bool stays) override;
 
     Result<> addToOption(const QString &name, const QString &value) override;
+    [[nodiscard]] QList<Tunable> settingsOf(const Reconciler &reconciler) const override;
+    [[nodiscard]] TunableValues optionsFor(const ContextConfig &config) const override;
+    [[nodiscard]] QString untiedOption(const ContextConfig &config, const QString &name) const override;
+    Result<> retune(Session &session, Reconciler &reconciler, const TunableValues &changed) override;
 
     [[nodiscard]] Flux::BuildOptions buildOptions() const override { return m_buildOptions; }
-    [[nodiscard]] QString editor() const override { return m_tuning.value(u"editor"_s); }
+    [[nodiscard]] QString editor() const override { return optionsFor({}).value(u"editor"_s); }
     [[nodiscard]] QMap<QString, Flux::Target> recentRepositories() const override;
     [[nodiscard]] QString lastRepository() const override { return m_settings.repositories.value(0).folder; }
     Result<> rememberRepository(const QString &folder, const Flux::Target &target) override;
@@ -45,7 +49,8 @@ private:
     Journal m_journal;
     QString m_settingsFile;
     Settings m_settings;
-    TunableValues m_tuning;
+    TunableValues m_flags;
+    QUrl m_firstServer; ///< The flags were given with this one in mind.
     Flux::BuildOptions m_buildOptions;
 };
 

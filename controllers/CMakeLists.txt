@@ -1,3 +1,5 @@
+add_subdirectory(dockercfg)
 add_subdirectory(kmssecrets)
 add_subdirectory(kustomizations)
+add_subdirectory(pods)
 add_subdirectory(seeds)

@@ -4,8 +4,10 @@ pilothouse_library(pilothouse_core
     base/files.cpp base/files.h
     base/result.h
     base/text.cpp base/text.h
+    base/tunable.h
     graph/cycles.cpp graph/cycles.h
     graph/graph.cpp graph/graph.h
+    graph/relation.h
     graph/state.cpp graph/state.h
     kube/authenticator.cpp kube/authenticator.h
     kube/client.cpp kube/client.h
@@ -16,7 +18,7 @@ pilothouse_library(pilothouse_core
     kube/event.cpp kube/event.h
     kube/exchange.cpp kube/exchange.h
     kube/execplugin.cpp kube/execplugin.h
-    kube/feedstatus.h
+    kube/feedstatus.cpp kube/feedstatus.h
     kube/kubeconfig.cpp kube/kubeconfig.h
     kube/kubeconfigwatcher.cpp kube/kubeconfigwatcher.h
     kube/lease.h

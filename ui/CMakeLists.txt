@@ -14,6 +14,8 @@ pilothouse_library(pilothouse_ui
     checkout/repository.cpp checkout/repository.h
     checkout/repositorybar.cpp checkout/repositorybar.h
     checkout/startscreen.cpp checkout/startscreen.h
+    dockercfg/chainview.cpp dockercfg/chainview.h
+    dockercfg/pullsecretspage.cpp dockercfg/pullsecretspage.h
     kmssecrets/kmspage.cpp kmssecrets/kmspage.h
     kustomizations/graphimage.cpp kustomizations/graphimage.h
     kustomizations/graphitems.cpp kustomizations/graphitems.h
@@ -26,17 +28,24 @@ pilothouse_library(pilothouse_ui
     overview/overviewpage.cpp overview/overviewpage.h
     page/actionbar.cpp page/actionbar.h
     page/automaticswitch.cpp page/automaticswitch.h
+    page/batchpanel.cpp page/batchpanel.h
+    page/consent.cpp page/consent.h
     page/controllerpage.cpp page/controllerpage.h
     page/detailpanel.cpp page/detailpanel.h
     page/detailtabs.cpp page/detailtabs.h
     page/detailtext.cpp page/detailtext.h
     page/feednotice.cpp page/feednotice.h
     page/jobboard.cpp page/jobboard.h
+    page/namespacechoice.cpp page/namespacechoice.h
     page/objectsummary.cpp page/objectsummary.h
     page/page.cpp page/page.h
     page/rowfilter.h
     page/rowmodel.cpp page/rowmodel.h
     page/rowtable.cpp page/rowtable.h
+    page/settingsdialog.cpp page/settingsdialog.h
+    pods/comparisonview.cpp pods/comparisonview.h
+    pods/consullock.cpp pods/consullock.h
+    pods/podspage.cpp pods/podspage.h
     widgets/banner.cpp widgets/banner.h
     widgets/confirmation.cpp widgets/confirmation.h
     widgets/documentview.cpp widgets/documentview.h
@@ -61,7 +70,7 @@ qt_add_resources(compiled_resources ${PROJECT_SOURCE_DIR}/resources/resources.qr
 target_sources(pilothouse_ui PRIVATE ${compiled_resources})
 target_link_libraries(pilothouse_ui
     PUBLIC pilothouse_core pilothouse_kustomizations Qt6::Widgets
-    PRIVATE pilothouse_kmssecrets Qt6::Svg PkgConfig::Graphviz ${GRAPHVIZ_DOT_LAYOUT}
+    PRIVATE pilothouse_dockercfg pilothouse_kmssecrets pilothouse_pods Qt6::Svg PkgConfig::Graphviz ${GRAPHVIZ_DOT_LAYOUT}
 )
 target_precompile_headers(pilothouse_ui PRIVATE
     ${pilothouse_common_headers} <QBoxLayout> <QLabel> <QPainter> <QPushButton> <QTreeView>

@@ -20,9 +20,11 @@ Task<Result<>> prepare(Reconciler &reconciler, Invocation invocation, StopToken 
                           u"pilothouse reconcile %1 asks it to."_s.arg(info.name));
     }
     // A CRD that is missing now may yet be installed.
-    const Result<> loaded = co_await load(reconciler, invocation.namespaceName, stop);
-    if (!loaded && loaded.error().kind != Error::Kind::NotInstalled)
-        co_return loaded;
+    for (const QString &name : invocation.namespaceName.split(u',')) {
+        const Result<> loaded = co_await load(reconciler, name, stop);
+        if (!loaded && loaded.error().kind != Error::Kind::NotInstalled)
+            co_return loaded;
+    }
     if (reconciler.controller().counterpart() != Presence::Unknown || invocation.yes)
         co_return {};
     const QString doubt =
@@ -71,7 +73,7 @@ Task<Result<Exit>> automaticCommand(Session &session, Invocation invocation, Sto
             co_return failure(prepared.error());
     }
 
-    session.gate().setLocked(false);
+    session.gate().setAllLocked(false);
     QObject listener;
     Wakeup disturbed(stop);
     // Nobody is there to sign in again or unlock, so these end the command, for a supervisor to restart.
@@ -82,7 +84,7 @@ Task<Result<Exit>> automaticCommand(Session &session, Invocation invocation, Sto
         AutomaticMode &mode = session.automaticMode(reconciler);
         logWhatHappens(reconciler, mode, &listener);
         disturbed.wakeOn(&mode, &AutomaticMode::refused);
-        mode.turnOn({invocation.namespaceName, invocation.yes});
+        mode.turnOn({invocation.namespaces(), invocation.yes});
     }
     Result<Exit> outcome = Exit::Success;
     if (co_await disturbed)

@@ -62,8 +62,9 @@ Task<Result<Exit>> runOnCheckout(Invocation invocation, TunableValues tuning, St
 
 Task<Result<Exit>> runCommand(Invocation invocation, StopToken stop)
 {
-    const auto tune = [&invocation](const Settings &settings) { return invocation.tuning(settings.options); };
-    const Result<TunableValues> tuning = Settings::load(Settings::defaultPath()).and_then(tune);
+    const auto tune = [&invocation](const Settings &stored) { return invocation.tuning(stored.options); };
+    const Result<Settings> settings = Settings::load(Settings::defaultPath());
+    Result<TunableValues> tuning = settings.and_then(tune);
     if (!tuning)
         co_return failure(tuning.error());
     if (!invocation.repository.entry.isEmpty())
@@ -72,10 +73,15 @@ Task<Result<Exit>> runCommand(Invocation invocation, StopToken stop)
     if (!config)
         co_return failure(config.error());
 
+    tuning = invocation.tuning(settings->optionsFor(*config));
+    if (!tuning)
+        co_return failure(tuning.error());
+
     Journal journal(stateFolder());
     const std::unique_ptr<Session> session = makeSession(*config, journal, *tuning);
     Cluster &cluster = session->cluster();
-    cluster.addKnownNamespace(invocation.namespaceName);
+    for (const QString &name : invocation.namespaces())
+        cluster.addKnownNamespace(name);
     cluster.addKnownNamespace(invocation.object.section(u'/', -2, -2));
     Authenticator &authenticator = cluster.client().authenticator();
     authenticator.setHasTerminal(hasTerminal());

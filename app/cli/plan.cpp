@@ -43,6 +43,12 @@ QJsonObject previewJson(const Preview &preview)
     QJsonArray steps;
     for (const Step &step : preview.plan.value_or(Plan()).steps())
         steps.append(stepJson(step));
+    for (const Step &step : preview.plan.value_or(Plan()).foreseen) {
+        QJsonObject outline = stepJson(step);
+        outline[u"changes"] = QJsonArray();
+        outline[u"later"] = true;
+        steps.append(outline);
+    }
     QJsonObject json = rowJson(preview.row);
     json[u"steps"] = steps;
     json[u"remarks"] = QJsonArray::fromStringList(preview.plan.value_or(Plan()).remarks);
@@ -70,6 +76,8 @@ void printPreview(const Preview &preview)
         if (stage.wait)
             print(u"  then wait until "_s + stage.wait->description);
     }
+    for (const Step &step : preview.plan.value_or(Plan()).foreseen)
+        print(u"  then %1 %2: %3"_s.arg(verbName(step.verb), step.targetText(), oneLine(step.reason)));
     if (preview.dryRun) {
         print(u"  dry run: "_s + dryRunText(*preview.dryRun));
         for (const QString &warning : preview.dryRun->warnings())

@@ -20,6 +20,10 @@ Result<QList<ManualRun>> requestsFor(const Reconciler &reconciler, const QList<D
             tell(u"%1: passed over. %2"_s.arg(row.id.path(), plan.error().message));
             continue;
         }
+        if (invocation.all && row.needsPicking) {
+            tell(u"%1: passed over, as it needs to be named. %2"_s.arg(row.id.path(), oneLine(row.message)));
+            continue;
+        }
         if (!plan && !invocation.all)
             return failure(plan.error());
         ManualRun request{row.id, invocation.action, std::nullopt, WriteOrigin::Trigger::Command};
@@ -28,6 +32,8 @@ Result<QList<ManualRun>> requestsFor(const Reconciler &reconciler, const QList<D
             doomed.append(id.text());
             request.approved = *plan;
         }
+        for (const QString &remark : request.approved.value_or(Plan()).remarks)
+            request.onProgress(remark);
         requests.append(request);
     }
     if (!doomed.isEmpty() && !invocation.yes && !confirm(u"Delete %1?"_s.arg(doomed.join(u", "))))
@@ -68,7 +74,7 @@ Task<Result<Exit>> reconcileCommand(Session &session, Invocation invocation, Sto
         co_return failure(requests.error());
 
     // All at once, since most of a run is waiting. The client bounds the requests in flight.
-    session.gate().setLocked(false);
+    session.gate().setAllLocked(false);
     Scope deadline(stop);
     deadline.stopAfter(session.clock(), invocation.timeout);
     std::vector<Task<RunReport>> runs;

@@ -10,10 +10,10 @@ Result<QList<Decision>> trusted(const Reconciler &reconciler, const QList<Decisi
 {
     if (const FeedStatus status = reconciler.controller().status(); !status.isLive() && !status.isLoading())
         return failure(status.error);
-    for (const Decision &row : rows) {
-        if (row.gatherError)
-            return failure(*row.gatherError);
-    }
+    // One row that cannot be read says so itself, and does not stop the others.
+    const auto isUnread = [](const Decision &row) { return row.gatherError.has_value(); };
+    if (!rows.isEmpty() && std::ranges::all_of(rows, isUnread))
+        return failure(rows.first().gatherError.value_or(Error()));
     return rows;
 }
 
@@ -63,8 +63,15 @@ Task<Result<QList<Decision>>> selectedRows(Reconciler &reconciler, Invocation in
         co_return trusted(reconciler, rows);
     }
     // Only this row is waited for; another may be stuck on a silent server.
-    const Result<ObjectId> id = findNode(reconciler.nodes(), reconciler.info().noun, invocation.object,
-                                         invocation.namespaceName, u"status "_s + reconciler.info().name);
+    Result<ObjectId> id = findNode(reconciler.nodes(), reconciler.info().noun, invocation.object,
+                                   invocation.namespaceName, u"status "_s + reconciler.info().name);
+    // A table may have a few rows of other kinds, such as what is left over in Consul.
+    if (failedWith(id, Error::Kind::NotFound) && reconciler.info().reconcileAction.isEmpty()) {
+        for (const ObjectId &other : reconciler.rows().keys()) {
+            if (other.path() == invocation.object && reconciler.rows().value(other).listed)
+                id = other;
+        }
+    }
     if (!id)
         co_return failure(id.error());
     if (!co_await until(&reconciler, &Reconciler::statusChanged, [&] { return reconciler.isSettled(*id); }, stop))

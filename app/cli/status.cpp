@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/selection.h"
+#include "controllers/dockercfg/diagnosis.h"
 #include "core/base/text.h"
 
 #include <QJsonArray>
@@ -25,13 +26,29 @@ void printRows(const QList<Decision> &rows, const QStringList &columns, const QD
     printTable(table);
 }
 
+Result<QList<Decision>> failingPulls(const Reconciler &reconciler, const QString &namespaceName)
+{
+    if (reconciler.controller().status().unreadKinds.contains(Dockercfg::podKind.kind))
+        return failure(Error::Kind::Forbidden, u"Pods cannot be listed."_s);
+    QList<Decision> pods = reconciler.rows().values();
+    pods.removeIf([&namespaceName](const Decision &row) {
+        return row.id.type != Dockercfg::podKind || (!namespaceName.isEmpty() && row.id.namespaceName != namespaceName);
+    });
+    std::ranges::sort(pods, {}, &Decision::id);
+    if (pods.isEmpty())
+        tell(u"No pod is failing to pull."_s);
+    return pods;
+}
+
 } // namespace
 
 Task<Result<Exit>> statusCommand(Session &session, Invocation invocation, StopToken stop)
 {
     Reconciler &reconciler = *session.reconciler(invocation.controllers.first());
     const ControllerInfo &info = reconciler.info();
-    const auto rows = co_await selectedRows(reconciler, invocation, stop);
+    auto rows = co_await selectedRows(reconciler, invocation, stop);
+    if (rows && invocation.listsFailingPulls)
+        rows = failingPulls(reconciler, invocation.namespaceName);
     if (!rows)
         co_return failure(rows.error());
 
@@ -41,12 +58,14 @@ Task<Result<Exit>> statusCommand(Session &session, Invocation invocation, StopTo
             list.append(rowJson(row));
         printJson(QJsonDocument(list));
     } else if (!rows->isEmpty()) {
-        printRows(*rows, info.columns, session.clock().now());
+        printRows(*rows, invocation.listsFailingPulls ? Dockercfg::podColumns() : info.columns, session.clock().now());
     }
     // Such a controller only repeats what its counterpart last said.
     if (!rows->isEmpty() && !info.reconcileAction.isEmpty()
         && reconciler.controller().counterpart() == Presence::Absent)
         tell(u"%1 is not running in this cluster, so these states may be old."_s.arg(info.counterpartName));
+    if (const Result<> allowed = reconciler.controller().mayReconcile(); !allowed && info.reconcileAction.isEmpty())
+        tell(allowed.error().text());
     co_return exitFor(*rows);
 }
 

@@ -57,6 +57,8 @@ Work workFor(const Gathered &gathered)
     const std::expected<Values, Stop> &values = gathered.fetch.values;
     if (!values || gathered.refusedWrite)
         return {.stop = values ? gathered.refusedWrite : values.error()};
+    if (gathered.clash)
+        return {.stop = gathered.clash};
     const auto writes = planTargets(resource, *values, gathered.targets, gathered.identity.secret, gathered.settings);
     if (!writes)
         return {.stop = writes.error()};
@@ -110,7 +112,7 @@ QString summaryOf(const Work &work, const Plan &plan)
     QStringList targets;
     for (const Step &step : work.writes)
         targets.append(step.target.type.kind + u' ' + step.target.name);
-    const qsizetype restarts = work.redeploy.steps.size();
+    const qsizetype restarts = work.redeploy.restarting.size();
     if (!targets.isEmpty()) {
         const QString differ = targets.size() == 1 ? u"differs"_s : u"differ"_s;
         return u"%1 %2 from KMS."_s.arg(listed(targets), differ)
@@ -119,7 +121,7 @@ QString summaryOf(const Work &work, const Plan &plan)
     if (restarts > 0)
         return u"Its values have yet to reach %1."_s.arg(listed(work.redeploy.restarting));
     if (!plan.isEmpty())
-        return u"Its targets match KMS, but its conditions or its identity are not up to date."_s;
+        return u"Its targets match KMS, but its conditions, its identity or a marker is not up to date."_s;
     const QStringList &rollouts = work.redeploy.rollouts;
     return u"Its targets match KMS."_s
            + (rollouts.isEmpty() ? QString() : u" Rolling out: %1."_s.arg(listed(rollouts)));

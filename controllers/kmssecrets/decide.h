@@ -17,6 +17,7 @@ struct Gathered
     QDateTime fetchedAt;
     LiveTargets targets = {};
     Result<QList<WorkloadPtr>> consumers = {};
+    std::optional<Stop> clash = {}; ///< Another KMSSecret has a prior claim to a target.
     std::optional<Stop> refusedWrite = {}; ///< Since the fetch. It is not tried again before the next.
 };
 

@@ -1,5 +1,6 @@
 #include "controllers/kmssecrets/fetcher.h"
 
+#include "core/base/text.h"
 #include "core/kube/cluster.h"
 
 #include <QSslCertificate>
@@ -30,6 +31,11 @@ std::optional<QString> faultInSpec(const KmsSecret &resource)
         return u"managedSecretReference and managedKubeSecretReferences may not both be set."_s;
     if (resource.targets.isEmpty())
         return u"It names no Secret or ConfigMap to write."_s;
+    for (const Target &target : resource.targets) {
+        if (!isObjectName(target.id.name) || !isNamespaceName(target.id.namespaceName))
+            return u"\"%1\" is not a valid namespace and name for a %2."_s.arg(
+                oneLine(target.id.namespaceName + u'/' + target.id.name, 120), target.id.type.kind);
+    }
     // With no universalAuth there is no scope either, and the login is what to blame.
     const Result<> scope = resource.credentials.name.isEmpty() ? Result<>() : checkScope(resource.scope);
     return scope ? std::nullopt : std::optional(scope.error().message);

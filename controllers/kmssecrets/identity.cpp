@@ -44,6 +44,12 @@ Task<Identity> gatherIdentity(Cluster &cluster, KmsSecret resource, Settings set
     if (home.isEmpty())
         home = settings.mnemonicNamespace.isEmpty() ? resource.id.namespaceName : settings.mnemonicNamespace;
 
+    if (home != resource.id.namespaceName && home != settings.mnemonicNamespace && !settings.allowsOtherNamespaces) {
+        identity.nodeId = failure(Error::Kind::Refused,
+                                  u"Its mnemonic is in another namespace, which needs --kms-targets anywhere."_s);
+        co_return identity;
+    }
+
     const Result<QJsonObject> stored = co_await cluster.fetch(identity.secret, stop);
     if (failedWith(stored, Error::Kind::NotFound)) {
         const ObjectId place{{{}, u"Namespace"_s}, {}, home};

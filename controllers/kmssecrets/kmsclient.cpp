@@ -19,13 +19,17 @@ QString escaped(const QString &text, const QByteArray &kept = {})
     return QString::fromLatin1(QUrl::toPercentEncoding(text, "$&+:=@" + kept));
 }
 
-Error errorFor(int status)
+Error errorFor(int status, bool isLogin)
 {
     static const QMap<int, QString> meanings{{400, u"it does not take the request as it is"_s},
                                              {401, u"it does not accept the credentials or their token"_s},
                                              {403, u"the credentials are not for this project"_s},
                                              {404, u"it has no such key, or cannot read it"_s}};
     QString meaning = meanings.value(status, status >= 500 ? u"it has a fault"_s : u"it refuses"_s);
+    if (isLogin && status == 404)
+        meaning = u"there is no login at that URL, so check the host"_s;
+    if (isLogin && status == 403)
+        meaning = meanings.value(401);
     if (status >= 300 && status < 400)
         meaning = u"it redirects, and credentials are never sent on"_s;
     return {status == 401 ? Error::Kind::SignedOut : Error::Kind::Rejected,
@@ -98,7 +102,7 @@ Task<Result<QJsonObject>> KmsClient::send(QString target, QByteArray body, QByte
     if (!response)
         co_return failure(response.error().kind, response.error().message);
     if (response->status / 100 != 2)
-        co_return failure(errorFor(response->status));
+        co_return failure(errorFor(response->status, token.isEmpty()));
     const QJsonDocument json = QJsonDocument::fromJson(response->body);
     if (json.isObject())
         co_return json.object();

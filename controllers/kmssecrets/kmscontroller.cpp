@@ -15,6 +15,14 @@ bool feeds(const KmsSecret &resource, const Workload &workload)
                                [&](const Target &target) { return workload.consumed.contains(target.id); });
 }
 
+QList<ObjectId> objectsNamedBy(const KmsSecret &resource)
+{
+    QList<ObjectId> named{resource.credentials, resource.authority};
+    for (const Target &target : resource.targets)
+        named.append(target.id);
+    return named;
+}
+
 } // namespace
 
 ControllerInfo KmsController::describe()
@@ -100,6 +108,7 @@ void KmsController::followResources(const QList<ObjectId> &ids)
 {
     for (const ObjectId &id : ids) {
         const auto resource = m_resources.find(id);
+        m_named.set(id, resource ? objectsNamedBy(*resource) : QList<ObjectId>());
         const std::pair before = m_specs.take(id);
         if (resource)
             m_specs.insert(id, {resource->uid, resource->generation});
@@ -214,6 +223,7 @@ Task<Result<Gathered>> KmsController::gather(KmsSecret resource, StopToken stop)
     }
 
     Gathered gathered{resource, m_settings, m_cluster.config().name, identity, sync.fetch, sync.fetchedAt};
+    gathered.clash = clashOf(resource);
     gathered.refusedWrite = sync.refusedWrite;
     for (const Target &target : std::as_const(resource.targets)) {
         const bool mayWrite = m_settings.allowsOtherNamespaces || target.id.namespaceName == resource.id.namespaceName;
@@ -226,6 +236,27 @@ Task<Result<Gathered>> KmsController::gather(KmsSecret resource, StopToken stop)
     }
     gathered.consumers = consumersOf(resource);
     co_return gathered;
+}
+
+/// Two that wrote one target would restart its workloads by turns, so the older keeps it.
+std::optional<Stop> KmsController::clashOf(const KmsSecret &resource) const
+{
+    for (const Target &target : resource.targets) {
+        for (const ObjectId &id : m_named.sourcesOf(target.id)) {
+            const auto other = m_resources.find(id);
+            const bool hasASay = m_settings.allowsOtherNamespaces || id.namespaceName == target.id.namespaceName;
+            if (!other || id == resource.id || !hasASay)
+                continue;
+            const QString name = target.id.type.kind + u' ' + target.id.path();
+            if (target.id == other->credentials || target.id == other->authority) {
+                return Stop{Stop::Step::Targets,
+                            u"%1 holds the credentials or CA of %2, and is never overwritten."_s.arg(name, id.path())};
+            }
+            if (!other->deleting && std::tie(other->created, id) < std::tie(resource.created, resource.id))
+                return Stop{Stop::Step::Targets, u"%1 is already a target of %2."_s.arg(name, id.path())};
+        }
+    }
+    return std::nullopt;
 }
 
 Result<QList<WorkloadPtr>> KmsController::consumersOf(const KmsSecret &resource) const

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "controllers/kmssecrets/decide.h"
+#include "core/graph/relation.h"
 
 namespace Pilothouse::Kms {
 
@@ -56,6 +57,7 @@ private:
     [[nodiscard]] QString clusterHost() const;
     [[nodiscard]] bool isFresh(const KmsSecret &resource) const;
     [[nodiscard]] Result<QList<WorkloadPtr>> consumersOf(const KmsSecret &resource) const;
+    [[nodiscard]] std::optional<Stop> clashOf(const KmsSecret &resource) const;
     Task<Result<Gathered>> gather(KmsSecret resource, StopToken stop);
 
     Cluster &m_cluster;
@@ -68,6 +70,7 @@ private:
     std::unique_ptr<CounterpartWatch> m_operator;
     QHash<ObjectId, std::pair<QString, qint64>> m_specs; ///< The UID and generation that each sync and token is for.
     QHash<ObjectId, Sync> m_syncs;
+    Relation m_named; ///< From a resource to its targets, credentials and CA.
 };
 
 } // namespace Pilothouse::Kms

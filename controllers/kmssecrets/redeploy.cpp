@@ -10,7 +10,8 @@ constexpr qsizetype longestSecretName = 48;
 
 Step restart(const Workload &workload, const QStringList &secrets, const QString &version)
 {
-    Step step{Verb::Patch, workload.id, u"It restarts, to take up %1."_s.arg(listed(secrets))};
+    const QString reason = workload.hold.isEmpty() ? u"It restarts, to take up %1."_s : u"Its next pods take up %1."_s;
+    Step step{Verb::Patch, workload.id, reason.arg(listed(secrets))};
     step.precondition.uid = workload.uid;
     const FieldPath own{u"metadata"_s, u"annotations"_s};
     const FieldPath pods = FieldPath{u"spec"_s, u"template"_s} + own;
@@ -57,7 +58,10 @@ Redeploy Redeploy::plan(const KmsSecret &resource, const QString &version, const
         redeploy.followers += follows ? 1 : 0;
         if (!outdated.isEmpty()) {
             redeploy.steps.append(restart(*workload, outdated, version));
-            redeploy.restarting.append(workload->title());
+            if (workload->hold.isEmpty())
+                redeploy.restarting.append(workload->title());
+            else
+                redeploy.leftBehind.append(u"%1 (%2)"_s.arg(workload->title(), workload->hold));
         } else if (workload->consumed.intersects(changed)) {
             redeploy.leftBehind.append(
                 u"%1 (%2)"_s.arg(workload->title(), whyLeftBehind(*workload, !secrets.isEmpty())));

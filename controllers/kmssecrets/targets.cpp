@@ -28,7 +28,7 @@ std::optional<QString> objectionTo(const Target &target, const KmsSecret &resour
     const QJsonValue labels = live[u"metadata"][u"labels"];
     const bool isTheOperators = labels[componentLabel] == mnemonicComponent || labels[managerLabel] == operatorName;
     // Targets inherit labels, so the operator's own are those that have no version.
-    if (target.id == resource.credentials || target.id == mnemonic
+    if (target.id == resource.credentials || target.id == resource.authority || target.id == mnemonic
         || (isTheOperators && fieldAt(live, versionAnnotation).isUndefined()))
         return u"holds credentials, a mnemonic or an authority, and is never overwritten"_s;
     for (const QJsonValue owner : live[u"metadata"][u"ownerReferences"].toArray()) {
@@ -124,6 +124,8 @@ std::expected<QList<Step>, Stop> planTargets(const KmsSecret &resource, const Va
         step.precondition = {current.uid, current.resourceVersion};
         // The version gives the values' length and checksum away.
         step.secretFields = {{dataKey}, versionAnnotation};
+        if (stored[u"immutable"].toBool() && step.after[dataKey] != stored[dataKey])
+            return std::unexpected(Stop{Stop::Step::Targets, u"%1 differs, and is immutable."_s.arg(nameOf(target))});
         if (step.after != step.before)
             steps.append(step);
     }

@@ -41,6 +41,16 @@ QSet<ObjectId> consumedBy(const QJsonValue &pod, const QString &namespaceName)
     return found;
 }
 
+QString holdOn(const QJsonValue &spec)
+{
+    if (spec[u"paused"].toBool())
+        return u"it is paused"_s;
+    if (spec[u"updateStrategy"][u"type"] == "OnDelete"_L1)
+        return u"until its pods are deleted"_s;
+    const int partition = spec[u"updateStrategy"][u"rollingUpdate"][u"partition"].toInt();
+    return partition > 0 ? u"its pods below %1"_s.arg(partition) : QString();
+}
+
 QString rolloutOf(const Object &workload, const QJsonObject &json)
 {
     const QJsonValue status = json[u"status"];
@@ -52,7 +62,9 @@ QString rolloutOf(const Object &workload, const QJsonObject &json)
     const int ready = status[isDaemon ? u"numberReady" : u"readyReplicas"].toInt();
     if (updated >= wanted && ready >= wanted && status[u"replicas"].toInt() <= wanted)
         return {};
-    return u"%1 of %2 updated, %3 ready"_s.arg(updated).arg(wanted).arg(ready);
+    const int old = status[u"replicas"].toInt() - updated;
+    return u"%1 of %2 updated, %3 ready"_s.arg(updated).arg(wanted).arg(ready)
+           + (old > 0 ? u", %1 old"_s.arg(old) : QString());
 }
 
 } // namespace
@@ -73,7 +85,8 @@ Workload::Workload(const GroupKind &type, const QJsonObject &json)
     , isCronJob(type == workloadKinds().last())
     , hasOptedIn(!isCronJob && json[u"metadata"][u"annotations"][keyPrefix + u"auto-reload"_s] == "true"_L1)
     , ownMarkers(markersIn(json[u"metadata"]))
-    , rollout(isCronJob ? QString() : rolloutOf(*this, json))
+    , hold(holdOn(json[u"spec"]))
+    , rollout(isCronJob || !hold.isEmpty() ? QString() : rolloutOf(*this, json))
 {
     const QJsonValue pod = isCronJob ? json[u"spec"][u"jobTemplate"][u"spec"][u"template"] : json[u"spec"][u"template"];
     consumed = consumedBy(pod[u"spec"], id.namespaceName);

@@ -25,6 +25,7 @@ struct Workload : Object
     QSet<ObjectId> consumed; ///< Secrets and ConfigMaps. Pull secrets do not count.
     QJsonObject ownMarkers;
     QJsonObject podMarkers;
+    QString hold; ///< Why a change to its template replaces no pod, or not all; empty if it does.
     QString rollout; ///< How far one has got, such as "1 of 3 updated"; empty if there is none.
 };
 

@@ -10,7 +10,7 @@ namespace Pilothouse {
 /// A real reference from an object to one that it needs.
 struct Link
 {
-    enum class Kind { DependsOn, Source, Parent, Variables };
+    enum class Kind { DependsOn, Source, Parent, Variables, PullSecret };
 
     ObjectId needed;
     Kind kind = Kind::DependsOn;

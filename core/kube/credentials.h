@@ -12,6 +12,7 @@ struct Credentials
     QByteArray certificatePem;
     QByteArray keyPem;
     QDateTime expiry;
+    QByteArray header = "Authorization";
 
     bool operator==(const Credentials &) const = default;
 };

@@ -67,9 +67,7 @@ Task<Result<ApiResource>> Discovery::resolve(GroupKind type, StopToken stop)
     if (m_isValid && catalogueFor(type).resources.contains(type))
         co_return catalogueFor(type).resources.value(type);
 
-    if (!m_isRefreshing && (!m_isValid || m_client.clock().steady() >= m_freshUntil))
-        refresh(m_scope.token());
-    if (!co_await until(this, &Discovery::refreshed, [this] { return !m_isRefreshing; }, stop))
+    if (!co_await refreshIfDue(stop))
         co_return cancelled();
 
     const Catalogue &catalogue = catalogueFor(type);
@@ -82,9 +80,28 @@ Task<Result<ApiResource>> Discovery::resolve(GroupKind type, StopToken stop)
     co_return failure(notInstalled(type));
 }
 
+Task<Result<QSet<QString>>> Discovery::groups(StopToken stop)
+{
+    if (!co_await refreshIfDue(stop))
+        co_return cancelled();
+    if (!m_lastRefresh)
+        co_return failure(m_lastRefresh.error());
+    QSet<QString> names(m_groups.failedGroups.cbegin(), m_groups.failedGroups.cend());
+    for (const ApiResource &resource : std::as_const(m_groups.resources))
+        names.insert(resource.type.group);
+    co_return names;
+}
+
 void Discovery::invalidate()
 {
     m_isValid = false;
+}
+
+Task<bool> Discovery::refreshIfDue(StopToken stop)
+{
+    if (!m_isRefreshing && (!m_isValid || m_client.clock().steady() >= m_freshUntil))
+        refresh(m_scope.token());
+    co_return co_await until(this, &Discovery::refreshed, [this] { return !m_isRefreshing; }, stop);
 }
 
 Task<> Discovery::refresh(StopToken stop)

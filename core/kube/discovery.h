@@ -4,6 +4,7 @@
 #include "core/kube/object.h"
 
 #include <QHash>
+#include <QSet>
 
 namespace Pilothouse {
 
@@ -34,6 +35,8 @@ public:
 
     /// An unknown kind is looked up again, at most every few seconds; if still unknown, the error is NotInstalled.
     Task<Result<ApiResource>> resolve(GroupKind type, StopToken stop);
+    /// The groups that the server has now, those that do not answer included.
+    Task<Result<QSet<QString>>> groups(StopToken stop);
     /// The next resolve() asks the server. Call it after applying a CRD, or when a known path answers 404.
     void invalidate();
 
@@ -50,6 +53,7 @@ private:
         bool isAggregated = true;
     };
 
+    Task<bool> refreshIfDue(StopToken stop);
     Task<> refresh(StopToken stop);
     Task<Result<Catalogue>> fetch(QString root, Catalogue previous, StopToken stop);
     Task<Catalogue> fetchEachVersion(QJsonObject index, StopToken stop);

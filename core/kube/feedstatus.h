@@ -19,6 +19,9 @@ struct FeedStatus
         SignedOut,
     };
 
+    /// Of data that needs every one of \a parts.
+    static FeedStatus ofAll(const QList<FeedStatus> &parts);
+
     State state = State::Loading;
     Error error = {};
     QDateTime staleSince = {};

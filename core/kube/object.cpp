@@ -68,6 +68,12 @@ bool isNamespaceName(const QString &text)
     return label.match(text).hasMatch();
 }
 
+bool isObjectName(const QString &text)
+{
+    static const QRegularExpression name(uR"(\A(?<label>[a-z0-9]([-a-z0-9]*[a-z0-9])?)(\.(?&label))*\z)"_s);
+    return text.size() <= 253 && name.match(text).hasMatch();
+}
+
 QDateTime timeFromJson(const QJsonValue &value)
 {
     return QDateTime::fromString(value.toString(), Qt::ISODateWithMs);

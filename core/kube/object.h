@@ -77,6 +77,8 @@ struct Condition
 Condition findCondition(const QList<Condition> &conditions, const QString &type);
 
 bool isNamespaceName(const QString &text);
+/// Whether it is a DNS subdomain, as the names of most kinds must be.
+bool isObjectName(const QString &text);
 
 QDateTime timeFromJson(const QJsonValue &value);
 /// RFC 3339 in UTC, with whole seconds.

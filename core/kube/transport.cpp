@@ -165,7 +165,7 @@ QNetworkRequest Transport::networkRequest(const Request &request, const Credenti
     if (m_config.cluster.disableCompression)
         result.setRawHeader("Accept-Encoding", "identity");
     if (!credentials.authorization.isEmpty())
-        result.setRawHeader("Authorization", credentials.authorization);
+        result.setRawHeader(credentials.header, credentials.authorization);
     impersonate(result, m_config.user.impersonation);
     return result;
 }

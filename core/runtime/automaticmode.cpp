@@ -16,6 +16,11 @@ bool isFinal(const Error &error)
            || error.kind == BadInput;
 }
 
+QString whereItWrites(const AutomaticMode::Options &options)
+{
+    return options.namespaces.isEmpty() ? QString() : u" of "_s + listed(options.namespaces);
+}
+
 } // namespace
 
 AutomaticMode::AutomaticMode(Reconciler &reconciler, Cluster &cluster, WriteGate &gate, Clock &clock,
@@ -29,6 +34,8 @@ AutomaticMode::AutomaticMode(Reconciler &reconciler, Cluster &cluster, WriteGate
     connect(&gate, &WriteGate::lockChanged, this, [this] {
         if (m_gate.isLocked())
             turnOff();
+        else if (m_phase == Phase::Leading)
+            takeCharge(); // Plans for another destination may have been held back by its lock.
     });
 }
 
@@ -73,6 +80,8 @@ Task<Result<>> AutomaticMode::holdLease(StopToken stop)
 {
     if (m_gate.isLocked())
         co_return failure(Error::Kind::Refused, u"The cluster is locked."_s, u"Unlock it to write."_s);
+    if (m_reconciler.info().needsNamespaces && m_options.namespaces.isEmpty())
+        co_return failure(Error::Kind::Refused, u"Automatic mode needs the namespaces in which it may write."_s);
     const Controller &controller = m_reconciler.controller();
     co_await until(&m_reconciler, &Reconciler::statusChanged, [&] { return !controller.status().isLoading(); }, stop);
 
@@ -98,7 +107,7 @@ Task<Result<>> AutomaticMode::holdLease(StopToken stop)
                     u"It needs get, create and patch on Leases. --lease-namespace chooses where."_s);
             }
             if (m_leadership.isLeading())
-                setPhase(Phase::Leading, u"Automatic: this console is in charge"_s);
+                setPhase(Phase::Leading, u"Automatic: this console is in charge"_s + whereItWrites(m_options));
             else if (campaigned)
                 setPhase(Phase::Standby, u"Standby: %1 is in charge"_s.arg(oneLine(m_leadership.holder(), 80)));
             else
@@ -119,9 +128,14 @@ Result<> AutomaticMode::permits(const ObjectId &id) const
 {
     if (!m_leadership.isLeading() || mustStandDown())
         return failure(Error::Kind::Refused, u"This console is no longer in charge."_s);
-    if (!m_options.namespaceName.isEmpty() && id.namespaceName != m_options.namespaceName)
-        return failure(Error::Kind::Refused, u"Automatic mode writes only in %1."_s.arg(m_options.namespaceName));
+    if (!m_options.namespaces.isEmpty() && !m_options.namespaces.contains(id.namespaceName))
+        return failure(Error::Kind::Refused, u"Automatic mode writes only in %1."_s.arg(listed(m_options.namespaces)));
     return {};
+}
+
+void AutomaticMode::takeCharge()
+{
+    m_reconciler.setAutomatic([this](const ObjectId &id) { return permits(id); });
 }
 
 void AutomaticMode::setPhase(Phase phase, const QString &description)
@@ -131,7 +145,7 @@ void AutomaticMode::setPhase(Phase phase, const QString &description)
     m_phase = phase;
     m_description = description;
     if (phase == Phase::Leading)
-        m_reconciler.setAutomatic([this](const ObjectId &id) { return permits(id); });
+        takeCharge();
     else
         m_reconciler.setAutomatic({});
     emit changed();

@@ -22,7 +22,7 @@ public:
 
     struct Options
     {
-        QString namespaceName = {}; ///< Where it may write; empty for everywhere.
+        QStringList namespaces = {}; ///< Where it may write; empty for everywhere.
         bool assumeNoCounterpart = false; ///< The user's answer for when we cannot tell.
     };
 
@@ -52,6 +52,7 @@ private:
     Task<Result<>> holdLease(StopToken stop);
     [[nodiscard]] bool mustStandDown() const;
     [[nodiscard]] Result<> permits(const ObjectId &id) const;
+    void takeCharge();
     void setPhase(Phase phase, const QString &description);
 
     Reconciler &m_reconciler;

@@ -27,6 +27,8 @@ struct Decision : Node
 
     Plan plan = {};
     std::optional<Error> refusal = {}; ///< Why there can be no plan until the user does something.
+    bool needsPicking = false; ///< Its plan runs only when this row is asked for by itself.
+    bool awaitsChange = false; ///< Someone else is about to act. A run that was asked for waits, and goes on.
     std::optional<Duration> recheckAfter = {};
     bool listed = true; ///< False for an object that is in the graph only because a row needs it.
     QString uid = {}; ///< Empty if it is not an object in the cluster.
@@ -41,6 +43,7 @@ struct Action
     QString name;
     QString label;
     Result<Plan> plan; ///< Or why it cannot be done now.
+    bool leadsToReconcile = false; ///< The row's own passes follow it, as after a click on Reconcile.
 };
 
 /// What follows from running a row's plan.
@@ -49,6 +52,7 @@ struct Conclusion
     bool retry = false; ///< With back-off. Otherwise the row is looked at again after Decision::recheckAfter.
     QList<EventNote> events = {};
     bool needsAnotherPass = false; ///< A step has failed, and the next plan records that. A run goes on to it.
+    std::optional<State> showsAs = {}; ///< The row has this state, and the run's error, until its next pass.
 };
 
 struct ControllerInfo
@@ -63,6 +67,8 @@ struct ControllerInfo
     int concurrentPasses = 4;
     /// A pass calls on someone else, so outside automatic mode only the rows that the user attends to get one.
     bool checksOnRequest = false;
+    /// Automatic mode and --all write only in namespaces that the user names.
+    bool needsNamespaces = false;
 };
 
 /// What is particular to one controller. It reads and decides; it has no way to write.

@@ -34,7 +34,9 @@ Task<RunReport> Executor::run(Plan plan, WriteOrigin origin, ProgressHandler onP
             const Step step = planned.filledIn(m_clock.now());
             const Result<WriteReply> reply = co_await m_gate.write(step, origin, stop);
             note(report, {step, reply});
-            if (!reply && (stage.onError == Stage::OnError::Stop || stop.stop_requested()))
+            if (!reply
+                && (stage.onError == Stage::OnError::Stop || stage.stopsAt == reply.error().kind
+                    || stop.stop_requested()))
                 co_return report;
         }
         const auto hasFailed = [](const StepOutcome &outcome) { return !outcome.reply; };

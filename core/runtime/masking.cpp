@@ -1,10 +1,13 @@
 #include "core/runtime/masking.h"
 
 #include <QJsonArray>
+#include <QJsonDocument>
 #include <QRegularExpression>
 
 namespace Pilothouse {
 namespace {
+
+constexpr qsizetype shortestUnmistakable = 16;
 
 QJsonValue withoutInlineCredentials(const QString &key, const QJsonValue &value)
 {
@@ -42,6 +45,15 @@ QList<FieldPath> secretFieldsOf(const GroupKind &type)
     return {{u"data"_s}, {u"stringData"_s}, {u"metadata"_s, u"annotations"_s}};
 }
 
+QList<FieldPath> harmlessFields()
+{
+    QList<FieldPath> paths;
+    for (const QString &key : {u"kubernetes.io/created-by"_s, u"kubernetes.io/service-account.name"_s,
+                               u"kubernetes.io/service-account.uid"_s, u"openshift.io/token-secret.name"_s})
+        paths.append({u"metadata"_s, u"annotations"_s, key});
+    return paths;
+}
+
 QJsonValue masked(const QJsonValue &value)
 {
     if (!value.isObject())
@@ -73,10 +85,13 @@ QString scrubbed(QString text, const QJsonValue &secrets)
     const QString secret = secrets.toString();
     const auto decoded = QByteArray::fromBase64Encoding(secret.toLatin1(), QByteArray::AbortOnBase64DecodingErrors);
     for (const QString &form : {secret, QString::fromUtf8(*decoded)}) {
-        if (!form.isEmpty())
+        if (form.size() >= shortestUnmistakable)
             text.replace(form, maskText);
+        else if (!form.isEmpty())
+            text.replace(QRegularExpression(uR"((?<!\w)%1(?!\w))"_s.arg(QRegularExpression::escape(form))), maskText);
     }
-    return text;
+    const QJsonDocument inner = QJsonDocument::fromJson(*decoded);
+    return inner.isObject() ? scrubbed(text, inner.object()) : text;
 }
 
 } // namespace Pilothouse

@@ -10,6 +10,9 @@ inline const QString maskText = u"***"_s;
 /// Where an object of this kind may hold secret values.
 QList<FieldPath> secretFieldsOf(const GroupKind &type);
 
+/// Of those, the ones that are known to hold only names.
+QList<FieldPath> harmlessFields();
+
 /// \a value with every leaf replaced by the mask. Keys stay.
 QJsonValue masked(const QJsonValue &value);
 
@@ -20,7 +23,9 @@ QString withoutUrlCredentials(QString text);
 /// fields that are named like passwords, and credentials in addresses masked.
 QJsonObject forDisplay(const GroupKind &type, QJsonObject object);
 
-/// \a text without any of the strings in \a secrets, whether they are quoted as they are or base64-decoded.
+/// \a text without any of the strings in \a secrets, whether they are quoted as they are, base64-decoded, or
+/// out of the JSON that they decode to. A short one is masked only as a whole word, since gaps in other words would
+/// give it away.
 QString scrubbed(QString text, const QJsonValue &secrets);
 
 } // namespace Pilothouse

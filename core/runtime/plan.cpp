@@ -64,7 +64,8 @@ QList<FieldChange> Step::changes() const
     const QList<FieldPath> secret = secretFields + secretFieldsOf(target.type);
     QList<FieldChange> changes = changedFields(withConditionsByType(before), withConditionsByType(described));
     for (FieldChange &change : changes) {
-        if (std::ranges::any_of(secret, [&change](const FieldPath &path) { return overlaps(change.path, path); }))
+        const auto coversIt = [&change](const FieldPath &path) { return overlaps(change.path, path); };
+        if (std::ranges::any_of(secret, coversIt) && !harmlessFields().contains(change.path))
             change = {change.path, masked(change.before), masked(change.after)};
     }
     return changes;
@@ -85,8 +86,12 @@ Step Step::filledIn(const QDateTime &now) const
 
 QString Step::scrub(QString text) const
 {
-    for (const FieldPath &path : secretFields + secretFieldsOf(target.type))
-        text = scrubbed(scrubbed(text, fieldAt(after, path)), fieldAt(before, path));
+    for (QJsonObject object : {after, before}) {
+        for (const FieldPath &path : harmlessFields())
+            setField(object, path, QJsonValue::Undefined);
+        for (const FieldPath &path : secretFields + secretFieldsOf(target.type))
+            text = scrubbed(text, fieldAt(object, path));
+    }
     return text;
 }
 

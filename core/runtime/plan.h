@@ -99,6 +99,7 @@ struct Stage
     QList<Step> steps;
     OnError onError = OnError::Stop;
     std::optional<Wait> wait = {};
+    std::optional<Error::Kind> stopsAt = {}; ///< Whatever onError says.
 };
 
 struct Plan
@@ -113,6 +114,7 @@ struct Plan
 
     QList<Stage> stages;
     QStringList remarks = {}; ///< What follows from it, and is no write.
+    QList<Step> foreseen = {}; ///< What later passes will write, in outline. They are shown, and never sent.
 };
 
 /// What running a plan came to.

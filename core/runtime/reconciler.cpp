@@ -5,8 +5,9 @@
 namespace Pilothouse {
 namespace {
 
-constexpr int maxPassesPerRun = 10;
+constexpr int maxPassesPerRun = 12;
 constexpr int maxConflicts = 5;
+constexpr Duration longestWaitForChange = 1min;
 
 Error planChanged()
 {
@@ -124,7 +125,11 @@ Task<RunReport> Reconciler::run(ManualRun request, StopToken stop)
     Scope scope(stop);
     const std::stop_callback followOwner(m_scope.token(), [&scope] { scope.stop(); });
 
-    if (request.action.isEmpty() && m_info.reconcileAction.isEmpty())
+    const auto leadsToReconcile = [&request](const Action &action) {
+        return action.name == request.action && action.leadsToReconcile;
+    };
+    if (m_info.reconcileAction.isEmpty()
+        && (request.action.isEmpty() || std::ranges::any_of(m_controller->actions(request.id), leadsToReconcile)))
         co_return co_await runToTheEnd(request, scope.token());
     const Result<Plan> plan = planFor(request.id, request.action);
     if (!plan)
@@ -193,7 +198,7 @@ Task<> Reconciler::process(ObjectId id, StopToken stop)
         setRow(id, decision);
     else
         decision = (co_await decide(id, stop)).value_or(std::nullopt);
-    if (decision && !decision->plan.isEmpty() && origin.guard()) {
+    if (decision && isAppliedUnasked(*decision)) {
         const RunReport report = (co_await apply(*decision, origin, {}, stop)).first;
         if (!stop.stop_requested())
             emit appliedAutomatically(id, report);
@@ -225,7 +230,7 @@ Task<Controller::PassResult> Reconciler::decide(ObjectId id, StopToken stop)
     const std::optional<Decision> &decision = *result;
     setRow(id, decision);
     // A plan that is about to be applied keeps its count of failures until it is known how that went.
-    if (!decision || decision->plan.isEmpty() || !originFor(id, WriteOrigin::Trigger::Automatic).guard())
+    if (!decision || !isAppliedUnasked(*decision))
         m_queue.succeed(id, decision ? decision->recheckAfter : std::nullopt);
     co_return result;
 }
@@ -239,8 +244,14 @@ Task<std::pair<RunReport, Conclusion>> Reconciler::apply(Decision decision, Writ
     const Conclusion conclusion = m_controller->conclude(decision, report);
     for (const EventNote &event : conclusion.events)
         m_events.record(event, origin);
+    if (conclusion.showsAs && !report.result) {
+        Decision row = m_rows.value(decision.id, decision);
+        row.state = *conclusion.showsAs;
+        row.message = u"Could not be written: "_s + report.result.error().message;
+        setRow(row.id, row);
+    }
     if (conclusion.retry)
-        m_queue.addAfterFailure(decision.id);
+        m_queue.addAfterFailedWrite(decision.id);
     else
         m_queue.succeed(decision.id, decision.recheckAfter);
     co_return std::pair(report, conclusion);
@@ -259,29 +270,59 @@ Task<RunReport> Reconciler::runToTheEnd(ManualRun request, StopToken stop)
     Approval approval(request.approved);
     QList<StepOutcome> outcomes;
     for (int pass = 0, conflicts = 0; pass < maxPassesPerRun; ++pass) {
-        if (const Result<> permitted = origin.guard(); !permitted)
-            co_return RunReport{outcomes, failure(permitted.error())};
-        const Controller::PassResult result = co_await decide(id, stop);
-        if (!result)
-            co_return RunReport{outcomes, failure(result.error())};
-        const Decision decision = result->value_or(Decision{{id, State::Ready, u"It no longer exists."_s}});
-        if (decision.refusal)
-            co_return RunReport{outcomes, failure(*decision.refusal)};
-        if (decision.plan.isEmpty())
-            co_return RunReport{outcomes, decision.message};
-        if (!approval.covers(decision.plan))
+        const QString action = std::exchange(request.action, {});
+        const Result<Decision> decision = co_await decideForRun(request, action, stop);
+        if (!decision)
+            co_return RunReport{outcomes, failure(decision.error())};
+        if (decision->plan.isEmpty())
+            co_return RunReport{outcomes, decision->message};
+        if (!approval.covers(decision->plan))
             co_return RunReport{outcomes, failure(planChanged())};
 
-        const auto applied = co_await apply(decision, origin, request.onProgress, stop);
+        const auto applied = co_await apply(*decision, origin, request.onProgress, stop);
         const auto &[report, conclusion] = applied;
         outcomes += report.outcomes;
         approval.advance(report.outcomes, conclusion);
         const bool triesAgain = failedWith(report.result, Error::Kind::Conflict) && ++conflicts < maxConflicts;
-        if (!report.result && !triesAgain && !conclusion.needsAnotherPass)
+        if (!report.result && (!action.isEmpty() || (!triesAgain && !conclusion.needsAnotherPass)))
             co_return RunReport{outcomes, report.result};
     }
     co_return RunReport{outcomes,
                         failure(Error::Kind::Failed, u"It keeps changing; something else is writing to it."_s)};
+}
+
+/// With the plan of \a action, if there is one. While the row awaits a change, so does this.
+Task<Result<Decision>> Reconciler::decideForRun(ManualRun request, QString action, StopToken stop)
+{
+    const ObjectId &id = request.id;
+    const WriteOrigin origin = originFor(id, request.trigger);
+    while (true) {
+        if (const Result<> permitted = origin.guard(); !permitted)
+            co_return failure(permitted.error());
+        const Controller::PassResult result = co_await decide(id, stop);
+        if (!result)
+            co_return failure(result.error());
+        Decision decision = result->value_or(Decision{{id, State::Ready, u"It no longer exists."_s}});
+        const Result<Plan> plan = planFor(id, action);
+        if (!plan)
+            co_return failure(plan.error());
+        decision.plan = *plan;
+        if (!plan->isEmpty() || !decision.awaitsChange)
+            co_return decision;
+
+        const auto hasChanged = [this, &decision](const QList<StepOutcome> &) -> Result<Wait::Progress> {
+            return Wait::Progress{m_queue.takeAgain(decision.id), decision.message};
+        };
+        const Plan waiting{{Stage{.steps = {}, .wait = Wait{{}, longestWaitForChange, hasChanged}}}};
+        if (const RunReport waited = co_await m_executor.run(waiting, origin, request.onProgress, stop); !waited.result)
+            co_return failure(waited.result.error());
+    }
+}
+
+bool Reconciler::isAppliedUnasked(const Decision &decision) const
+{
+    return !decision.plan.isEmpty() && !decision.needsPicking
+           && originFor(decision.id, WriteOrigin::Trigger::Automatic).guard();
 }
 
 WriteOrigin Reconciler::originFor(const ObjectId &id, WriteOrigin::Trigger trigger) const

@@ -73,6 +73,8 @@ private:
     Task<std::pair<RunReport, Conclusion>> apply(Decision decision, WriteOrigin origin, ProgressHandler onProgress,
                                                  StopToken stop);
     Task<RunReport> runToTheEnd(ManualRun request, StopToken stop);
+    Task<Result<Decision>> decideForRun(ManualRun request, QString action, StopToken stop);
+    [[nodiscard]] bool isAppliedUnasked(const Decision &decision) const;
     [[nodiscard]] WriteOrigin originFor(const ObjectId &id, WriteOrigin::Trigger trigger) const;
     void setRow(const ObjectId &id, const std::optional<Decision> &decision);
 

@@ -12,7 +12,7 @@ Session::Session(const ContextConfig &config, Journal &journal, Options options)
     , m_events(m_gate, clock())
 {
     m_gate.addDestination(clusterDestination, std::make_unique<ClusterDestination>(m_cluster));
-    connect(&m_cluster, &Cluster::identityChanged, this, [this] { m_gate.setLocked(true); });
+    connect(&m_cluster, &Cluster::identityChanged, this, [this] { m_gate.setAllLocked(true); });
 }
 
 Reconciler &Session::add(std::unique_ptr<Controller> controller)

@@ -32,6 +32,17 @@ Duration WorkQueue::addAfterFailure(const ObjectId &key)
     return delay;
 }
 
+Duration WorkQueue::addAfterFailedWrite(const ObjectId &key)
+{
+    constexpr Duration spacing = 100ms;
+    constexpr int burst = 100;
+    const Instant now = m_clock.steady();
+    m_lastWriteRetry = std::max(m_lastWriteRetry, now - (burst * spacing)) + spacing;
+    const Duration delay = std::max(addAfterFailure(key), std::chrono::ceil<Duration>(m_lastWriteRetry - now));
+    schedule(key, delay);
+    return delay;
+}
+
 std::optional<ObjectId> WorkQueue::take()
 {
     if (m_order.isEmpty())

@@ -24,11 +24,15 @@ public:
     void succeed(const ObjectId &key, std::optional<Duration> delay);
     /// Waits 5 ms, and twice as long after each further failure, up to 1,000 s. Returns the wait.
     Duration addAfterFailure(const ObjectId &key);
+    /// Likewise, and over all keys no more than ten come again in a second, after the first hundred.
+    Duration addAfterFailedWrite(const ObjectId &key);
 
     /// The next key, which is busy until done().
     std::optional<ObjectId> take();
     /// Takes one key out of turn. False if it is busy.
     bool claim(const ObjectId &key);
+    /// Whether a busy key was added meanwhile. If so, that turn is taken now.
+    bool takeAgain(const ObjectId &key) { return m_wanted.remove(key); }
     void done(const ObjectId &key);
 
     /// Whether nothing is waiting or busy; delayed keys do not count.
@@ -48,6 +52,7 @@ private:
     QSet<ObjectId> m_wanted;
     QSet<ObjectId> m_busy;
     QHash<ObjectId, int> m_failures;
+    Instant m_lastWriteRetry; ///< The last slot that was given out. Unused ones lie in the past.
     QHash<ObjectId, Instant> m_dueAt;
     std::set<std::pair<Instant, ObjectId>> m_delayed;
     std::unique_ptr<QObject> m_timer; ///< One timer, for the earliest key. Replacing this cancels it.

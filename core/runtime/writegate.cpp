@@ -58,6 +58,12 @@ void WriteGate::setLocked(bool locked, const QString &destination)
     emit lockChanged();
 }
 
+void WriteGate::setAllLocked(bool locked)
+{
+    for (const auto &[name, destination] : m_destinations)
+        setLocked(locked, name);
+}
+
 Task<Result<WriteReply>> WriteGate::write(Step step, WriteOrigin origin, StopToken stop)
 {
     const WritePermit permit(false, [this, destination = step.destination, guard = origin.guard]() -> Result<> {

@@ -36,7 +36,9 @@ public:
 
     void addDestination(const QString &name, std::unique_ptr<Destination> destination);
     [[nodiscard]] bool isLocked(const QString &destination = clusterDestination) const;
+    [[nodiscard]] bool isAllLocked() const { return m_unlocked.isEmpty(); }
     void setLocked(bool locked, const QString &destination = clusterDestination);
+    void setAllLocked(bool locked);
 
     /// Journals \a step, sends it, and journals the outcome. Its late values must have been filled in.
     Task<Result<WriteReply>> write(Step step, WriteOrigin origin, StopToken stop);

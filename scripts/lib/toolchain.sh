@@ -6,12 +6,14 @@ project=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${PILOTHOUSE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pilothouse}
 
 debian_packages=(
-    g++ cmake ninja-build ccache mold pkgconf ca-certificates curl git clang-format clang-tidy shellcheck etcd-server
+    g++ cmake ninja-build ccache mold pkgconf ca-certificates curl git clang-format shellcheck etcd-server
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins qt6-svg-plugins qcoro-qt6-dev
     libyaml-cpp-dev libssl-dev libgraphviz-dev graphviz fonts-dejavu-core fonts-inter
 )
-conda_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 flux=2.8.8 kubernetes-helm=4.2.0)
+conda_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 flux=2.8.8 kubernetes-helm=4.2.0 consul=1.7.3)
 kustomize_package=kustomize=5.8.1
+# Debian's clang-tidy 19 runs every check over Qt's own headers, and so takes four times as long.
+tidy_packages=(clang-tools=22.1.0 clang-22=22.1.0)
 
 say() {
     printf 'pilothouse: %s\n' "$*" >&2
@@ -38,6 +40,7 @@ else
 fi
 cluster_tools=$cache/cluster-$(fingerprint "${conda_packages[@]}")
 kustomize_tools=$cache/kustomize-$(fingerprint "$kustomize_package")
+tidy_tools=$cache/clang-tidy-$(fingerprint "${tidy_packages[@]}")
 
 as_root() {
     if ((EUID == 0)); then
@@ -116,10 +119,19 @@ install_kustomize() {
     cp "$package/info/licenses/LICENSE" "$kustomize_tools/LICENSE"
 }
 
+install_clang_tidy() {
+    [[ -e $tidy_tools/installed ]] && return 0
+    require_micromamba
+    say "installing clang-tidy in $tidy_tools (once)"
+    rm -rf "$tidy_tools"
+    micromamba create --yes --quiet --prefix "$tidy_tools" --channel conda-forge "${tidy_packages[@]}" >&2
+    touch "$tidy_tools/installed"
+}
+
 install_cluster_tools() {
     install_on_host curl git openssl
     [[ -x $cluster_tools/bin/etcd ]] && return 0
-    say "installing Kubernetes and Flux programs in $cluster_tools (once)"
+    say "installing Kubernetes, Flux and Consul in $cluster_tools (once)"
     rm -rf "$cluster_tools"
     micromamba create --yes --quiet --prefix "$cluster_tools" --channel conda-forge "${conda_packages[@]}" >&2
     copy_etcd_to "$cluster_tools/bin/etcd"

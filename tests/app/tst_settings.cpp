@@ -96,7 +96,7 @@ private slots:
         const QList<std::pair<QString, QString>> cases{
             {"stats", "not a command"},
             {"status", "Usage: pilothouse status"},
-            {"status pods", "not a controller"},
+            {"status nodes", "not a controller"},
             {"status seeds extra", "Usage"},
             {"status seeds -o dot", "not a format"},
             {"status seeds --all", "does not go with status"},

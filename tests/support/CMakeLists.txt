@@ -5,19 +5,30 @@ target_link_libraries(flux_stand_in PUBLIC pilothouse_core)
 add_executable(flux-stand-in fluxstandinmain.cpp)
 target_link_libraries(flux-stand-in PRIVATE flux_stand_in)
 
+add_library(http_stand_in STATIC httpstandin.cpp httpstandin.h)
+target_include_directories(http_stand_in PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(http_stand_in PUBLIC pilothouse_core)
+
+add_library(consul_stand_in STATIC consulstandin.cpp consulstandin.h resourcerules.cpp resourcerules.h)
+target_link_libraries(consul_stand_in PUBLIC http_stand_in)
+
 add_library(kms_stand_in STATIC kmsstandin.cpp kmsstandin.h)
-target_include_directories(kms_stand_in PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(kms_stand_in PUBLIC pilothouse_core)
+target_link_libraries(kms_stand_in PUBLIC http_stand_in)
 
 add_executable(kms-stand-in kmsstandinmain.cpp)
 target_link_libraries(kms-stand-in PRIVATE kms_stand_in)
 
 add_library(test_support STATIC
+    consulagent.h
     controlplane.cpp controlplane.h
     faultproxy.cpp faultproxy.h
     kmsfixture.h
+    meshfixture.h
     mutation.h
     notescontroller.h
+    podsconsole.h
+    program.h
+    pullfixture.h
     scriptedserver.cpp scriptedserver.h
     testclock.h
     testing.cpp testing.h

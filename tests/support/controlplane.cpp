@@ -27,7 +27,7 @@ rules:
 
 } // namespace
 
-ControlPlane::ControlPlane()
+ControlPlane::ControlPlane(Controllers controllers)
 {
     const QString tokens = "%1,operator,1,system:masters\n%2,tenant,2\n%3,viewer,3\n";
     writeFile(m_folder.filePath("tokens.csv"),
@@ -35,7 +35,8 @@ ControlPlane::ControlPlane()
     writeFile(m_folder.filePath("audit-policy.yaml"), auditPolicy);
     m_process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
     m_process.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGTERM); }); // In case the test crashes.
-    m_process.start(projectFolder + "/scripts/control-plane", {m_folder.path(), "--no-controllers"});
+    m_process.start(projectFolder + "/scripts/control-plane",
+                    {m_folder.path(), controllers == Controllers::None ? "--no-controllers" : ""});
 }
 
 ControlPlane::~ControlPlane()

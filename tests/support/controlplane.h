@@ -24,8 +24,10 @@ struct AuditEntry
 class ControlPlane
 {
 public:
+    enum class Controllers { None, Real };
+
     /// Returns at once, so that several can start together. Everything else waits until it is ready.
-    ControlPlane();
+    explicit ControlPlane(Controllers controllers = Controllers::None);
     ~ControlPlane();
     Q_DISABLE_COPY_MOVE(ControlPlane)
 

@@ -2,8 +2,6 @@
 
 #include <QJsonDocument>
 #include <QRegularExpression>
-#include <QSslConfiguration>
-#include <QSslKey>
 #include <QUrlQuery>
 #include <QUuid>
 
@@ -27,36 +25,6 @@ QString orDefault(const QString &environment)
 
 } // namespace
 
-KmsStandIn::KmsStandIn(const QByteArray &identity)
-    : m_server(identity.isEmpty() ? new QTcpServer(this) : new QSslServer(this))
-{
-    if (auto *secure = qobject_cast<QSslServer *>(m_server)) {
-        QSslConfiguration tls = QSslConfiguration::defaultConfiguration();
-        tls.setLocalCertificate(QSslCertificate(identity));
-        tls.setPrivateKey(QSslKey(identity, QSsl::Ec));
-        tls.setPeerVerifyMode(QSslSocket::VerifyNone);
-        secure->setSslConfiguration(tls);
-    }
-    connect(m_server, &QTcpServer::pendingConnectionAvailable, this, [this] {
-        QTcpSocket *socket = m_server->nextPendingConnection();
-        connect(socket, &QTcpSocket::disconnected, socket, &QObject::deleteLater);
-        connect(socket, &QTcpSocket::readyRead, this,
-                [this, socket, buffer = QByteArray()]() mutable { serve(socket, buffer); });
-    });
-    m_server->listen(QHostAddress::LocalHost);
-}
-
-QByteArray KmsStandIn::answer(int status, const QByteArray &body, const QByteArray &headers)
-{
-    return "HTTP/1.1 " + QByteArray::number(status) + " KMS\r\nContent-Length: " + QByteArray::number(body.size())
-           + "\r\n" + headers + "\r\n" + body;
-}
-
-QString KmsStandIn::url() const
-{
-    return QString(qobject_cast<QSslServer *>(m_server) ? "https" : "http") + "://127.0.0.1:" + QString::number(port());
-}
-
 void KmsStandIn::addClient(const QString &id, const QString &secret, const QString &org)
 {
     m_orgs.insert({id, secret}, org);
@@ -68,38 +36,11 @@ void KmsStandIn::put(const QString &environment, const QString &name, const QStr
     entry = {value, entry.version + 1};
 }
 
-QStringList KmsStandIn::takeRequests()
+QByteArray KmsStandIn::respond(const Request &request)
 {
-    QStringList lines;
-    for (const Request &request : std::exchange(received, {}))
-        lines.append(request.method + ' ' + request.target);
-    return lines;
-}
-
-void KmsStandIn::serve(QTcpSocket *socket, QByteArray &buffer)
-{
-    buffer += socket->readAll();
-    const qsizetype headEnd = buffer.indexOf("\r\n\r\n");
-    if (headEnd < 0)
-        return;
-    QByteArrayList lines = buffer.first(headEnd).split('\n');
-    const QByteArrayList start = lines.takeFirst().split(' ');
-    Request request{start.value(0), start.value(1), {}, buffer.sliced(headEnd + 4)};
-    for (const QByteArray &line : std::as_const(lines))
-        request.headers.insert(line.left(line.indexOf(':')).toLower(), line.sliced(line.indexOf(':') + 1).trimmed());
-    if (request.body.size() < request.headers.value("content-length").toInt())
-        return;
-    buffer.clear();
-    received = received.mid(std::max<qsizetype>(received.size() - 1000, 0)) << request;
-
-    if (const std::optional<QByteArray> raw = fault ? fault(request) : std::nullopt) {
-        if (socket->write(*raw) > 0)
-            socket->disconnectFromHost();
-        return;
-    }
     const auto [status, body] = request.body.size() > 1 << 20 ? refusal(413, "request too large") : route(request);
-    socket->write(answer(status, QJsonDocument(body).toJson(QJsonDocument::Compact) + '\n',
-                         "Content-Type: application/json\r\n"));
+    return answer(status, QJsonDocument(body).toJson(QJsonDocument::Compact) + '\n',
+                  "Content-Type: application/json\r\n");
 }
 
 KmsStandIn::Reply KmsStandIn::route(const Request &request)

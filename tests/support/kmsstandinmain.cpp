@@ -19,11 +19,11 @@ struct Pod : Object
 {
     Pod(const GroupKind &type, const QJsonObject &json)
         : Object(type, json)
-        , isRunning(json[u"status"][u"phase"] == "Running")
+        , needsStarting(json[u"status"][u"phase"] != "Running" && json[u"metadata"][u"ownerReferences"].isArray())
     {
     }
 
-    bool isRunning;
+    bool needsStarting; ///< Pods that no workload owns keep the status that the sample gives them.
 };
 
 /// At a pace at which a rollout can be watched.
@@ -39,7 +39,7 @@ Task<> startPods(Session &session, StopToken stop)
             const QJsonObject ready{
                 {"type", "Ready"}, {"status", "True"}, {"lastTransitionTime", timeText(Clock::system().now())}};
             step.after["status"] = QJsonObject{{"phase", "Running"}, {"conditions", QJsonArray{ready}}};
-            if (!pod->isRunning)
+            if (pod->needsStarting)
                 co_await session.executor().run(Plan::of(step), origin, {}, stop);
         }
     }

@@ -1,8 +1,8 @@
 #include "tests/support/kmsfixture.h"
+#include "tests/support/program.h"
 #include "tests/ui/windowdriver.h"
 
 #include <QClipboard>
-#include <QDirListing>
 
 namespace {
 
@@ -19,17 +19,7 @@ class TestKmsPage : public QObject
     std::unique_ptr<QTemporaryDir> m_home;
     std::unique_ptr<KmsFixture> m_world;
 
-    /// Its exit status, and then all that it printed.
-    QString run(const QString &arguments)
-    {
-        QProcess process;
-        process.setEnvironment(
-            {"HOME=" + m_home->path(), "KUBECONFIG=" + m_home->filePath("kubeconfig"), "LC_ALL=C.UTF-8"});
-        process.setProcessChannelMode(QProcess::MergedChannels);
-        process.start(PILOTHOUSE_PROGRAM, QProcess::splitCommand(arguments + " -n " + m_world->home));
-        const bool hasEnded = QTest::qWaitFor([&process] { return process.state() == QProcess::NotRunning; }, patience);
-        return QString::number(hasEnded ? process.exitCode() : -1) + " " + process.readAll();
-    }
+    QString run(const QString &arguments) { return Program(*m_home, arguments + " -n " + m_world->home).outcome(); }
 
 private slots:
     void initTestCase()
@@ -107,9 +97,7 @@ private slots:
         VERIFY_CONTAINS(ui.text("status"), "NodeID-");
 
         seen += ui.text("status") + logged + m_plane.kubectl("get kmssecrets,events -A -o json");
-        using enum QDirListing::IteratorFlag;
-        for (const auto &entry : QDirListing(m_home->path(), Recursive | IncludeHidden | FilesOnly))
-            seen += contentsOf(entry.filePath());
+        seen += everythingUnder(*m_home);
         VERIFY_CONTAINS(seen, "\"controller\":\"kmssecrets\"");
         const QByteArray mnemonic = QByteArray::fromBase64(
             m_plane.get("-n hanzo secret/app-mnemonic").value("data")["mnemonic"].toString().toLatin1());

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "app/invocation.h"
 #include "app/userworkspace.h"
 #include "controllers/kustomizations/build/kustomize.h"
 #include "tests/support/testing.h"
@@ -22,7 +21,8 @@ public:
     /// \a home holds the file "kubeconfig", and gets the settings and the journal.
     WindowDriver(const QTemporaryDir &home, const MainWindow::Start &start)
         : m_workspace({{{home.filePath("kubeconfig")}, true}, home.filePath("settings.json"), home.path()},
-                      Settings::load(home.filePath("settings.json")).value(), tuningFor(home), {Flux::findKustomize()})
+                      Settings::load(home.filePath("settings.json")).value(), {{"editor", home.filePath("my-editor")}},
+                      {Flux::findKustomize()})
         , window(m_workspace, start)
     {
         window.resize(1280, 720);
@@ -133,13 +133,6 @@ public:
     }
 
 private:
-    static TunableValues tuningFor(const QTemporaryDir &home)
-    {
-        Invocation invocation;
-        invocation.flags = {{"editor", home.filePath("my-editor")}};
-        return invocation.tuning(Settings::load(home.filePath("settings.json")).value().options).value();
-    }
-
     static QModelIndex rowOf(const QAbstractItemView *view, int column, const QString &text)
     {
         return view->model()

@@ -173,6 +173,7 @@ QPen EdgeItem::penFor(Link::Kind kind)
         pen.setWidthF(1.4);
         break;
     case Link::Kind::Variables:
+    case Link::Kind::PullSecret:
         pen.setDashPattern({6, 3, 0.4, 3});
         break;
     }

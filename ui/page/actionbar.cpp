@@ -1,7 +1,6 @@
 #include "ui/page/actionbar.h"
 
-#include "core/base/text.h"
-#include "ui/widgets/confirmation.h"
+#include "ui/page/consent.h"
 #include "ui/widgets/label.h"
 
 #include <QEvent>
@@ -130,34 +129,17 @@ QString ActionBar::obstacleTo(const Action &action) const
 {
     if (!action.plan)
         return action.plan.error().message;
-    if (action.plan->isEmpty())
-        return {};
-    if (!m_reconciler.controller().status().isLive())
-        return tr("Nothing is written while the data is not live.");
-    for (const Step &step : action.plan->steps()) {
-        if (m_session.gate().isLocked(step.destination))
-            return tr("The %1 is locked. Unlock it at the top of the window to write.").arg(step.destination);
-    }
-    return m_missingRight;
+    const QString obstacle = Pilothouse::obstacleTo(*action.plan, m_session, m_reconciler);
+    return obstacle.isEmpty() && !action.plan->isEmpty() ? m_missingRight : obstacle;
 }
 
 void ActionBar::take(Action action)
 {
     // The button is about to be disabled, and Qt would hand its focus to whatever comes next in the window.
     setFocus();
-    const ManualRun request{m_id, action.name, action.plan.value_or(Plan())};
-    QStringList doomed;
-    for (const ObjectId &id : action.plan.value_or(Plan()).deletions())
-        doomed.append(id.text());
-    if (doomed.isEmpty()) {
-        m_jobs.start(request);
-        return;
-    }
-
-    const QString question = tr("This deletes %1 from %2.").arg(listed(doomed, 12), m_session.cluster().config().name);
-    auto *box = new Confirmation(this, question, tr("Delete"));
-    connect(box, &Confirmation::confirmed, this, [this, request] { m_jobs.start(request); });
-    box->open();
+    const Plan plan = action.plan.value_or(Plan());
+    withConsentTo(plan, m_session, this,
+                  [this, request = ManualRun{m_id, action.name, plan}] { m_jobs.start(request); });
 }
 
 Task<> ActionBar::checkRights(Step step, StopToken stop)

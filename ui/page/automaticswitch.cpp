@@ -1,5 +1,6 @@
 #include "ui/page/automaticswitch.h"
 
+#include "ui/page/namespacechoice.h"
 #include "ui/widgets/confirmation.h"
 
 namespace Pilothouse {
@@ -22,8 +23,23 @@ void AutomaticSwitch::nextCheckState()
         m_mode.turnOff();
         return;
     }
+    if (!m_reconciler.info().needsNamespaces) {
+        turnOnIn(m_namespace.isEmpty() ? QStringList() : QStringList{m_namespace});
+        return;
+    }
+    QStringList namespaces;
+    for (const Decision &row : m_reconciler.listedRows())
+        namespaces.append(row.id.namespaceName);
+    namespaces.removeDuplicates();
+    auto *choice = new NamespaceChoice(this, namespaces, m_namespace);
+    connect(choice, &QDialog::accepted, this, [this, choice] { turnOnIn(choice->chosen()); });
+    choice->open();
+}
+
+void AutomaticSwitch::turnOnIn(const QStringList &namespaces)
+{
     if (m_reconciler.controller().counterpart() != Presence::Unknown) {
-        m_mode.turnOn({m_namespace});
+        m_mode.turnOn({namespaces});
         return;
     }
 
@@ -31,7 +47,7 @@ void AutomaticSwitch::nextCheckState()
                                 "overwrite each other.")
                                  .arg(m_reconciler.info().counterpartName);
     auto *box = new Confirmation(this, question, tr("Turn on anyway"));
-    connect(box, &Confirmation::confirmed, this, [this] { m_mode.turnOn({m_namespace, true}); });
+    connect(box, &Confirmation::confirmed, this, [this, namespaces] { m_mode.turnOn({namespaces, true}); });
     box->open();
 }
 

@@ -21,6 +21,7 @@ protected:
     void nextCheckState() override;
 
 private:
+    void turnOnIn(const QStringList &namespaces);
     void refresh();
 
     Session &m_session;

@@ -4,10 +4,12 @@
 #include "ui/page/detailpanel.h"
 #include "ui/page/feednotice.h"
 #include "ui/page/rowtable.h"
+#include "ui/page/settingsdialog.h"
 #include "ui/widgets/banner.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QSplitter>
 #include <QTimer>
 
@@ -21,6 +23,7 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
     , m_automaticFault(new Banner(u"automaticFault"_s))
     , m_content(new QStackedWidget)
     , m_notice(new NoticeScreen)
+    , m_column(new QSplitter(Qt::Vertical))
     , m_views(new QStackedWidget)
     , m_table(new RowTable(reconciler.info().columns, session.clock(), reconciler.info().title))
     , m_panel(new DetailPanel(session, reconciler))
@@ -41,11 +44,15 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
     if (mode.isAvailable()) {
         m_automatic = new AutomaticSwitch(session, reconciler);
         header()->addWidget(m_automatic);
+        m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     }
 
     m_views->addWidget(m_table);
+    m_column->addWidget(m_views);
+    m_column->setChildrenCollapsible(false);
+    m_column->setHandleWidth(1);
     auto *splitter = new QSplitter;
-    splitter->addWidget(m_views);
+    splitter->addWidget(m_column);
     splitter->addWidget(m_panel);
     splitter->setChildrenCollapsible(false);
     splitter->setHandleWidth(1);
@@ -63,6 +70,7 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
     connect(&reconciler, &Reconciler::rowsChanged, this, &ControllerPage::updateRows);
     connect(&reconciler, &Reconciler::statusChanged, this, &ControllerPage::showStatus);
     connect(m_table, &RowTable::picked, this, &ControllerPage::select);
+    connect(m_table, &RowTable::pickedMany, this, &ControllerPage::presentMany);
     connect(m_panel, &DetailPanel::causeClicked, this, &ControllerPage::select);
     connect(filter(), &QLineEdit::textChanged, this, [this](const QString &text) {
         m_filter.text = text;
@@ -108,7 +116,7 @@ void ControllerPage::setNamespace(const QString &name)
 void ControllerPage::select(const ObjectId &id)
 {
     m_hasSelected = true;
-    if (id == m_panel->shown())
+    if (id == m_panel->shown() && !m_panel->showsMany())
         return;
     m_table->select(id);
     m_panel->present(id);
@@ -116,10 +124,39 @@ void ControllerPage::select(const ObjectId &id)
     emit selected(id);
 }
 
+void ControllerPage::selectMany(const QList<ObjectId> &ids)
+{
+    m_table->selectMany(ids);
+    presentMany(ids);
+}
+
+void ControllerPage::presentMany(const QList<ObjectId> &ids)
+{
+    m_hasSelected = true;
+    const QSet<ObjectId> picked(ids.cbegin(), ids.cend());
+    if (std::exchange(m_picked, picked) == picked && m_panel->showsMany())
+        return;
+    m_panel->presentMany(ids);
+    attend();
+    emit selected({});
+}
+
+void ControllerPage::keepSelection()
+{
+    if (!m_panel->showsMany())
+        m_table->select(m_panel->shown());
+}
+
+bool ControllerPage::mayOpenOn(const Decision &row) const
+{
+    return row.listed || (!row.missing && isFailing(row.state));
+}
+
 void ControllerPage::attend()
 {
-    m_reconciler.attendTo([all = m_checksAll, filter = m_filter, shown = m_panel->shown()](const ObjectId &id) {
-        return id == shown || (all && filter.isInNamespace({id}));
+    const QSet<ObjectId> shown = m_panel->showsMany() ? m_picked : QSet{m_panel->shown()};
+    m_reconciler.attendTo([all = m_checksAll, filter = m_filter, shown](const ObjectId &id) {
+        return shown.contains(id) || (all && filter.isInNamespace({id}));
     });
 }
 
@@ -128,6 +165,34 @@ void ControllerPage::addView(QWidget *view, const QString &label)
     m_views->insertWidget(0, view);
     m_views->setCurrentWidget(view);
     addChoice({label, tr("Table")}, [this](int index) { m_views->setCurrentIndex(index); });
+}
+
+QWidgetList ControllerPage::addSecondView(QWidget *view, const QString &tableLabel, const QString &label)
+{
+    m_views->addWidget(view);
+    return addChoice({tableLabel, label}, [this](int index) { m_views->setCurrentIndex(index); });
+}
+
+QHBoxLayout *ControllerPage::addStrip(QWidget *content, Workspace &workspace)
+{
+    auto *settings = new QPushButton(tr("Settings…"));
+    settings->setObjectName(u"settings"_s);
+    connect(settings, &QPushButton::clicked, this,
+            [this, &workspace] { (new SettingsDialog(this, m_session, m_reconciler, workspace))->open(); });
+    auto *strip = new QFrame;
+    strip->setObjectName(u"strip"_s);
+    auto *layout = new QHBoxLayout(strip);
+    layout->setContentsMargins(16, 7, 12, 7);
+    layout->addWidget(content, 1);
+    layout->addWidget(settings);
+    body()->insertWidget(1, strip);
+    return layout;
+}
+
+void ControllerPage::addUnderTable(QWidget *widget)
+{
+    m_column->addWidget(widget);
+    m_column->setSizes({580, 420});
 }
 
 bool ControllerPage::isTableInView() const
@@ -154,7 +219,7 @@ void ControllerPage::updateRows(const QList<ObjectId> &ids)
             gone.append(id);
     }
     m_table->rows().update(present, gone);
-    m_table->select(m_panel->shown());
+    keepSelection();
     if (!m_graphThrottle->isActive())
         m_graphThrottle->start();
 }
@@ -162,7 +227,10 @@ void ControllerPage::updateRows(const QList<ObjectId> &ids)
 void ControllerPage::applyFilter()
 {
     m_table->setFilter(m_filter);
-    m_table->select(m_panel->shown());
+    // Rows that have gone out of view must not stay in a plan.
+    if (m_panel->showsMany())
+        select({});
+    keepSelection();
     emit filterChanged(m_filter);
 }
 
@@ -190,16 +258,16 @@ void ControllerPage::rebuildGraph()
 /// The page opens on the failed row that holds up most, or else on whichever needs attention first.
 void ControllerPage::selectWorst(const Graph &graph)
 {
-    QList<Decision> rows = m_reconciler.listedRows(m_filter.namespaceName);
+    QList<const Decision *> rows;
     for (const Decision &row : m_reconciler.rows()) {
-        if (!row.listed && !row.missing && isFailing(row.state) && m_filter.isInNamespace(row))
-            rows.append(row);
+        if (mayOpenOn(row) && m_filter.isInNamespace(row))
+            rows.append(&row);
     }
-    const auto rank = [&graph](const Decision &row) {
-        return std::pair(urgency(row.state), row.state == State::Failed ? -graph.heldUpBy(row.id).size() : 0);
+    const auto rank = [&graph](const Decision *row) {
+        return std::tuple(urgency(row->state), -graph.heldUpBy(row->id).size(), !row->listed, row->id);
     };
     if (!rows.isEmpty())
-        select(std::ranges::min(rows, {}, rank).id);
+        select(ObjectId(std::ranges::min(rows, {}, rank)->id));
 }
 
 } // namespace Pilothouse

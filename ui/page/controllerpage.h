@@ -4,6 +4,7 @@
 #include "ui/page/page.h"
 #include "ui/page/rowfilter.h"
 
+class QSplitter;
 class QStackedWidget;
 class QTimer;
 
@@ -14,6 +15,7 @@ class Banner;
 class DetailPanel;
 class NoticeScreen;
 class RowTable;
+class Workspace;
 
 /// The page that every controller gets: a live table and a detail panel, or the reason why there is none.
 /// A controller with more to show derives from it and adds a view.
@@ -38,10 +40,20 @@ signals:
 protected:
     /// Adds \a view beside the table, with a switch between the two, and shows it first.
     void addView(QWidget *view, const QString &label);
+    /// Likewise, but the table comes first. Returns the two buttons of the switch.
+    QWidgetList addSecondView(QWidget *view, const QString &tableLabel, const QString &label);
     [[nodiscard]] bool isTableInView() const;
+    /// Adds a strip under the header, with \a content and a button for the controller's settings.
+    QHBoxLayout *addStrip(QWidget *content, Workspace &workspace);
+    void addUnderTable(QWidget *widget);
+    [[nodiscard]] DetailPanel *panel() const { return m_panel; }
+    void selectMany(const QList<ObjectId> &ids);
+    [[nodiscard]] virtual bool mayOpenOn(const Decision &row) const;
 
 private:
     void addStateFilter(const QString &name, const QString &label, bool RowFilter::*flag);
+    void presentMany(const QList<ObjectId> &ids);
+    void keepSelection();
     void updateRows(const QList<ObjectId> &ids);
     void applyFilter();
     void attend();
@@ -52,12 +64,14 @@ private:
     Session &m_session;
     Reconciler &m_reconciler;
     RowFilter m_filter;
+    QSet<ObjectId> m_picked;
     bool m_hasSelected = false;
     bool m_checksAll = false;
     Banner *m_caveat;
     Banner *m_automaticFault;
     QStackedWidget *m_content;
     NoticeScreen *m_notice;
+    QSplitter *m_column;
     QStackedWidget *m_views;
     RowTable *m_table;
     DetailPanel *m_panel;

@@ -1,6 +1,7 @@
 #include "ui/page/detailpanel.h"
 
 #include "ui/page/actionbar.h"
+#include "ui/page/batchpanel.h"
 #include "ui/page/detailtabs.h"
 #include "ui/page/objectsummary.h"
 #include "ui/widgets/label.h"
@@ -16,6 +17,7 @@ DetailPanel::DetailPanel(Session &session, Reconciler &reconciler)
     , m_summary(new ObjectSummary)
     , m_tabs(new DetailTabs(session))
     , m_actionBar(new ActionBar(session, reconciler))
+    , m_batch(new BatchPanel(session, reconciler))
 {
     setMinimumWidth(320);
     m_blank->makeParagraph();
@@ -31,6 +33,7 @@ DetailPanel::DetailPanel(Session &session, Reconciler &reconciler)
     layout->addWidget(m_tabs, 1);
     layout->addWidget(m_actionBar);
     addWidget(details);
+    addWidget(m_batch);
 
     connect(m_actionBar, &ActionBar::inViewChanged, m_tabs, &DetailTabs::showPlanOf);
     connect(m_actionBar, &ActionBar::aimChanged, m_tabs, &DetailTabs::holdPlanInView);
@@ -49,8 +52,24 @@ DetailPanel::DetailPanel(Session &session, Reconciler &reconciler)
 void DetailPanel::present(const ObjectId &id)
 {
     m_id = id;
+    if (std::exchange(m_showsMany, false))
+        m_batch->present({});
     refresh();
     m_summary->showRelations(m_id, m_graph);
+}
+
+void DetailPanel::presentMany(const QList<ObjectId> &ids)
+{
+    m_id = {};
+    m_showsMany = true;
+    m_batch->present(ids);
+    setCurrentWidget(m_batch);
+}
+
+void DetailPanel::addAboveTabs(QWidget *widget)
+{
+    auto *layout = qobject_cast<QVBoxLayout *>(m_tabs->parentWidget()->layout());
+    layout->insertWidget(layout->indexOf(m_tabs), widget);
 }
 
 void DetailPanel::setGraph(const Graph &graph)
@@ -61,6 +80,8 @@ void DetailPanel::setGraph(const Graph &graph)
 
 void DetailPanel::refresh()
 {
+    if (m_showsMany)
+        return;
     const auto row = m_reconciler.rows().constFind(m_id);
     const bool exists = row != m_reconciler.rows().cend();
     setCurrentIndex(exists ? 1 : 0);
@@ -78,7 +99,7 @@ void DetailPanel::refresh()
 QList<Action> DetailPanel::actions() const
 {
     QList<Action> actions = m_reconciler.controller().actions(m_id);
-    if (m_reconciler.info().reconcileAction.isEmpty())
+    if (m_reconciler.info().reconcileAction.isEmpty() && m_reconciler.rows().value(m_id).listed)
         actions.prepend({{}, tr("Reconcile"), m_reconciler.planFor(m_id)});
     return actions;
 }

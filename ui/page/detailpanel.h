@@ -7,6 +7,7 @@
 namespace Pilothouse {
 
 class ActionBar;
+class BatchPanel;
 class DetailTabs;
 class Label;
 class ObjectSummary;
@@ -22,6 +23,11 @@ public:
     [[nodiscard]] const ObjectId &shown() const { return m_id; }
     /// An empty id, or one that has gone, leaves the panel blank.
     void present(const ObjectId &id);
+    /// Their plans as one, in place of any one object.
+    void presentMany(const QList<ObjectId> &ids);
+    [[nodiscard]] bool showsMany() const { return m_showsMany; }
+    void addAboveTabs(QWidget *widget);
+
     /// For what the object holds up, and its first cause.
     void setGraph(const Graph &graph);
 
@@ -34,11 +40,13 @@ private:
 
     Reconciler &m_reconciler;
     ObjectId m_id;
+    bool m_showsMany = false;
     Graph m_graph;
     Label *m_blank;
     ObjectSummary *m_summary;
     DetailTabs *m_tabs;
     ActionBar *m_actionBar;
+    BatchPanel *m_batch;
 };
 
 } // namespace Pilothouse

@@ -33,29 +33,15 @@ QList<Paragraph> describeChanges(QList<FieldChange> changes)
     return text;
 }
 
-QList<Paragraph> describeStep(const Step &step)
+Paragraph headingOf(const Step &step, const QString &lead = {})
 {
-    const Span verb{verbName(step.verb) + u' ', step.verb == Verb::Delete ? Style::Removed : Style::CodeKey};
-    const Paragraph heading{{verb, {step.targetText(), Style::Code}}, Shape::Section};
-    return QList{heading} + remark(step.reason) + describeChanges(step.changes());
+    const Span verb{lead + verbName(step.verb) + u' ', step.verb == Verb::Delete ? Style::Removed : Style::CodeKey};
+    return {{verb, {step.targetText(), Style::Code}}, Shape::Section};
 }
 
-QList<Paragraph> describePlan(const Result<Plan> &plan)
+QList<Paragraph> describeStep(const Step &step)
 {
-    if (!plan)
-        return remark(plan.error().text());
-    if (plan->isEmpty())
-        return remark(u"There is nothing to write."_s);
-    QList<Paragraph> text;
-    for (const QString &consequence : plan->remarks)
-        text.append({{{consequence, Style::Warning}}, Shape::Section});
-    for (const Stage &stage : plan->stages) {
-        for (const Step &step : stage.steps)
-            text += describeStep(step);
-        if (stage.wait)
-            text.append({{{u"Then wait until %1."_s.arg(stage.wait->description), Style::Muted}}, Shape::Section});
-    }
-    return text;
+    return QList{headingOf(step)} + remark(step.reason) + describeChanges(step.changes());
 }
 
 Span ageOf(const QDateTime &time, const QDateTime &now)
@@ -72,6 +58,26 @@ Style styleOf(const Condition &condition)
 }
 
 } // namespace
+
+QList<Paragraph> describePlan(const Result<Plan> &plan)
+{
+    if (!plan)
+        return remark(plan.error().text());
+    if (plan->isEmpty())
+        return remark(u"There is nothing to write."_s);
+    QList<Paragraph> text;
+    for (const QString &consequence : plan->remarks)
+        text.append({{{consequence, Style::Warning}}, Shape::Section});
+    for (const Stage &stage : plan->stages) {
+        for (const Step &step : stage.steps)
+            text += describeStep(step);
+        if (stage.wait)
+            text.append({{{u"Then wait until %1."_s.arg(stage.wait->description), Style::Muted}}, Shape::Section});
+    }
+    for (const Step &step : plan->foreseen)
+        text += QList{headingOf(step, u"then "_s)} + remark(step.reason);
+    return text;
+}
 
 QList<Paragraph> describeAction(const Action &action)
 {

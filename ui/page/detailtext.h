@@ -8,7 +8,8 @@ namespace Pilothouse {
 
 // What the tabs of the detail panel say.
 
-/// The action's steps, field by field, or why it cannot be taken.
+/// Its steps, field by field, or why there is none.
+QList<Paragraph> describePlan(const Result<Plan> &plan);
 QList<Paragraph> describeAction(const Action &action);
 QList<Paragraph> describeStatus(const Decision &row, const QDateTime &now);
 QList<Paragraph> describeEvents(QList<std::shared_ptr<const Event>> events, const QDateTime &now);

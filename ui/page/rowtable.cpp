@@ -7,6 +7,8 @@
 #include <QPainter>
 #include <QSortFilterProxyModel>
 
+#include <ranges>
+
 namespace Pilothouse {
 
 class RowTable::Proxy : public QSortFilterProxyModel
@@ -66,8 +68,22 @@ void RowTable::select(const ObjectId &id)
     const QModelIndex index = m_proxy->mapFromSource(m_rows->indexOf(id));
     if (!index.isValid())
         selectionModel()->clear();
-    else if (!selectionModel()->isSelected(index))
-        setCurrentIndex(index);
+    else if (!selectionModel()->isSelected(index) || selectionModel()->selectedRows().size() > 1)
+        selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+}
+
+void RowTable::selectMany(const QList<ObjectId> &ids)
+{
+    QList<int> rows;
+    for (const ObjectId &id : ids)
+        rows.append(m_proxy->mapFromSource(m_rows->indexOf(id)).row());
+    rows.removeAll(-1);
+    std::ranges::sort(rows);
+    // Qt compares every range with every other, so neighbours are joined.
+    QItemSelection selection;
+    for (const auto run : rows | std::views::chunk_by([](int above, int below) { return below == above + 1; }))
+        selection.select(m_proxy->index(run.front(), 0), m_proxy->index(run.back(), reasonColumn()));
+    selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
 }
 
 ObjectId RowTable::idAt(const QModelIndex &index) const
@@ -122,6 +138,13 @@ void RowTable::mousePressEvent(QMouseEvent *event)
     announceSelection();
 }
 
+void RowTable::mouseReleaseEvent(QMouseEvent *event)
+{
+    // A click inside a selection of several narrows it only now.
+    LiveTable::mouseReleaseEvent(event);
+    announceSelection();
+}
+
 void RowTable::mouseMoveEvent(QMouseEvent *event)
 {
     LiveTable::mouseMoveEvent(event);
@@ -139,8 +162,15 @@ void RowTable::rowsAboutToBeRemoved(const QModelIndex &parent, int start, int en
 
 void RowTable::announceSelection()
 {
-    if (const QModelIndexList selected = selectionModel()->selectedRows(); !selected.isEmpty())
-        emit picked(idAt(selected.first()));
+    QSet<ObjectId> ids;
+    for (const QItemSelectionRange &range : selectionModel()->selection()) {
+        for (int row = range.top(); row <= range.bottom(); ++row)
+            ids.insert(idAt(m_proxy->index(row, 0)));
+    }
+    if (ids.size() == 1)
+        emit picked(*ids.cbegin());
+    else if (!ids.isEmpty())
+        emit pickedMany(ids.values());
 }
 
 } // namespace Pilothouse

@@ -18,17 +18,20 @@ public:
     void setFilter(const RowFilter &filter);
     /// Clears the selection if the row is not in the table. Does not emit picked().
     void select(const ObjectId &id);
+    void selectMany(const QList<ObjectId> &ids);
     [[nodiscard]] ObjectId idAt(const QModelIndex &index) const;
 
 signals:
     /// By the user. The view never picks another row by itself when one goes.
     void picked(const Pilothouse::ObjectId &id);
+    void pickedMany(const QList<Pilothouse::ObjectId> &ids);
 
 protected:
     void drawRow(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override;
     void resizeEvent(QResizeEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
     void mousePressEvent(QMouseEvent *event) override;
+    void mouseReleaseEvent(QMouseEvent *event) override;
     void mouseMoveEvent(QMouseEvent *event) override;
     void rowsAboutToBeRemoved(const QModelIndex &parent, int start, int end) override;
 

@@ -40,25 +40,27 @@ void LockButton::askToUnlock()
 
 void LockButton::lock()
 {
-    m_session.gate().setLocked(true);
+    m_session.gate().setAllLocked(true);
     remember(false);
 }
 
 void LockButton::remember(bool staysUnlocked)
 {
-    if (m_workspace.staysUnlocked(m_session.cluster()) == staysUnlocked)
+    if (m_workspace.staysUnlocked(m_session.cluster(), {}) == staysUnlocked)
         return;
-    if (const Result<> saved = m_workspace.setStaysUnlocked(m_session.cluster(), staysUnlocked); !saved)
+    if (const Result<> saved = m_workspace.setStaysUnlocked(m_session.cluster(), {}, staysUnlocked); !saved)
         emit settingsFailed(saved.error());
 }
 
 void LockButton::refresh()
 {
     const bool isLocked = m_session.gate().isLocked();
-    setText(isLocked ? tr("Locked") : tr("Unlocked"));
+    const QString locked = m_session.gate().isAllLocked() ? tr("Locked") : tr("Cluster locked");
+    setText(isLocked ? locked : tr("Unlocked"));
     setIcon(QIcon(isLocked ? u":/icons/locked.svg"_s : u":/icons/unlocked.svg"_s));
     setShortcut(Qt::CTRL | Qt::Key_L); // setText() clears it.
-    setToolTip(isLocked ? tr("Nothing can be written. Click to unlock (Ctrl+L).") : tr("Click to lock (Ctrl+L)."));
+    setToolTip(isLocked ? tr("Nothing can be written to the cluster. Click to unlock (Ctrl+L).")
+                        : tr("Click to lock (Ctrl+L)."));
     setStyleProperty(this, "unlocked", !isLocked);
     setEnabled(!m_session.cluster().identity().isEmpty());
 }

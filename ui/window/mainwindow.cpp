@@ -269,7 +269,7 @@ Task<> MainWindow::identify(bool mayUnlock, StopToken stop)
         co_return;
     // While a file is unreadable, this may be another file's context of the same name.
     const bool isCertain = m_workspace.kubeconfig().current().value_or(Kubeconfig()).faults.isEmpty();
-    if (mayUnlock && isCertain && m_workspace.staysUnlocked(cluster))
+    if (mayUnlock && isCertain && m_workspace.staysUnlocked(cluster, {}))
         session.gate().setLocked(false);
     refreshStatus();
 }

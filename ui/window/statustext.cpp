@@ -48,7 +48,7 @@ QString modeSummary(Session &session, const Reconciler *inView)
             parts.append(u"%1 (%2)"_s.arg(mode.description(), reconciler->info().title));
     }
     if (parts.isEmpty())
-        parts.append(session.gate().isLocked() ? u"Observing"_s : u"One click writes"_s);
+        parts.append(session.gate().isAllLocked() ? u"Observing"_s : u"One click writes"_s);
     if (inView && inView->controller().status().isLive())
         parts.append(counterpartSummary(*inView));
     if (inView && !inView->rows().isEmpty())

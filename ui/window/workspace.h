@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/build/options.h"
 #include "controllers/kustomizations/render/checkout.h"
+#include "core/base/tunable.h"
 #include "core/kube/kubeconfigwatcher.h"
 #include "core/runtime/session.h"
 #include "ui/widgets/theme.h"
@@ -26,12 +27,19 @@ public:
 
     [[nodiscard]] virtual Appearance appearance() const = 0;
     virtual Result<> setAppearance(Appearance appearance) = 0;
-    /// Whether the user has asked that this server stay unlocked for this identity.
-    [[nodiscard]] virtual bool staysUnlocked(const Cluster &cluster) const = 0;
-    virtual Result<> setStaysUnlocked(const Cluster &cluster, bool stays) = 0;
+    /// Whether the user has asked that this server stay unlocked for this identity. With \a otherServer, it is
+    /// about writing there on the cluster's behalf.
+    [[nodiscard]] virtual bool staysUnlocked(const Cluster &cluster, const QString &otherServer) const = 0;
+    virtual Result<> setStaysUnlocked(const Cluster &cluster, const QString &otherServer, bool stays) = 0;
 
     /// Stores one more value of a repeatable option, which later sessions then have too.
     virtual Result<> addToOption(const QString &name, const QString &value) = 0;
+    [[nodiscard]] virtual QList<Tunable> settingsOf(const Reconciler &reconciler) const = 0;
+    [[nodiscard]] virtual TunableValues optionsFor(const ContextConfig &config) const = 0;
+    /// The value that an option which needs tying would have, if the user tied it to this context.
+    [[nodiscard]] virtual QString untiedOption(const ContextConfig &config, const QString &name) const = 0;
+    /// Stores \a changed for the session's context, and gives it to the controller.
+    virtual Result<> retune(Session &session, Reconciler &reconciler, const TunableValues &changed) = 0;
 
     [[nodiscard]] virtual Flux::BuildOptions buildOptions() const = 0;
     /// A command; empty to leave the choice to the environment.

@@ -8,9 +8,15 @@
 
 namespace Pilothouse::Kms {
 
+template<auto Free>
+struct Freeing
+{
+    void operator()(auto *object) const { Free(object); }
+};
+
 /// An OpenSSL object, with the function that frees it.
 template<typename T, auto Free>
-using Owned = std::unique_ptr<T, decltype([](T *object) { Free(object); })>;
+using Owned = std::unique_ptr<T, Freeing<Free>>;
 
 inline const uchar *bytesOf(const QByteArray &data)
 {

@@ -28,7 +28,7 @@ template<typename T>
 const T &argumentAs(const Value &value)
 {
     if constexpr (std::is_same_v<T, Value>) {
-        return value;
+        return value; // NOLINT(bugprone-return-const-ref-from-parameter): it lies in the caller's list.
     } else {
         if (const T *typed = value.present().as<T>())
             return *typed;

@@ -155,7 +155,7 @@ private:
         end(offset);
         if (m_program.defined.contains(name))
             throw Fault{u"a template of this name is already defined"_s, offset};
-        m_program.defined.insert(name, std::move(body));
+        m_program.defined[name] = std::move(body);
     }
 
     Pipeline pipeline(int maxVariables = 1)

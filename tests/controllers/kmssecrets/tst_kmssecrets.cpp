@@ -352,6 +352,51 @@ private slots:
         VERIFY_OK(Kms::checkScope({"acme", "prod", "/app", keys.first(128)}));
     }
 
+    void aTargetThatCannotBeWrittenFailsBeforeAnyWrite_data()
+    {
+        QTest::addColumn<QString>("name");
+        QTest::newRow("is not a valid namespace and name") << "''";
+        QTest::newRow("is already a target of") << "taken";
+        QTest::newRow("holds the credentials or CA of") << "authority";
+        QTest::newRow("differs, and is immutable") << "frozen";
+    }
+
+    void aTargetThatCannotBeWrittenFailsBeforeAnyWrite()
+    {
+        QFETCH(const QString, name);
+        m_plane.apply(m_world->object("v1", "Secret", "frozen", "immutable: true"));
+        m_world->create("tls: {caRef: {secretName: authority, secretNamespace: HOME, key: ca}}, "
+                        "managedKubeSecretReferences: ["
+                            + targetWith({}, "taken") + "]",
+                        {}, {}, "a-rival");
+        m_world->create("managedKubeSecretReferences: [" + targetWith({}) + ", " + targetWith({}, name) + "]");
+        reconcile();
+        QCOMPARE(row().state, State::Failed);
+        VERIFY_CONTAINS(row().message, QString(QTest::currentDataTag()));
+        VERIFY_CONTAINS(conditions(), "False/Error");
+        QCOMPARE(m_world->dataOf(), "");
+    }
+
+    void aPausedWorkloadIsMarkedAndNamedAsKeepingTheOldValue()
+    {
+        m_plane.apply(m_world->workload("Deployment", "web", "true", usesOut));
+        m_plane.patch("-n " + m_world->home + " deployment/web", "spec: {paused: true}");
+        m_world->create();
+        start();
+        m_reconciler->attendTo([this](const ObjectId &wanted) { return wanted == id(); });
+        EVENTUALLY_EQUAL(row().plan.remarks, QStringList{"Will keep the old value: Deployment web (it is paused)."});
+        reconcile();
+        QCOMPARE(markersOf("deployment/web"), QStringList({firstVersion, firstVersion}));
+    }
+
+    void aMnemonicIsNotPlantedInAnotherNamespace()
+    {
+        m_world->create("mnemonicSecretRef: {secretName: planted, secretNamespace: kube-system}");
+        reconcile();
+        QCOMPARE(conditions(), allWell);
+        QCOMPARE(m_plane.get("-n kube-system secret/planted"), QJsonObject());
+    }
+
     void aRefusedTokenIsReplacedOnce()
     {
         m_world->create();

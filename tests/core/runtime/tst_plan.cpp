@@ -79,6 +79,8 @@ private slots:
         const Step step{Verb::Patch, secret, {}, yaml("data: {k: b2xkLXZhbHVl}"), yaml("data: {k: aHVudGVyMg==}")};
         QCOMPARE(step.changes(), (QList<FieldChange>{{{"data", "k"}, "***", "***"}}));
         QCOMPARE(step.scrub("bad hunter2, aHVudGVyMg==, old-value"), "bad ***, ***, ***");
+        QCOMPARE(scrubbed("Forbidden: \"b\" is bad", "b"), "Forbidden: \"***\" is bad");
+        QCOMPARE(scrubbed("sent xYWJj", QString(QByteArray(R"({"url": {"auth": "xYWJj"}})").toBase64())), "sent ***");
 
         const QJsonObject stored = yaml(R"(
             data: {k: aHVudGVyMg==}

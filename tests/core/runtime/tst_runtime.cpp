@@ -344,7 +344,7 @@ private slots:
     void automaticModeWritesOnlyInItsNamespace()
     {
         writeNote("{want: a}");
-        m_console->automatic.turnOn({"elsewhere"});
+        m_console->automatic.turnOn({{"elsewhere"}});
         EVENTUALLY(m_console->automatic.phase() == Phase::Leading && m_console->notes.isIdle());
         QCOMPARE(m_plane.writes(), QStringList{"create leases/pilothouse-notes"});
     }

@@ -1,0 +1,64 @@
+#include "app/dockercfgfeature.h"
+
+#include "app/tuning.h"
+#include "controllers/dockercfg/dockercfgcontroller.h"
+#include "ui/dockercfg/pullsecretspage.h"
+
+namespace Pilothouse {
+namespace {
+
+using Dockercfg::DockercfgController;
+
+const Tunable service{u"registry-service"_s,
+                      u"NS/NAME"_s,
+                      u"A registry's Service, beside OpenShift's two; repeatable"_s,
+                      QString(),
+                      [](const QString &text) { return Dockercfg::parseServiceName(text).has_value(); },
+                      true,
+                      u"Registry Services"_s};
+const Tunable url{u"registry-url"_s,
+                  u"HOST"_s,
+                  u"Another name of a registry, as images have it; repeatable"_s,
+                  QString(),
+                  Dockercfg::isRegistryUrl,
+                  true,
+                  u"Registry URLs"_s};
+const Tunable domain{u"cluster-domain"_s,
+                     u"DOMAIN"_s,
+                     u"The DNS suffix of Services; may be empty"_s,
+                     Dockercfg::Settings().clusterDomain,
+                     [](const QString &text) { return text.isEmpty() || isObjectName(text); },
+                     false,
+                     u"Cluster domain"_s};
+
+Dockercfg::Settings settingsFrom(const TunableValues &values)
+{
+    Dockercfg::Settings settings{.urls = valuesOf(url, values), .clusterDomain = values.value(domain.name)};
+    for (const QString &text : valuesOf(service, values))
+        settings.services.append(Dockercfg::parseServiceName(text).value_or(ObjectId()));
+    return settings;
+}
+
+std::unique_ptr<Controller> makeController(Session &session, const TunableValues &values)
+{
+    return std::make_unique<DockercfgController>(session.cluster(), session.clock(), settingsFrom(values));
+}
+
+std::unique_ptr<ControllerPage> makePage(Session &session, Reconciler &reconciler, Workspace &workspace)
+{
+    return std::make_unique<PullSecretsPage>(session, reconciler, workspace);
+}
+
+void retune(Session & /*session*/, Controller &controller, const TunableValues &values)
+{
+    dynamic_cast<DockercfgController &>(controller).setSettings(settingsFrom(values));
+}
+
+} // namespace
+
+Feature dockercfgFeature()
+{
+    return {DockercfgController::describe(), {service, url, domain}, makeController, makePage, retune};
+}
+
+} // namespace Pilothouse

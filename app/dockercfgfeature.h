@@ -1,0 +1,9 @@
+#pragma once
+
+#include "app/features.h"
+
+namespace Pilothouse {
+
+Feature dockercfgFeature();
+
+} // namespace Pilothouse

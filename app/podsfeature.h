@@ -1,0 +1,9 @@
+#pragma once
+
+#include "app/features.h"
+
+namespace Pilothouse {
+
+Feature podsFeature();
+
+} // namespace Pilothouse

@@ -1,0 +1,36 @@
+#include "app/tuning.h"
+
+#include "app/features.h"
+
+namespace Pilothouse {
+
+Result<TunableValues> tuned(const TunableValues &flags, const TunableValues &stored)
+{
+    TunableValues values;
+    for (const Tunable &tunable : tunables()) {
+        const QString given = flags.value(tunable.name);
+        const QString kept = stored.value(tunable.name, tunable.fallback);
+        const QString value =
+            tunable.isRepeatable ? u"%1 %2"_s.arg(kept, given).trimmed() : flags.value(tunable.name, kept);
+        if (const std::optional<QString> fault = tunable.faultIn(value)) {
+            const bool isFromFlag = flags.contains(tunable.name) && given.contains(*fault);
+            const QString origin = isFromFlag ? u"--%1"_s : u"%1 in the settings file"_s;
+            return failure(Error::Kind::BadInput,
+                           u"\"%1\" is not a valid %2 for %3."_s.arg(*fault, tunable.valueName.toLower(),
+                                                                     origin.arg(tunable.name)),
+                           u"See pilothouse --help."_s);
+        }
+        const bool isGiven = flags.contains(tunable.name) || stored.contains(tunable.name);
+        values.insert(tunable.name, isGiven || tunable.variable.isEmpty()
+                                        ? value
+                                        : qEnvironmentVariable(qPrintable(tunable.variable)));
+    }
+    return values;
+}
+
+QStringList valuesOf(const Tunable &tunable, const TunableValues &values)
+{
+    return values.value(tunable.name).split(u' ', Qt::SkipEmptyParts);
+}
+
+} // namespace Pilothouse

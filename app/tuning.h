@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/base/tunable.h"
+
+namespace Pilothouse {
+
+/// Each tunable's value: the flag's, else the stored one, else its fallback.
+Result<TunableValues> tuned(const TunableValues &flags, const TunableValues &stored);
+
+/// The values of a repeatable tunable.
+QStringList valuesOf(const Tunable &tunable, const TunableValues &values);
+
+} // namespace Pilothouse

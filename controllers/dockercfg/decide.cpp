@@ -1,0 +1,126 @@
+#include "controllers/dockercfg/decide.h"
+
+#include "controllers/dockercfg/names.h"
+#include "controllers/dockercfg/plans.h"
+#include "core/base/text.h"
+
+namespace Pilothouse::Dockercfg {
+namespace {
+
+using Kind = Standing::Kind;
+
+const QString standingLabel = u"Standing"_s;
+const QString pullLabel = u"Pull Secret"_s;
+const QString tokenLabel = u"Token"_s;
+const QString urlsLabel = u"URLs"_s;
+
+constexpr Duration resyncInterval = 10min;
+
+QList<Fact> factsOf(const Holdings &holdings, const Inventory &inventory, const Standing &standing)
+{
+    const PullPtr &pull = standing.pull;
+    QList<Fact> facts{
+        {standingLabel, standing.name()}, {pullLabel, standing.pullName}, {tokenLabel, standing.tokenName}};
+    if (pull && pull->lifetime)
+        facts.last() = {tokenLabel, pull->lifetime->expiry, u"expiry"_s};
+    if (pull && pull->isReadable)
+        facts += {{urlsLabel, pull->urls.size()}, {u"Registries"_s, pull->urls.join(u", ")}};
+    if (const TokenPtr token = holdings.tokens.value(standing.tokenName))
+        facts.append({standing.kind == Kind::WaitingForToken ? u"Waiting since"_s : u"Token made"_s, token->created});
+    if (pull)
+        facts.append({u"Finalizers"_s, pull->finalizers.join(u", ")});
+
+    QStringList spares;
+    for (const PullPtr &spare : inventory.keptPulls) {
+        if (spare != pull)
+            spares.append(spare->id.name);
+    }
+    return facts << Fact{u"Also has"_s, listed(spares, 20)};
+}
+
+/// What keeps an account from going further that is neither ours to write nor its own fault.
+void noteWhatIsAwaited(Decision &decision, const Holdings &holdings, const Inventory &inventory,
+                       const Standing &standing)
+{
+    const TokenPtr pending = holdings.tokens.value(inventory.pending);
+    const QString reserved = pending ? pullNameFor(holdings.id.name, pending->uid) : QString();
+    if (standing.pull && standing.pull->deleting) {
+        decision.state = State::Pending;
+        decision.message = u"%1 is being deleted, and is held by the finalizer %2."_s.arg(
+            standing.pullName, listed(standing.pull->finalizers));
+    } else if (standing.pull && inventory.awaitsCollection(*standing.pull)) {
+        decision.state = State::Pending;
+        decision.message += u" The garbage collector is to remove the pull Secret."_s;
+        decision.awaitsChange = true;
+    } else if (holdings.exists(reserved)) {
+        decision.state = State::Failed;
+        decision.message = u"The name %1 is taken by someone's own Secret. Rotate gives it another."_s.arg(reserved);
+    } else {
+        decision.awaitsChange = standing.kind == Kind::WaitingForToken;
+    }
+}
+
+Duration nextLookAt(const Standing &standing, const QDateTime &now)
+{
+    if (!standing.pull || !standing.pull->lifetime)
+        return resyncInterval;
+    const Lifetime lifetime = standing.pull->lifetime.value_or(Lifetime());
+    const QDateTime next = now < lifetime.renewal() ? lifetime.renewal() : lifetime.expiry;
+    return next > now ? std::min(next - now, resyncInterval) : resyncInterval;
+}
+
+} // namespace
+
+QStringList columns()
+{
+    return {standingLabel, pullLabel, tokenLabel, urlsLabel};
+}
+
+Verdict decide(const Holdings &holdings, const Surroundings &surroundings)
+{
+    const Inventory inventory(holdings);
+    const Standing standing = Standing::of(holdings, inventory, surroundings);
+    Decision decision{{holdings.id, standing.state(), standing.message}};
+    decision.uid = holdings.account ? holdings.account->uid : QString();
+    decision.facts = factsOf(holdings, inventory, standing);
+    decision.recheckAfter = nextLookAt(standing, surroundings.now);
+
+    Plan rotation;
+    if (!surroundings.observesOnly) {
+        decision.plan = planFor(holdings, inventory, surroundings.urls);
+        if (holdings.account)
+            rotation = planRotation(holdings, inventory, surroundings.urls);
+    }
+    if (decision.plan.isEmpty()) {
+        noteWhatIsAwaited(decision, holdings, inventory, standing);
+        if (decision.state == State::Failed && standing.brokenAt() == Standing::Break::Token && !rotation.isEmpty()
+            && standing.pull)
+            decision.message += u" Rotate replaces the pair."_s;
+    } else {
+        if (standing.kind == Kind::Ready || standing.state() == State::Skipped)
+            decision.message = decision.plan.steps().first().reason;
+        decision.state = State::Drifted;
+    }
+    if (!inventory.warnings.isEmpty()) {
+        decision.state = State::Failed;
+        decision.message = inventory.warnings.join(u' ');
+        // Overwriting it unasked would hide that someone has tried this.
+        decision.needsPicking = inventory.isPendingForged;
+    }
+    const auto isStale = [&surroundings](const PullPtr &pull) {
+        return pull->urls != surroundings.urls.wantedFor(pull->urls);
+    };
+    return {{standing, rotation, std::ranges::any_of(inventory.keptPulls, isStale)}, decision};
+}
+
+bool needsConfirming(const Verdict &verdict)
+{
+    // Noting a token's name depends on the account alone, and its resourceVersion guards that.
+    const QList<Step> steps = verdict.decision.plan.steps();
+    if (verdict.standing.kind == Kind::Missing && steps.size() == 1 && !steps.first().lateValues.isEmpty())
+        return false;
+    return !steps.isEmpty() || verdict.standing.kind == Kind::Dangling || verdict.standing.kind == Kind::TokenMissing
+           || verdict.standing.kind == Kind::WaitingForToken;
+}
+
+} // namespace Pilothouse::Dockercfg

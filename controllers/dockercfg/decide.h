@@ -1,0 +1,30 @@
+#pragma once
+
+#include "controllers/dockercfg/standing.h"
+#include "core/runtime/controller.h"
+
+namespace Pilothouse::Dockercfg {
+
+QStringList columns();
+
+/// What the page shows of an account, beyond its row.
+struct Outlook
+{
+    Standing standing;
+    Plan rotation; ///< Empty if there is nothing to replace.
+    bool hasStaleUrls = false; ///< In any of its pull Secrets.
+};
+
+struct Verdict : Outlook
+{
+    Decision decision;
+};
+
+/// One function stands for OpenShift's four controllers: it looks at what exists, never at the event that woke it, so
+/// a deletion that was missed is repaired like one that was seen.
+Verdict decide(const Holdings &holdings, const Surroundings &surroundings);
+
+/// Whether a verdict that was reached from the stores must be reached again from the server.
+bool needsConfirming(const Verdict &verdict);
+
+} // namespace Pilothouse::Dockercfg

@@ -1,0 +1,96 @@
+#include "controllers/dockercfg/inventory.h"
+
+#include "controllers/dockercfg/names.h"
+#include "core/base/text.h"
+
+namespace Pilothouse::Dockercfg {
+
+Inventory::Inventory(const Holdings &holdings)
+    : m_account{holdings.id.name, holdings.account ? holdings.account->uid : QString()}
+{
+    for (const PullPtr &pull : holdings.pulls) {
+        const bool belongsHere =
+            holdings.id.type == accountKind ? pull->account.name == holdings.id.name : pull->id == holdings.id;
+        if (pull->isManaged && belongsHere)
+            sortPull(holdings, pull);
+    }
+    if (holdings.account) {
+        chooseCurrent(holdings);
+        checkPending(holdings);
+    }
+    sortTokens(holdings);
+}
+
+void Inventory::sortPull(const Holdings &holdings, const PullPtr &pull)
+{
+    const QString &name = pull->id.name;
+    const TokenPtr token = holdings.tokens.value(pull->tokenName);
+    const bool isForThisAccount = m_account.isWhole() && pull->account == m_account;
+    bool isDead = false;
+    if (token && token->wasMadeFor(pull->account)) {
+        m_tokens.insert(name, token);
+        isDead = !isForThisAccount;
+    } else if (holdings.exists(pull->tokenName) || !isObjectName(pull->tokenName)) {
+        warnings.append(u"%1 names \"%2\" as its token, which is not a token Secret that was made for it. "
+                        "That is neither copied nor deleted."_s.arg(name, oneLine(pull->tokenName, 80)));
+    } else if (!pull->controllerUid.isEmpty()) {
+        m_collected.insert(name);
+    } else {
+        // With another UID it may be a working copy of a Secret from another namespace.
+        isDead = isForThisAccount;
+    }
+    // A name that we would not have given is someone's own choice, whatever its annotations say.
+    (isDead && name.startsWith(pullPrefix(pull->account.name)) ? deadPulls : keptPulls).append(pull);
+}
+
+void Inventory::chooseCurrent(const Holdings &holdings)
+{
+    for (const QString &name : holdings.account->links()) {
+        if (!holdings.exists(name) || deadPulls.contains(holdings.pulls.value(name)))
+            brokenLinks.append(name);
+        else if (current.isEmpty() || (!m_tokens.contains(current) && m_tokens.contains(name)))
+            current = name;
+    }
+    // A tool that rewrites the account's lists must not cost a new pair each time.
+    for (const PullPtr &pull : std::as_const(keptPulls)) {
+        const TokenPtr token = tokenOf(*pull);
+        if (current.isEmpty() && token && token->isFilled() && !pull->deleting
+            && pull->id.name.startsWith(pullPrefix(m_account.name)))
+            current = pull->id.name;
+    }
+}
+
+void Inventory::checkPending(const Holdings &holdings)
+{
+    const QString &name = holdings.account->pendingToken;
+    if (name.isEmpty())
+        return;
+    // One that was made for an earlier account of this name is ours to delete, and its name is then free.
+    const TokenPtr token = holdings.tokens.value(name);
+    const bool isOurs = token && token->wasMadeFor({m_account.name, token->account.uid});
+    const bool isFree = !holdings.exists(name) && isObjectName(name) && name.startsWith(tokenPrefix(m_account.name));
+    isPendingForged = !isOurs && !isFree;
+    if (isPendingForged) {
+        warnings.append(u"Its pending-token annotation names \"%1\", which is not a token Secret that was made for it. "
+                        "That is neither copied nor deleted."_s.arg(oneLine(name, 80)));
+    } else if (current.isEmpty()) {
+        pending = name;
+    }
+}
+
+void Inventory::sortTokens(const Holdings &holdings)
+{
+    QSet<QString> named;
+    for (const PullPtr &pull : holdings.pulls) {
+        if (!deadPulls.contains(pull))
+            named.insert(pull->tokenName);
+    }
+    for (const TokenPtr &token : holdings.tokens) {
+        if (holdings.id.type != accountKind || !token->wasMadeFor({m_account.name, token->account.uid}))
+            continue;
+        const bool isPending = token->id.name == pending && token->account == m_account;
+        (isPending || named.contains(token->id.name) ? keptTokens : unusedTokens).append(token);
+    }
+}
+
+} // namespace Pilothouse::Dockercfg

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "controllers/dockercfg/holdings.h"
+
+namespace Pilothouse::Dockercfg {
+
+/// Which of an account's Secrets stay and which go. This is the one place where annotations are checked; whatever
+/// fails the check is in none of these lists, and so is neither copied nor deleted.
+struct Inventory
+{
+    explicit Inventory(const Holdings &holdings);
+
+    /// The token Secret that \a pull names, if that was made for the same account.
+    [[nodiscard]] TokenPtr tokenOf(const PullSecret &pull) const { return m_tokens.value(pull.id.name); }
+    /// Whether its token has gone, and the garbage collector is about to remove it.
+    [[nodiscard]] bool awaitsCollection(const PullSecret &pull) const { return m_collected.contains(pull.id.name); }
+
+    QList<PullPtr> keptPulls;
+    QList<PullPtr> deadPulls; ///< Their token or their account has gone.
+    QList<TokenPtr> keptTokens;
+    QList<TokenPtr> unusedTokens;
+    QStringList brokenLinks; ///< Names in the account's lists that lead nowhere, or soon will.
+    QString current; ///< The name that both lists should have; empty if the account needs a new pair.
+    QString pending; ///< The pending annotation, if it may be acted on.
+    bool isPendingForged = false;
+    QStringList warnings;
+
+private:
+    void sortPull(const Holdings &holdings, const PullPtr &pull);
+    void chooseCurrent(const Holdings &holdings);
+    void checkPending(const Holdings &holdings);
+    void sortTokens(const Holdings &holdings);
+
+    Claim m_account;
+    QHash<QString, TokenPtr> m_tokens;
+    QSet<QString> m_collected;
+};
+
+} // namespace Pilothouse::Dockercfg

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/kube/store.h"
+
+namespace Pilothouse::Dockercfg {
+
+struct Settings
+{
+    QList<ObjectId> services = {}; ///< Beyond OpenShift's two.
+    QStringList urls = {};
+    QString clusterDomain = u"cluster.local"_s;
+};
+
+/// From "NAMESPACE/NAME".
+std::optional<ObjectId> parseServiceName(const QString &text);
+/// HOST[:PORT][/PATH], as kubelet reads a pull Secret's keys.
+bool isRegistryUrl(const QString &text);
+
+struct RegistryService : Object
+{
+    RegistryService(const GroupKind &type, const QJsonObject &json);
+
+    /// Each way in which an image's name may reach it.
+    [[nodiscard]] QStringList urls(const QString &clusterDomain) const;
+
+    QString clusterIp;
+    int port;
+};
+
+/// The URLs that every managed pull Secret should hold.
+struct UrlSet
+{
+    /// What a Secret that holds \a present should hold. An incomplete set takes nothing away.
+    [[nodiscard]] QStringList wantedFor(const QStringList &present) const;
+    bool operator==(const UrlSet &) const = default;
+
+    QStringList urls; ///< Sorted.
+    bool isComplete = true; ///< False if we may not read one of the Services.
+};
+
+/// Follows the registry's Services.
+class RegistryWatch : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct Entry
+    {
+        ObjectId id;
+        std::shared_ptr<const RegistryService> service;
+        bool isVisible;
+        bool wasAskedFor;
+    };
+
+    RegistryWatch(Cluster &cluster, Settings settings);
+
+    /// Live once every Service has been listed or refused. Until then the set means nothing.
+    [[nodiscard]] FeedStatus status() const;
+    [[nodiscard]] QList<Entry> entries() const;
+    [[nodiscard]] UrlSet urls(const QStringList &more) const;
+
+signals:
+    void changed();
+
+private:
+    Settings m_settings;
+    QMap<ObjectId, Store<RegistryService>> m_services;
+};
+
+} // namespace Pilothouse::Dockercfg

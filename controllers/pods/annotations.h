@@ -1,0 +1,39 @@
+#pragma once
+
+#include "controllers/pods/pod.h"
+
+namespace Pilothouse::Consul {
+
+/// A value, and the annotation, label or setting that decided it.
+template<typename T>
+struct Decided
+{
+    T value = {};
+    QString source = {};
+};
+
+/// As Go reads one.
+std::optional<bool> parseBool(const QString &text);
+inline const QString boolForm = u"true or false"_s;
+
+/// The name of a container's port, or a decimal number, up to the first comma.
+std::optional<int> portValue(const QList<Container> &containers, const QString &text);
+constexpr bool isPort(int number)
+{
+    return number > 0 && number <= 65535;
+}
+
+/// "the annotation consul.hashicorp.com/KEY".
+QString byAnnotation(const QString &key);
+/// "the setting consul-NAME".
+QString bySetting(const QString &name);
+
+/// \a problem is in consul-k8s's words. The advice quotes the annotation, and says what \a expected form it should
+/// have.
+std::unexpected<Error> badAnnotation(const Pod &pod, const QString &key, const QString &problem,
+                                     const QString &expected);
+
+/// Up to \a most pieces; the last keeps the rest.
+QStringList splitAtMost(const QString &text, QChar separator, qsizetype most);
+
+} // namespace Pilothouse::Consul

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "controllers/pods/backend.h"
+#include "core/graph/relation.h"
+
+namespace Pilothouse::Consul {
+
+/// What one Consul holds: read in bulk every few seconds, with our own writes laid over it in between.
+class Catalog : public QObject
+{
+    Q_OBJECT
+
+public:
+    Catalog(const Connection &connection, Settings settings, Clock &clock);
+
+    [[nodiscard]] const Connection &connection() const { return m_client.connection(); }
+    [[nodiscard]] bool isLoading() const { return m_readsEnded == 0; }
+    /// How the last read went. After a failure, nothing below may be relied on.
+    [[nodiscard]] const Result<> &outcome() const { return m_outcome; }
+    /// Tokens that cannot be listed do not spoil the rest.
+    [[nodiscard]] const Result<> &tokenOutcome() const { return m_tokenOutcome; }
+    /// No value until it has answered.
+    [[nodiscard]] const std::optional<Server> &server() const { return m_server; }
+
+    [[nodiscard]] const Holdings &all() const { return m_holdings; }
+    /// For a pod, what was written for it; for a node, the instances on it.
+    [[nodiscard]] QList<ObjectId> entriesOf(const ObjectId &owner) const { return m_owners.sourcesOf(owner); }
+
+    void readSoon();
+    /// Returns once what is held was read no more than a moment ago.
+    Task<> freshen(StopToken stop);
+    Task<Result<>> write(Step step, WritePermit permit, StopToken stop);
+
+signals:
+    /// What is held for these pods and nodes is different.
+    void changed(const QList<Pilothouse::ObjectId> &owners);
+    /// outcome(), tokenOutcome() or server() is different, so every decision may be.
+    void statusChanged();
+    void readEnded();
+    void readWanted();
+
+private:
+    Task<> follow(StopToken stop);
+    Task<Result<>> meetServer(StopToken stop);
+    Task<Result<Holdings>> readAll(StopToken stop);
+    QList<ObjectId> replaceAll(Holdings holdings);
+    QList<ObjectId> store(const ObjectId &id, const std::optional<Held> &held);
+    void noteWrite(const Step &step);
+
+    Client m_client;
+    Settings m_settings;
+    Clock &m_clock;
+    std::optional<Server> m_server;
+    std::shared_ptr<Backend> m_backend;
+    Result<> m_outcome;
+    Result<> m_tokenOutcome;
+    Holdings m_holdings;
+    Relation m_owners;
+    QSet<ObjectId> m_writtenSinceReadBegan;
+    int m_readsBegun = 0;
+    int m_readsEnded = 0;
+    bool m_isReadWanted = false;
+    Instant m_freshUntil;
+    Scope m_scope;
+};
+
+} // namespace Pilothouse::Consul

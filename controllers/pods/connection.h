@@ -1,0 +1,28 @@
+#pragma once
+
+#include "controllers/pods/settings.h"
+#include "core/kube/contextconfig.h"
+#include "core/kube/credentials.h"
+
+namespace Pilothouse::Consul {
+
+/// How to reach Consul. What is left empty comes from the variables that Consul's own tools read.
+struct Connection
+{
+    [[nodiscard]] Result<ContextConfig> server() const;
+    /// Read each time, since an agent may renew the files.
+    [[nodiscard]] Result<Credentials> credentials() const;
+    /// Fit to be shown and stored: the address as a URL, if it is one, with no user or password.
+    [[nodiscard]] QString url() const;
+
+    QString address = {}; ///< Never from the environment here. With none, no Consul is contacted.
+    std::optional<Api> api = {}; ///< No value to ask the server.
+    QString tokenFile = {};
+    QString authorityFile = {};
+    QString certificateFile = {};
+    QString keyFile = {};
+    QString tlsServerName = {};
+    QProcessEnvironment environment = {};
+};
+
+} // namespace Pilothouse::Consul

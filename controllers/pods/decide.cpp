@@ -1,0 +1,146 @@
+#include "controllers/pods/decide.h"
+
+#include "controllers/pods/plans.h"
+#include "core/base/text.h"
+
+namespace Pilothouse::Consul {
+namespace {
+
+using Reach = Gathered::Reach;
+
+const QString agreementLabel = u"Consul"_s;
+const QString workloadLabel = u"Workload"_s;
+const QString identityLabel = u"Identity"_s;
+const QString addressLabel = u"Address"_s;
+const QString portsLabel = u"Ports"_s;
+const QString healthLabel = u"Health"_s;
+const QString destinationsLabel = u"Destinations"_s;
+const QString proxyLabel = u"Proxy"_s;
+
+const QString mayBeAnothers = u" It may be another cluster's, so it is removed only if you pick it by itself."_s;
+
+QList<Fact> factsOf(const Gathered &gathered)
+{
+    const Mapping::Summary &summary = gathered.mapping.summary;
+    if (!gathered.pod)
+        return {};
+    if (gathered.mapping.kind != Mapping::Kind::Mapped)
+        return {{addressLabel, gathered.pod->address}};
+    return {{workloadLabel, summary.workload},
+            {identityLabel, summary.identity},
+            {addressLabel, gathered.pod->address},
+            {portsLabel, summary.ports.join(u' ')},
+            {healthLabel, summary.isPassing ? u"passing"_s : u"critical"_s},
+            {destinationsLabel, summary.destinations.join(u' ')},
+            {proxyLabel, summary.proxyMode}};
+}
+
+QString nameOf(const ObjectId &entry)
+{
+    if (entry.type == tokenKind)
+        return u"an ACL token"_s;
+    return entry.type == instanceKind ? entry.name : entry.type.kind;
+}
+
+QString summaryOf(const Plan &plan)
+{
+    QMap<Verb, QStringList> names;
+    for (const Step &step : plan.steps())
+        names[step.verb].append(nameOf(step.target));
+    const QMap<Verb, QString> phrases{
+        {Verb::Create, u"lacks "_s}, {Verb::Update, u"differs on "_s}, {Verb::Delete, u"still holds "_s}};
+    QStringList clauses;
+    for (auto &&[verb, list] : names.asKeyValueRange()) {
+        list.removeDuplicates();
+        clauses.append(phrases.value(verb) + listed(list));
+    }
+    return u"Consul %1."_s.arg(clauses.join(u"; "));
+}
+
+QString agreementOf(const Gathered &gathered, const Plan &plan)
+{
+    if (gathered.reach != Reach::Read)
+        return gathered.reach == Reach::Failed ? u"unknown"_s : QString();
+    if (!gathered.pod)
+        return u"orphan"_s;
+    const auto isWithheld = [&gathered](const Entry &entry) {
+        return entry.body.isEmpty() && !gathered.held.contains(entry.id);
+    };
+    if (gathered.held.isEmpty())
+        return gathered.mapping.kind == Mapping::Kind::Mapped ? u"not registered"_s : QString();
+    if (!plan.isEmpty())
+        return u"differs"_s;
+    return std::ranges::any_of(gathered.mapping.entries, isWithheld) ? u"incomplete"_s : u"agrees"_s;
+}
+
+/// Before the faults have had their say.
+std::pair<State, QString> verdictOn(const Gathered &gathered, const Work &work)
+{
+    const Mapping &mapping = gathered.mapping;
+    if (!work.plan.isEmpty()) {
+        const QString lead = gathered.pod ? work.note : u"There is no such pod here."_s;
+        return {State::Drifted, u"%1 %2"_s.arg(lead, summaryOf(work.plan)).trimmed()};
+    }
+    if (work.isDraining || !gathered.pod)
+        return {State::Pending, gathered.pod ? work.note : u"Consul is about to remove its HealthStatus."_s};
+    if (mapping.kind != Mapping::Kind::Mapped)
+        return {mapping.kind == Mapping::Kind::Outside ? State::Skipped : State::Pending, mapping.why};
+    if (gathered.reach == Reach::Unconfigured)
+        return {State::Skipped, u"No Consul is configured. This is the mapping that it would get."_s};
+    if (gathered.reach == Reach::Failed)
+        return {State::Blocked, u"Consul cannot be read, so what it holds for this pod is not known."_s};
+    return {State::Ready, mapping.summary.isPassing ? u"Consul agrees."_s : u"Consul agrees that it is not ready."_s};
+}
+
+} // namespace
+
+QStringList columns()
+{
+    return {agreementLabel, workloadLabel, identityLabel,     addressLabel,
+            portsLabel,     healthLabel,   destinationsLabel, proxyLabel};
+}
+
+Decision decide(const Gathered &gathered)
+{
+    const Work work = gathered.reach == Reach::Read ? workFor(gathered) : Work();
+    Decision row{{gathered.id}};
+    std::tie(row.state, row.message) = verdictOn(gathered, work);
+    row.plan = work.plan;
+    row.uid = gathered.pod ? gathered.pod->uid : QString();
+    row.facts = factsOf(gathered);
+    if (const QString agreement = agreementOf(gathered, work.plan); !agreement.isEmpty())
+        row.facts.prepend({agreementLabel, agreement});
+    if (row.state == State::Blocked)
+        row.links = {{consulRow, Link::Kind::Source, true}};
+    if (!row.plan.isEmpty()) {
+        row.needsPicking = work.needsPicking;
+        row.recheckAfter = 5min; // For a write that Consul has refused.
+    }
+    if (row.needsPicking)
+        row.message += mayBeAnothers;
+
+    QStringList faults;
+    for (const Error &fault : gathered.mapping.faults + work.faults)
+        faults.append(u"%1. %2"_s.arg(fault.message, fault.advice).trimmed());
+    if (!faults.isEmpty()) {
+        row.state = State::Failed;
+        row.message = faults.join(u' ');
+        row.links = {};
+    }
+    for (const QString &warning : gathered.mapping.warnings)
+        row.message += u' ' + warning;
+    return row;
+}
+
+Decision decideEmptyNode(const ObjectId &node, bool isFromThisCluster)
+{
+    Decision row{{node, State::Drifted, u"This node of Consul's catalog holds no service."_s}};
+    row.plan = Plan::of(removalOf(node, row.message));
+    row.needsPicking = !isFromThisCluster;
+    row.facts = {{agreementLabel, u"orphan"_s}};
+    if (row.needsPicking)
+        row.message += mayBeAnothers;
+    return row;
+}
+
+} // namespace Pilothouse::Consul

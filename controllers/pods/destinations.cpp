@@ -1,0 +1,159 @@
+#include "controllers/pods/destinations.h"
+
+#include "controllers/pods/annotations.h"
+#include "core/base/text.h"
+
+#include <QRegularExpression>
+#include <QSet>
+
+namespace Pilothouse::Consul {
+namespace {
+
+/// Or what is wrong with the entry.
+using Parsed = std::expected<Destination, QString>;
+
+const QString badShape = u"destination structured incorrectly"_s;
+const QString noPeers = u"destination currently does not support peers"_s;
+const QString noDatacenters = u"destination currently does not support datacenters"_s;
+const QString badUpstream = u"upstream structured incorrectly"_s;
+
+QStringList trimmed(QStringList pieces)
+{
+    for (QString &piece : pieces)
+        piece = piece.trimmed();
+    return pieces;
+}
+
+/// "port svc" for the pieces of "P.port.S.svc"; empty if they do not come in pairs.
+QString labelsOf(const QStringList &pieces)
+{
+    QStringList labels;
+    for (qsizetype i = 1; i < pieces.size() && pieces.size() % 2 == 0; i += 2)
+        labels.append(pieces.at(i));
+    return labels.join(u' ');
+}
+
+std::unexpected<QString> badPort(int port, const QString &noun)
+{
+    return std::unexpected(u"port value %1 in %2 is invalid"_s.arg(port).arg(noun));
+}
+
+Parsed parseLabelled(const QStringList &pieces, int port, bool hasTenancy)
+{
+    if (!isPort(port))
+        return badPort(port, u"destination"_s);
+    const QString labels = labelsOf(pieces);
+    const QString stem = hasTenancy ? u"port svc ns"_s : u"port svc"_s;
+    if (labels == stem + u" peer"_s)
+        return std::unexpected(noPeers);
+    if (labels == stem + u" dc"_s)
+        return std::unexpected(noDatacenters);
+    if (labels != u"port svc" && labels != stem && (!hasTenancy || labels != u"port svc ns ap"))
+        return std::unexpected(badShape);
+    return Destination{pieces.at(2), port, pieces.at(0), pieces.value(4), pieces.value(6)};
+}
+
+Parsed parseDestination(const QString &entry, const Pod &pod, bool hasTenancy)
+{
+    static const QRegularExpression label(uR"(\.(port|svc|ns|ap|peer|dc)[.:])"_s);
+    const QStringList parts = splitAtMost(entry, u':', 3);
+    if (parts.size() < 2)
+        return std::unexpected(badShape);
+    const int port = portValue(pod.containers, parts.at(1)).value_or(0);
+    if (entry.contains(label))
+        return parseLabelled(trimmed(parts.first().split(u'.')), port, hasTenancy);
+
+    const QStringList pieces = trimmed(splitAtMost(parts.first(), u'.', hasTenancy ? 4 : 2));
+    if (pieces.size() < 2)
+        return std::unexpected(badShape);
+    if (parts.size() > 2)
+        return std::unexpected(noDatacenters);
+    if (!isPort(port))
+        return badPort(port, u"destination"_s);
+    return Destination{pieces.at(1), port, pieces.at(0), pieces.value(2), pieces.value(3)};
+}
+
+Parsed parseLabelledUpstream(const QStringList &pieces, int port, bool hasTenancy)
+{
+    static const QRegularExpression withTenancy(uR"(\Asvc( ns( peer| ap| dc)?)?\z)"_s);
+    static const QRegularExpression without(uR"(\Asvc( peer| dc)?\z)"_s);
+    if (!labelsOf(pieces).contains(hasTenancy ? withTenancy : without))
+        return std::unexpected(badUpstream);
+    QMap<QString, QString> byLabel;
+    for (qsizetype i = 0; i + 1 < pieces.size(); i += 2)
+        byLabel.insert(pieces.at(i + 1), pieces.at(i));
+    return Destination{pieces.first(),  port, {}, byLabel[u"ns"_s], byLabel[u"ap"_s], byLabel[u"peer"_s],
+                       byLabel[u"dc"_s]};
+}
+
+Parsed parseUpstream(const QString &entry, const Pod &pod, bool hasTenancy)
+{
+    const QStringList parts = trimmed(splitAtMost(entry, u':', 3));
+    const bool isQuery = parts.first() == u"prepared_query";
+    if (parts.size() < (isQuery ? 3 : 2))
+        return std::unexpected(badUpstream);
+    const int port = portValue(pod.containers, parts.at(isQuery ? 2 : 1)).value_or(0);
+    if (!isPort(port))
+        return badPort(port, u"upstream"_s);
+    if (isQuery)
+        return Destination{.service = parts.at(1), .localPort = port, .isQuery = true};
+    if (const QStringList pieces = trimmed(parts.first().split(u'.')); pieces.value(1) == u"svc")
+        return parseLabelledUpstream(pieces, port, hasTenancy);
+    if (parts.value(2).contains(u'='))
+        return std::unexpected(u"upstream options are not supported"_s);
+    const QStringList pieces = trimmed(splitAtMost(parts.first(), u'.', hasTenancy ? 3 : 1));
+    return Destination{pieces.first(), port, {}, pieces.value(1), pieces.value(2), {}, parts.value(2)};
+}
+
+/// Each entry of \a text, or the first fault with the entry that has it.
+std::expected<QList<Destination>, QString> parseAll(const QString &text, const auto &parse)
+{
+    QList<Destination> destinations;
+    for (const QString &entry : text.isEmpty() ? QStringList() : text.split(u',')) {
+        const Parsed parsed = parse(entry);
+        if (!parsed)
+            return std::unexpected(u"%1: %2"_s.arg(parsed.error(), printable(entry.left(200))));
+        destinations.append(*parsed);
+    }
+    return destinations;
+}
+
+} // namespace
+
+Result<QList<Destination>> parseDestinations(const Pod &pod, bool hasTenancy)
+{
+    const auto all = parseAll(pod.annotation(destinationsKey), [&](const QString &entry) {
+        const Parsed parsed = parseDestination(entry, pod, hasTenancy);
+        const bool lacksName = parsed && (parsed->service.isEmpty() || parsed->portName.isEmpty());
+        return lacksName ? std::unexpected(badShape) : parsed;
+    });
+    if (all)
+        return *all;
+    const QString form = hasTenancy ? u"PORT.port.SERVICE.svc[.NAMESPACE.ns[.PARTITION.ap]]:LOCAL-PORT"_s
+                                    : u"PORT.port.SERVICE.svc:LOCAL-PORT"_s;
+    return badAnnotation(pod, destinationsKey, u"error processing destination annotations: "_s + all.error(),
+                         form + u", with commas between several"_s);
+}
+
+Result<QList<Destination>> parseUpstreams(const Pod &pod, bool hasTenancy)
+{
+    QSet<int> ports;
+    const auto all = parseAll(pod.annotation(upstreamsKey), [&](const QString &entry) -> Parsed {
+        Parsed parsed = parseUpstream(entry, pod, hasTenancy);
+        if (!parsed)
+            return parsed;
+        if (parsed->service.isEmpty())
+            return std::unexpected(badUpstream);
+        if (ports.contains(parsed->localPort))
+            return std::unexpected(u"upstream repeats a local port"_s);
+        ports.insert(parsed->localPort);
+        return parsed;
+    });
+    if (all)
+        return *all;
+    const QString service = hasTenancy ? u"SERVICE[.NAMESPACE[.PARTITION]]"_s : u"SERVICE"_s;
+    return badAnnotation(pod, upstreamsKey, all.error(),
+                         service + u":LOCAL-PORT[:DATACENTER], with commas between several"_s);
+}
+
+} // namespace Pilothouse::Consul

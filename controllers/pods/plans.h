@@ -1,0 +1,21 @@
+#pragma once
+
+#include "controllers/pods/decide.h"
+
+namespace Pilothouse::Consul {
+
+/// What it takes for Consul to agree with one row.
+struct Work
+{
+    Plan plan = {};
+    QList<Error> faults = {};
+    QString note = {}; ///< Why entries are removed or marked, if the pod is there.
+    bool isDraining = false;
+    bool needsPicking = false;
+};
+
+Work workFor(const Gathered &gathered);
+
+Step removalOf(const ObjectId &entry, const QString &reason);
+
+} // namespace Pilothouse::Consul

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "controllers/pods/backend.h"
+
+namespace Pilothouse::Consul::V2 {
+
+/// The resource service, in its HTTP form.
+class ResourceBackend : public Backend
+{
+public:
+    /// The service outlived the V2 catalog, so only a list of Workloads shows that this is there.
+    static Task<Result<bool>> isServed(Client &client, StopToken stop);
+
+    ResourceBackend(Client &client, Settings settings, Server server);
+
+    Task<Result<Holdings>> read(StopToken stop) override;
+    Task<Result<>> write(Step step, WritePermit permit, StopToken stop) override;
+    [[nodiscard]] Held heldAs(const ObjectId &id, const QJsonObject &body) const override;
+
+private:
+    [[nodiscard]] Request requestFor(const QByteArray &method, const ObjectId &id, const QJsonObject &body = {}) const;
+    [[nodiscard]] QJsonObject asWeWouldSend(const ObjectId &id, const QJsonValue &stored) const;
+
+    Client &m_client;
+    Settings m_settings;
+    Server m_server;
+};
+
+} // namespace Pilothouse::Consul::V2

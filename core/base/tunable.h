@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QMap>
+
+namespace Pilothouse {
+
+/// A setting that can be given as a flag, or under "options" in the settings file.
+struct Tunable
+{
+    [[nodiscard]] bool isSwitch() const { return valueName == u"BOOL"; }
+    /// The first of its values that it does not accept.
+    [[nodiscard]] std::optional<QString> faultIn(const QString &text) const
+    {
+        const QStringList values = isRepeatable ? text.split(u' ', Qt::SkipEmptyParts) : QStringList{text};
+        const auto bad = std::ranges::find_if_not(values, accepts);
+        return bad == values.end() ? std::nullopt : std::optional(*bad);
+    }
+
+    QString name;
+    QString valueName;
+    QString help;
+    QString fallback;
+    bool (*accepts)(const QString &value);
+    bool isRepeatable = false; ///< Its values are kept with spaces between them, and flags add to the stored ones.
+    QString label = {}; ///< With one, it is in its page's settings too.
+    QString variable = {}; ///< Of the environment. It stands in for the fallback, and is not checked.
+    bool needsTying = false; ///< The window uses it only in a context for which the user has given it.
+};
+
+/// By the tunable's name.
+using TunableValues = QMap<QString, QString>;
+
+} // namespace Pilothouse

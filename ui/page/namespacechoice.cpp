@@ -1,0 +1,49 @@
+#include "ui/page/namespacechoice.h"
+
+#include "core/base/result.h"
+#include "ui/widgets/label.h"
+
+#include <QBoxLayout>
+#include <QDialogButtonBox>
+#include <QListWidget>
+#include <QPushButton>
+
+namespace Pilothouse {
+
+NamespaceChoice::NamespaceChoice(QWidget *parent, const QStringList &namespaces, const QString &suggested)
+    : QDialog(parent)
+    , m_list(new QListWidget)
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(tr("Automatic mode"));
+    m_list->setObjectName(u"entries"_s);
+    m_list->setAccessibleName(tr("Namespaces"));
+    for (const QString &name : namespaces)
+        (new QListWidgetItem(name, m_list))->setCheckState(name == suggested ? Qt::Checked : Qt::Unchecked);
+
+    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    QPushButton *confirm = buttons->addButton(tr("Turn on"), QDialogButtonBox::AcceptRole);
+    confirm->setObjectName(u"confirm"_s);
+    const auto refresh = [this, confirm] { confirm->setEnabled(!chosen().isEmpty()); };
+    refresh();
+    connect(m_list, &QListWidget::itemChanged, this, refresh);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+
+    auto *layout = new QVBoxLayout(this);
+    layout->addWidget(new Label(tr("It writes only in the namespaces that you choose.")));
+    layout->addWidget(m_list);
+    layout->addWidget(buttons);
+}
+
+QStringList NamespaceChoice::chosen() const
+{
+    QStringList names;
+    for (int row = 0; row < m_list->count(); ++row) {
+        if (m_list->item(row)->checkState() == Qt::Checked)
+            names.append(m_list->item(row)->text());
+    }
+    return names;
+}
+
+} // namespace Pilothouse

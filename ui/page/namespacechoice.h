@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QDialog>
+
+class QListWidget;
+
+namespace Pilothouse {
+
+/// Asks in which namespaces automatic mode may write. Show it with open(); it deletes itself.
+class NamespaceChoice : public QDialog
+{
+    Q_OBJECT
+
+public:
+    NamespaceChoice(QWidget *parent, const QStringList &namespaces, const QString &suggested);
+
+    [[nodiscard]] QStringList chosen() const;
+
+private:
+    QListWidget *m_list;
+};
+
+} // namespace Pilothouse
