@@ -64,9 +64,10 @@ Task<Result<Exit>> statusCommand(Session &session, Invocation invocation, StopTo
     if (!rows->isEmpty() && !info.reconcileAction.isEmpty()
         && reconciler.controller().counterpart() == Presence::Absent)
         tell(u"%1 is not running in this cluster, so these states may be old."_s.arg(info.counterpartName));
-    if (const Result<> allowed = reconciler.controller().mayReconcile(); !allowed && info.reconcileAction.isEmpty())
+    const Result<> allowed = reconciler.controller().mayReconcile();
+    if (!allowed && info.reconcileAction.isEmpty())
         tell(allowed.error().text());
-    co_return exitFor(*rows);
+    co_return failedWith(allowed, Error::Kind::Unreachable) ? Exit::Trouble : exitFor(*rows);
 }
 
 } // namespace Pilothouse

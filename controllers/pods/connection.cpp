@@ -16,7 +16,7 @@ QUrl urlOf(const Connection &connection)
     QUrl url(text.contains(u"://") ? text : u"http://"_s + text, QUrl::StrictMode);
     if (url.scheme() == u"http" && parseBool(connection.environment.value(u"CONSUL_HTTP_SSL"_s)).value_or(false))
         url.setScheme(u"https"_s);
-    return url.adjusted(QUrl::StripTrailingSlash);
+    return url.adjusted(url.path() == u"/" ? QUrl::RemovePath : QUrl::StripTrailingSlash);
 }
 
 QString orVariable(const QString &given, const Connection &connection, const QString &variable)

@@ -15,8 +15,8 @@ Error errorFor(const Response &response, const Credentials &credentials)
 {
     const QString said =
         scrubbed(QString::fromUtf8(response.body.left(4096)), QString::fromUtf8(credentials.authorization));
-    Error error{Error::Kind::Failed,
-                u"Consul answered %1: %2"_s.arg(response.status).arg(oneLine(said, 300)).trimmed()};
+    const QString detail = said.trimmed().isEmpty() ? u"."_s : u": "_s + oneLine(said, 300);
+    Error error{Error::Kind::Failed, u"Consul answered %1"_s.arg(response.status) + detail};
     error.httpStatus = response.status;
     if (response.status == 403) {
         error.kind = Error::Kind::Forbidden;

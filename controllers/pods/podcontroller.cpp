@@ -115,8 +115,9 @@ void PodController::followCatalog(const QList<ObjectId> &owners)
             rows.insert(row);
         if (owner.type == podKind || owner.type == catalogNodeKind)
             rows.insert(owner);
-        for (const ObjectId &entry :
-             m_catalog &&owner.type == podKind ? m_catalog->entriesOf(owner) : QList<ObjectId>())
+        if (!m_catalog || owner.type != podKind)
+            continue;
+        for (const ObjectId &entry : m_catalog->entriesOf(owner))
             rows.insert(rowOf(entry, m_catalog->all().value(entry)));
     }
     emit changed(rows.values());

@@ -54,7 +54,7 @@ QByteArray ConsulStandIn::respond(const Request &request)
     if (!types.contains(type))
         return answer(404, "");
     const auto tenancyPart = [&query](const QString &key) {
-        return query.hasQueryItem(key) ? query.queryItemValue(key) : "default";
+        return query.hasQueryItem(key) ? query.queryItemValue(key, QUrl::FullyDecoded) : "default";
     };
     const Address address{tenancyPart("partition"), tenancyPart("namespace"), path.at(3), path.value(4)};
     if (path.size() == 4)

@@ -59,6 +59,8 @@ Task<Result<Holdings>> ResourceBackend::read(StopToken stop)
         const Result<QJsonDocument> list = co_await m_client.get(request, stop);
         if (!list && list.error().message.contains(u"namespace not found"))
             continue;
+        if (!list && list.error().httpStatus == 404)
+            co_return failure(Error::Kind::Failed, list.error().message, u"Only Consul 1.17 to 1.19 can speak V2."_s);
         if (!list)
             co_return failure(list.error());
         if (!list->isObject())
