@@ -21,6 +21,9 @@ items:
     containerStatuses:
     - name: main
       image: *scanner
+      imageID: ""
+      ready: false
+      restartCount: 0
       state: {waiting: {reason: ErrImagePull, message: "401 Unauthorized: authentication required"}}
 
 # Its tag is mistyped. No pull Secret helps.
@@ -34,4 +37,7 @@ items:
     containerStatuses:
     - name: main
       image: *docs
+      imageID: ""
+      ready: false
+      restartCount: 0
       state: {waiting: {reason: ImagePullBackOff, message: manifest unknown}}
