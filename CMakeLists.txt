@@ -13,6 +13,7 @@ option(BUILD_TESTING "Build the tests and the stand-ins" ON)
 find_package(Qt6 6.8 REQUIRED COMPONENTS Core Network Widgets Svg)
 find_package(QCoro6 REQUIRED COMPONENTS Coro)
 find_package(yaml-cpp REQUIRED)
+find_package(simdjson REQUIRED)
 
 set(pilothouse_common_headers <QCoroTask> <QFutureWatcher> <QJsonArray> <QJsonObject> <QNetworkReply>)
 set(pilothouse_warnings -Wall -Wextra -Wpedantic -Wnon-virtual-dtor)

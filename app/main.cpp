@@ -3,6 +3,7 @@
 #include "app/openwindow.h"
 
 #include <QApplication>
+#include <QSslConfiguration>
 
 #include <array>
 #include <span>
@@ -30,6 +31,8 @@ std::unique_ptr<QCoreApplication> makeApplication(const Invocation &invocation)
         return std::make_unique<QCoreApplication>(argc, argv.data());
 
     auto application = std::make_unique<QApplication>(argc, argv.data());
+    // Qt's first use of TLS reads every CA of the system, which can go on while the fonts load.
+    QThreadPool::globalInstance()->start([] { std::ignore = QSslConfiguration::defaultConfiguration(); });
     QApplication::setQuitOnLastWindowClosed(false);
     loadBundledFonts();
     return application;

@@ -21,7 +21,7 @@ Task<Result<Exit>> saveScreenshot(MainWindow &window, QString path, StopToken st
     window.show();
     // Twice in a row, so that whatever the last change set off has been laid out too.
     for (int settledChecks = 0; settledChecks < 2; settledChecks = window.isSettled() ? settledChecks + 1 : 0) {
-        if (!co_await sleepFor(Clock::system(), 70ms, stop))
+        if (!co_await sleepFor(Clock::system(), 10ms, stop))
             co_return cancelled();
     }
     QImageWriter writer(path, QFileInfo(path).suffix().isEmpty() ? "png" : "");

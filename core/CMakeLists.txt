@@ -2,6 +2,7 @@ pilothouse_library(pilothouse_core
     base/async.cpp base/async.h
     base/clock.cpp base/clock.h
     base/files.cpp base/files.h
+    base/jsonview.cpp base/jsonview.h
     base/result.h
     base/text.cpp base/text.h
     base/tunable.h
@@ -53,5 +54,9 @@ pilothouse_library(pilothouse_core
     yaml/scalar.cpp yaml/scalar.h
     yaml/writer.cpp yaml/writer.h
 )
-target_link_libraries(pilothouse_core PUBLIC Qt6::Core Qt6::Network QCoro6::Coro PRIVATE yaml-cpp::yaml-cpp)
+# simdjson defines a macro, which all who share the precompiled header must have.
+target_link_libraries(pilothouse_core
+    PUBLIC Qt6::Core Qt6::Network QCoro6::Coro simdjson::simdjson
+    PRIVATE yaml-cpp::yaml-cpp
+)
 target_precompile_headers(pilothouse_core PRIVATE ${pilothouse_common_headers})

@@ -15,7 +15,7 @@ struct Pod : Object
         QString message;
     };
 
-    Pod(const GroupKind &type, const QJsonObject &json);
+    Pod(const GroupKind &type, JsonView json);
 
     QString account;
     QStringList pullSecrets;

@@ -1,62 +1,65 @@
 #include "controllers/pods/pod.h"
 
-#include <QJsonArray>
-#include <QJsonDocument>
-
 namespace Pilothouse::Consul {
 namespace {
 
-QList<Container> containersOf(const QJsonValue &spec)
+QList<Container> containersOf(JsonView spec)
 {
     QList<Container> containers;
-    for (const QJsonValue entry : spec[u"containers"].toArray()) {
-        const QJsonObject json = entry.toObject();
-        Container &container = containers.emplaceBack(json[u"name"].toString());
-        for (const QJsonValue port : json[u"ports"].toArray()) {
-            container.ports.append({port[u"name"].toString(), port[u"containerPort"].toInt(),
-                                    port[u"protocol"].toString(u"TCP"_s) == u"TCP"});
+    for (const JsonView json : spec["containers"_L1].items()) {
+        Container &container = containers.emplaceBack(json["name"_L1].toString());
+        for (const JsonView port : json["ports"_L1].items()) {
+            const JsonView protocol = port["protocol"_L1];
+            container.ports.append({port["name"_L1].toString(), static_cast<int>(port["containerPort"_L1].toInteger()),
+                                    !protocol.isString() || protocol == "TCP"_L1});
         }
-        constexpr std::array<QStringView, 3> kinds{u"livenessProbe", u"readinessProbe", u"startupProbe"};
+        constexpr std::array kinds{"livenessProbe"_L1, "readinessProbe"_L1, "startupProbe"_L1};
         for (size_t i = 0; i < kinds.size(); ++i) {
-            if (const QJsonValue get = json[kinds.at(i)][u"httpGet"]; get.isObject())
-                container.probes.at(i) = {get[u"path"].toString(u"/"_s), get[u"port"].toVariant().toString()};
+            const JsonView get = json[kinds.at(i)]["httpGet"_L1];
+            if (!get.isObject())
+                continue;
+            const JsonView port = get["port"_L1];
+            container.probes.at(i) = {get["path"_L1].toString(u"/"_s),
+                                      port.toString(QString::number(port.toInteger()))};
         }
     }
+    containers.squeeze();
     return containers;
 }
 
 } // namespace
 
-Pod::Pod(const GroupKind &type, const QJsonObject &json)
+Pod::Pod(const GroupKind &type, JsonView json)
     : Object(type, json)
 {
-    const QJsonObject metadata = json[u"metadata"].toObject();
-    const QJsonObject all = metadata[u"annotations"].toObject();
-    for (auto entry = all.begin(); entry != all.end(); ++entry) {
-        if (const QString key = entry.key(); key.startsWith(keyPrefix))
-            annotations.insert(key.sliced(keyPrefix.size()), entry->toString());
+    constexpr QByteArrayView prefix = "consul.hashicorp.com/";
+    const JsonView metadata = json["metadata"_L1];
+    for (const auto &[key, value] : metadata["annotations"_L1].members()) {
+        if (!key.startsWith(prefix))
+            continue;
+        // That one is a whole pod, environment and all, so only its containers and its presence are kept.
+        const bool isOriginal = key.sliced(prefix.size()) == "original-pod";
+        annotations.insert(QString::fromUtf8(key.sliced(prefix.size())), isOriginal ? QString() : value.toString());
+        if (!isOriginal)
+            continue;
+        if (const JsonTree before(value.toUtf8()); before.root().isObject())
+            originalContainers = containersOf(before.root()["spec"_L1]);
     }
 
-    const QJsonObject spec = json[u"spec"].toObject();
-    const QJsonObject status = json[u"status"].toObject();
-    nodeName = spec[u"nodeName"].toString();
-    address = status[u"podIP"].toString();
-    hostAddress = status[u"hostIP"].toString();
-    hasFinished = status[u"phase"] == "Succeeded"_L1 || status[u"phase"] == "Failed"_L1;
-    for (const QJsonValue condition : status[u"conditions"].toArray())
-        isReady = isReady || (condition[u"type"] == "Ready"_L1 && condition[u"status"] == "True"_L1);
+    const JsonView spec = json["spec"_L1];
+    const JsonView status = json["status"_L1];
+    nodeName = spec["nodeName"_L1].toString();
+    address = status["podIP"_L1].toString();
+    hostAddress = status["hostIP"_L1].toString();
+    hasFinished = status["phase"_L1] == "Succeeded"_L1 || status["phase"_L1] == "Failed"_L1;
+    for (const JsonView condition : status["conditions"_L1].items())
+        isReady = isReady || (condition["type"_L1] == "Ready"_L1 && condition["status"_L1] == "True"_L1);
     if (annotations.isEmpty())
         return;
 
-    managerLabel = metadata[u"labels"][keyPrefix + u"connect-inject-managed-by"_s].toString();
-    account = spec[u"serviceAccountName"].toString();
+    managerLabel = metadata["labels"_L1]["consul.hashicorp.com/connect-inject-managed-by"_L1].toString();
+    account = spec["serviceAccountName"_L1].toString();
     containers = containersOf(spec);
-    // It is a whole pod, environment and all, so only the fact that it was there is kept.
-    if (const auto original = annotations.find(u"original-pod"_s); original != annotations.end()) {
-        const QJsonDocument before = QJsonDocument::fromJson(std::exchange(*original, {}).toUtf8());
-        if (before.isObject())
-            originalContainers = containersOf(before[u"spec"]);
-    }
 }
 
 } // namespace Pilothouse::Consul

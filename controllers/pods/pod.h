@@ -33,7 +33,7 @@ struct Container
 /// One that has none of Consul's annotations keeps only its address and readiness.
 struct Pod : Object
 {
-    Pod(const GroupKind &type, const QJsonObject &json);
+    Pod(const GroupKind &type, JsonView json);
 
     [[nodiscard]] QString annotation(const QString &key) const { return annotations.value(key); }
 

@@ -163,9 +163,8 @@ Task<Controller::PassResult> PodController::pass(ObjectId id, StopToken stop)
     const Result<QJsonObject> stored = co_await m_cluster.fetch(id, stop);
     if (!stored && stored.error().kind != Error::Kind::NotFound)
         co_return failure(stored.error());
-    const PodPtr pod = stored ? std::make_shared<const Pod>(podKind, *stored) : nullptr;
     const PodPtr watched = m_pods->find(id);
-    if ((pod ? pod->uid : QString()) != (watched ? watched->uid : QString()))
+    if ((stored ? Object(podKind, *stored).uid : QString()) != (watched ? watched->uid : QString()))
         co_return Decision{{id, State::Pending, u"It has just been made or deleted."_s}};
     co_return decideOn(id, watched);
 }

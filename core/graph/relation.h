@@ -3,7 +3,8 @@
 #include "core/kube/object.h"
 
 #include <QHash>
-#include <QSet>
+
+#include <set>
 
 namespace Pilothouse {
 
@@ -17,8 +18,8 @@ public:
         if (m_targets.value(source) == targets)
             return false;
         for (const ObjectId &target : m_targets.take(source)) {
-            m_sources[target].remove(source);
-            if (m_sources[target].isEmpty())
+            m_sources[target].erase(source);
+            if (m_sources[target].empty())
                 m_sources.remove(target);
         }
         for (const ObjectId &target : targets)
@@ -29,13 +30,17 @@ public:
     }
 
     [[nodiscard]] QList<ObjectId> targetsOf(const ObjectId &source) const { return m_targets.value(source); }
-    [[nodiscard]] QList<ObjectId> sourcesOf(const ObjectId &target) const { return m_sources.value(target).values(); }
+    [[nodiscard]] QList<ObjectId> sourcesOf(const ObjectId &target) const
+    {
+        const auto found = m_sources.constFind(target);
+        return found == m_sources.cend() ? QList<ObjectId>() : QList<ObjectId>(found->cbegin(), found->cend());
+    }
     [[nodiscard]] QList<ObjectId> sources() const { return m_targets.keys(); }
     [[nodiscard]] QList<ObjectId> targets() const { return m_sources.keys(); }
 
 private:
     QHash<ObjectId, QList<ObjectId>> m_targets;
-    QHash<ObjectId, QSet<ObjectId>> m_sources;
+    QHash<ObjectId, std::set<ObjectId>> m_sources; ///< A QSet would take 5 kB for its first member.
 };
 
 } // namespace Pilothouse

@@ -26,11 +26,4 @@ Request collectionRequest(const ApiResource &resource, const Query &query, bool 
 /// Follows \a request through all its pages, parsing them on a worker. The result is one consistent snapshot.
 Task<Result<ListPage>> listAll(Client &client, Request request, GroupKind type, ObjectParser parse, StopToken stop);
 
-/// The ObjectParser for a typed value.
-template<std::derived_from<Object> T>
-ObjectPtr parseAs(const GroupKind &type, const QJsonObject &json)
-{
-    return std::make_shared<const T>(type, json);
-}
-
 } // namespace Pilothouse

@@ -3,6 +3,21 @@
 #include <QRegularExpression>
 
 namespace Pilothouse {
+namespace {
+
+Object objectFrom(const GroupKind &type, const auto &metadata)
+{
+    Object object;
+    object.id = {type, metadata["namespace"_L1].toString(), metadata["name"_L1].toString()};
+    object.uid = metadata["uid"_L1].toString();
+    object.resourceVersion = metadata["resourceVersion"_L1].toString();
+    object.generation = metadata["generation"_L1].toInteger();
+    object.created = timeFromJson(metadata["creationTimestamp"_L1].toString());
+    object.deleting = metadata["deletionTimestamp"_L1].isString();
+    return object;
+}
+
+} // namespace
 
 QString ObjectId::path() const
 {
@@ -25,14 +40,13 @@ size_t qHash(const ObjectId &id, size_t seed)
 }
 
 Object::Object(const GroupKind &type, const QJsonObject &json)
+    : Object(objectFrom(type, json[u"metadata"]))
 {
-    const QJsonValue metadata = json[u"metadata"];
-    id = {type, metadata[u"namespace"].toString(), metadata[u"name"].toString()};
-    uid = metadata[u"uid"].toString();
-    resourceVersion = metadata[u"resourceVersion"].toString();
-    generation = metadata[u"generation"].toInteger();
-    created = timeFromJson(metadata[u"creationTimestamp"]);
-    deleting = metadata[u"deletionTimestamp"].isString();
+}
+
+Object::Object(const GroupKind &type, JsonView json)
+    : Object(objectFrom(type, json["metadata"_L1]))
+{
 }
 
 Condition Condition::fromJson(const QString &type, const QJsonObject &json)

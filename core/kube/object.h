@@ -1,8 +1,10 @@
 #pragma once
 
+#include "core/base/jsonview.h"
 #include "core/base/result.h"
 
 #include <QDateTime>
+#include <QJsonDocument>
 #include <QJsonObject>
 #include <QMap>
 
@@ -38,11 +40,12 @@ size_t qHash(const GroupKind &type, size_t seed = 0);
 size_t qHash(const ObjectId &id, size_t seed = 0);
 
 /// What a store keeps of every object. A typed value derives from it, adds the few fields that its controller reads,
-/// and has a constructor of the same form. Labels and annotations are left out: they are large, and may be secret.
+/// and has one of these two constructors. Labels and annotations are left out: they are large, and may be secret.
 struct Object
 {
     Object() = default;
     Object(const GroupKind &type, const QJsonObject &json);
+    Object(const GroupKind &type, JsonView json);
 
     ObjectId id;
     QString uid;
@@ -53,8 +56,21 @@ struct Object
 };
 
 using ObjectPtr = std::shared_ptr<const Object>;
-/// Runs on a worker thread.
-using ObjectParser = ObjectPtr (*)(const GroupKind &type, const QJsonObject &json);
+/// Runs on a worker thread. Gives null if \a text is not a JSON object.
+using ObjectParser = ObjectPtr (*)(const GroupKind &type, const QByteArray &text);
+
+/// The ObjectParser for a typed value.
+template<std::derived_from<Object> T>
+ObjectPtr parseAs(const GroupKind &type, const QByteArray &text)
+{
+    if constexpr (std::constructible_from<T, GroupKind, QJsonObject>) {
+        const QJsonDocument json = QJsonDocument::fromJson(text);
+        return json.isObject() ? std::make_shared<const T>(type, json.object()) : nullptr;
+    } else {
+        const JsonTree json(text);
+        return json.root().isObject() ? std::make_shared<const T>(type, json.root()) : nullptr;
+    }
+}
 
 struct Condition
 {

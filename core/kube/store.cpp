@@ -46,7 +46,7 @@ void UntypedStore::endWrite(const ObjectId &id, const QJsonObject &reply, bool d
     if (deleted)
         event.object = objects().value(id);
     else if (!reply.isEmpty())
-        event.object = m_parse(m_query.type, reply);
+        event.object = m_parse(m_query.type, QJsonDocument(reply).toJson(QJsonDocument::Compact));
     announce(m_cache.endWrite(id, event));
 }
 

@@ -40,6 +40,17 @@ struct ListPage
     QString continueToken;
 };
 
+/// A page whose items are not parsed yet.
+struct PageText
+{
+    QByteArray body;
+    QList<QByteArray> items = {}; ///< They point into the body.
+    QString resourceVersion = {};
+    QString continueToken = {};
+};
+
+Result<PageText> splitListPage(const QByteArray &body, const GroupKind &type);
+Result<ListPage> parseListPage(const PageText &text, const GroupKind &type, ObjectParser parse);
 Result<ListPage> parseListPage(const QByteArray &body, const GroupKind &type, ObjectParser parse);
 
 } // namespace Pilothouse

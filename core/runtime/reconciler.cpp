@@ -78,6 +78,12 @@ void Reconciler::start()
     scheduleTurn();
 }
 
+void Reconciler::announceAll()
+{
+    m_unannounced.unite({m_rows.keyBegin(), m_rows.keyEnd()});
+    scheduleTurn();
+}
+
 bool Reconciler::isSettled() const
 {
     return m_isStarted && !m_controller->status().isLoading() && m_undecided.isEmpty() && !m_isTurnScheduled;

@@ -34,6 +34,8 @@ public:
     [[nodiscard]] Controller &controller() { return *m_controller; }
 
     void start();
+    /// Has the signals tell of every row again, for a listener that has come late.
+    void announceAll();
     [[nodiscard]] bool isStarted() const { return m_isStarted; }
     /// Whether it has finished loading, well or badly, and has decided every row.
     [[nodiscard]] bool isSettled() const;

@@ -40,6 +40,22 @@ private slots:
         QCOMPARE(stateFolder(), "/s/pilothouse");
     }
 
+    void aContextsOwnOptionsLapseWhenItNamesAnotherServer()
+    {
+        const QString path = m_folder.filePath("contexts.json");
+        ContextConfig config;
+        config.name = "staging";
+        config.server = QUrl("https://a");
+        VERIFY_OK(Settings::update(path, [&config](Settings &settings) {
+            settings.options = {{"consul-deny", "general"}};
+            settings.setOptionsFor(config, {{"consul-deny", "own"}});
+        }));
+        const Settings settings = Settings::load(path).value();
+        QCOMPARE(settings.optionsFor(config).value("consul-deny"), "own");
+        config.server = QUrl("https://b");
+        QCOMPARE(settings.optionsFor(config).value("consul-deny"), "general");
+    }
+
     void readsFormatOneHoweverItWasSaved()
     {
         for (const QByteArray &bytes :

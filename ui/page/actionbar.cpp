@@ -96,6 +96,7 @@ void ActionBar::refresh()
         button->setVisible(position < m_actions.size());
         if (position >= m_actions.size())
             continue;
+        place(button, position);
         const Action &action = m_actions.at(position);
         const QString obstacle = obstacleTo(action);
         button->setObjectName(action.name.isEmpty() ? u"reconcile"_s : action.name);
@@ -111,18 +112,20 @@ QPushButton *ActionBar::buttonAt(qsizetype position)
 {
     if (position < m_buttons.size())
         return m_buttons.at(position);
-    // The first has a row to itself; the rest go two to a row.
-    auto *button = new QPushButton;
+    auto *button = new QPushButton(this);
     button->installEventFilter(this);
-    const int cell = static_cast<int>(position) + 1;
-    if (position == 0) {
-        button->setProperty("primary", true);
-        m_grid->addWidget(button, 0, 0, 1, 2);
-    } else {
-        m_grid->addWidget(button, cell / 2, cell % 2);
-    }
+    button->setProperty("primary", position == 0);
     connect(button, &QPushButton::clicked, this, [this, position] { take(m_actions.at(position)); });
     return m_buttons.emplaceBack(button);
+}
+
+/// The first has a row to itself; the rest go two to a row.
+void ActionBar::place(QPushButton *button, qsizetype position)
+{
+    const int cell = position == 0 ? 0 : static_cast<int>(position) + 1;
+    const bool isAlone = position == 0 || (cell % 2 == 0 && position == m_actions.size() - 1);
+    m_grid->removeWidget(button);
+    m_grid->addWidget(button, cell / 2, cell % 2, 1, isAlone ? 2 : 1);
 }
 
 QString ActionBar::obstacleTo(const Action &action) const

@@ -90,6 +90,9 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
 
 void ControllerPage::activate()
 {
+    // A page is made when it is first shown, and the Overview may have started its controller long before.
+    if (!std::exchange(m_wasActivated, true))
+        m_reconciler.announceAll();
     m_reconciler.start();
 }
 
@@ -211,6 +214,7 @@ void ControllerPage::addStateFilter(const QString &name, const QString &label, b
 void ControllerPage::updateRows(const QList<ObjectId> &ids)
 {
     QList<Decision> present;
+    present.reserve(ids.size());
     QList<ObjectId> gone;
     for (const ObjectId &id : ids) {
         if (const auto row = m_reconciler.rows().constFind(id); row != m_reconciler.rows().cend() && row->listed)

@@ -65,6 +65,7 @@ private:
     Reconciler &m_reconciler;
     RowFilter m_filter;
     QSet<ObjectId> m_picked;
+    bool m_wasActivated = false;
     bool m_hasSelected = false;
     bool m_checksAll = false;
     Banner *m_caveat;

@@ -11,8 +11,7 @@
 namespace Pilothouse {
 
 Page::Page(const QString &name, const QString &title)
-    : m_title(title)
-    , m_filter(new QLineEdit)
+    : m_filter(new QLineEdit)
     , m_header(new QHBoxLayout)
     , m_body(new QVBoxLayout(this))
 {

@@ -18,8 +18,6 @@ class Page : public QFrame
 public:
     Page(const QString &name, const QString &title);
 
-    [[nodiscard]] const QString &title() const { return m_title; }
-
     /// Called each time the page comes into view. A page reads nothing before that.
     virtual void activate() = 0;
     /// Whether it has finished loading, well or badly, and drawn the result.
@@ -43,7 +41,6 @@ protected:
     [[nodiscard]] QVBoxLayout *body() const { return m_body; }
 
 private:
-    QString m_title;
     QLineEdit *m_filter;
     QHBoxLayout *m_header;
     QVBoxLayout *m_body;

@@ -18,22 +18,24 @@ RowModel::RowModel(QStringList factColumns, const Clock &clock, QObject *parent)
 void RowModel::update(const QList<Decision> &present, const QList<ObjectId> &gone)
 {
     remove(gone);
-    QList<Decision> added;
+    QList<const Decision *> added;
     for (const Decision &row : present) {
         if (const QModelIndex known = indexOf(row.id); known.isValid()) {
             m_rows[known.row()] = row;
             emit dataChanged(known, known.siblingAtColumn(columnCount() - 1));
         } else {
-            added.append(row);
+            added.append(&row);
         }
     }
     if (added.isEmpty())
         return;
 
     beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(added.size()) - 1);
-    for (const Decision &row : std::as_const(added)) {
-        m_positions.insert(row.id, rowCount());
-        m_rows.append(row);
+    if (m_rows.isEmpty())
+        m_rows.reserve(added.size());
+    for (const Decision *row : std::as_const(added)) {
+        m_positions.insert(row->id, rowCount());
+        m_rows.append(*row);
     }
     endInsertRows();
 }

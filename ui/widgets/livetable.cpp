@@ -26,7 +26,7 @@ LiveTable::LiveTable(const QString &name, const QString &accessibleName)
     setSortingEnabled(true);
     setIconSize({14, 14});
     setHorizontalScrollMode(ScrollPerPixel);
-    header()->setResizeContentsPrecision(200);
+    header()->setResizeContentsPrecision(60);
     header()->setDefaultSectionSize(60);
 
     auto *tick = new QTimer(this);

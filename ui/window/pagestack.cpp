@@ -16,6 +16,7 @@ namespace Pilothouse {
 
 PageStack::PageStack(Session &session, Workspace &workspace, Repository &repository)
     : m_session(session)
+    , m_repository(repository)
     , m_sidebar(new Sidebar)
     , m_pages(new QStackedWidget)
 {
@@ -26,37 +27,18 @@ PageStack::PageStack(Session &session, Workspace &workspace, Repository &reposit
     layout->addWidget(m_pages, 1);
     setFocusProxy(m_sidebar);
 
-    auto *overview = new OverviewPage(session);
-    addPage(overview);
+    addEntry(u"overview"_s, tr("Overview"), [this] { return makeOverview(); });
     for (Reconciler *reconciler : session.reconcilers()) {
-        addPage(workspace.makePage(session, *reconciler).release());
+        addEntry(reconciler->info().name, reconciler->info().title,
+                 [this, &workspace, reconciler] { return workspace.makePage(m_session, *reconciler).release(); });
         connect(reconciler, &Reconciler::statusChanged, this, &PageStack::countFailures);
     }
-    auto *checkout = new CheckoutPage(repository, session.reconciler(Flux::KustomizationController::describe().name));
-    addPage(checkout);
-    addPage(new ActivityPage(workspace.journal()));
+    addEntry(CheckoutPage::name, tr("Checkout"), [this] { return makeCheckout(); });
+    addEntry(u"activity"_s, tr("Activity"), [&workspace] { return new ActivityPage(workspace.journal()); });
 
-    const auto countCheckoutFailures = [this, checkout, &repository] {
-        const QList<Flux::Row> rows =
-            repository.checkout() ? repository.checkout()->report().listedRows() : QList<Flux::Row>();
-        const auto count = static_cast<int>(std::ranges::count_if(rows, isFailing, &Node::state));
-        const bool isKnown =
-            count > 0 || (!rows.isEmpty() && std::ranges::count(rows, State::Pending, &Node::state) == 0);
-        m_sidebar->setFailureCount(m_pages->indexOf(checkout), isKnown ? std::optional(count) : std::nullopt);
-    };
     countCheckoutFailures();
-    connect(&repository, &Repository::changed, this, countCheckoutFailures);
-    connect(checkout, &CheckoutPage::openRequested, this, &PageStack::repositoryRequested);
-
-    connect(overview, &OverviewPage::openRequested, this, [this](const QString &controller, const ObjectId &id) {
-        showPage(controller);
-        m_pages->findChild<ControllerPage *>(controller)->select(id);
-    });
-    connect(m_sidebar, &QListWidget::currentRowChanged, this, [this](int row) {
-        m_pages->setCurrentIndex(row);
-        current()->activate();
-        emit currentChanged();
-    });
+    connect(&repository, &Repository::changed, this, &PageStack::countCheckoutFailures);
+    connect(m_sidebar, &QListWidget::currentRowChanged, this, &PageStack::showRow);
     new QShortcut(QKeySequence::Find, this, this, [this] { current()->focusFilter(); });
 }
 
@@ -67,39 +49,70 @@ Page *PageStack::current() const
 
 void PageStack::showPage(const QString &name)
 {
-    const int row = m_pages->indexOf(m_pages->findChild<Page *>(name, Qt::FindDirectChildrenOnly));
-    m_sidebar->setCurrentRow(name.isEmpty() || row < 0 ? 1 : row);
+    const int row = rowOf(name);
+    m_sidebar->setCurrentRow(row < 0 ? 1 : row);
 }
 
 void PageStack::setNamespace(const QString &name)
 {
     m_namespace = name;
     m_session.cluster().addKnownNamespace(name);
-    for (Page *page : pages())
-        page->setNamespace(name);
+    for (const Entry &entry : std::as_const(m_entries)) {
+        if (entry.page)
+            entry.page->setNamespace(name);
+    }
     countFailures();
 }
 
-void PageStack::addPage(Page *page)
+void PageStack::addEntry(const QString &name, const QString &title, std::function<Page *()> make)
 {
-    const int row = m_pages->addWidget(page);
-    m_sidebar->addItem(page->title());
+    const int row = m_sidebar->count();
+    m_entries.append({name, std::move(make)});
+    m_sidebar->addItem(title);
     const QKeySequence keys(u"Ctrl+%1"_s.arg(row + 1));
     m_sidebar->item(row)->setToolTip(keys.toString(QKeySequence::NativeText));
     new QShortcut(keys, this, this, [this, row] { m_sidebar->setCurrentRow(row); });
 }
 
-QList<Page *> PageStack::pages() const
+int PageStack::rowOf(const QString &name) const
 {
-    return m_pages->findChildren<Page *>(Qt::FindDirectChildrenOnly);
+    const auto found = std::ranges::find(m_entries, name, &Entry::name);
+    return found == m_entries.cend() ? -1 : static_cast<int>(found - m_entries.cbegin());
+}
+
+void PageStack::showRow(int row)
+{
+    Entry &entry = m_entries[row];
+    if (!entry.page) {
+        entry.page = entry.make();
+        entry.page->setNamespace(m_namespace);
+        m_pages->addWidget(entry.page);
+    }
+    m_pages->setCurrentWidget(entry.page);
+    entry.page->activate();
+    emit currentChanged();
+}
+
+Page *PageStack::makeOverview()
+{
+    auto *overview = new OverviewPage(m_session);
+    connect(overview, &OverviewPage::openRequested, this, [this](const QString &controller, const ObjectId &id) {
+        showPage(controller);
+        qobject_cast<ControllerPage *>(current())->select(id);
+    });
+    return overview;
+}
+
+Page *PageStack::makeCheckout()
+{
+    auto *page = new CheckoutPage(m_repository, m_session.reconciler(Flux::KustomizationController::describe().name));
+    connect(page, &CheckoutPage::openRequested, this, &PageStack::repositoryRequested);
+    return page;
 }
 
 void PageStack::countFailures()
 {
-    for (Page *page : pages()) {
-        const Reconciler *reconciler = m_session.reconciler(page->objectName());
-        if (!reconciler)
-            continue;
+    for (const Reconciler *reconciler : m_session.reconcilers()) {
         const RowFilter filter{m_namespace};
         const auto fails = [&filter](const Decision &row) {
             return !row.missing && isFailing(row.state) && filter.isInNamespace(row);
@@ -110,8 +123,17 @@ void PageStack::countFailures()
             std::ranges::any_of(reconciler->rows(), [&filter](const Node &row) { return filter.isInNamespace(row); });
         const bool isKnown =
             count > 0 || (hasRows && reconciler->isSettled() && reconciler->controller().status().isLive());
-        m_sidebar->setFailureCount(m_pages->indexOf(page), isKnown ? std::optional(count) : std::nullopt);
+        m_sidebar->setFailureCount(rowOf(reconciler->info().name), isKnown ? std::optional(count) : std::nullopt);
     }
+}
+
+void PageStack::countCheckoutFailures()
+{
+    const Flux::LiveCheckout *checkout = m_repository.checkout();
+    const QList<Flux::Row> rows = checkout ? checkout->report().listedRows() : QList<Flux::Row>();
+    const auto count = static_cast<int>(std::ranges::count_if(rows, isFailing, &Node::state));
+    const bool isKnown = count > 0 || (!rows.isEmpty() && std::ranges::count(rows, State::Pending, &Node::state) == 0);
+    m_sidebar->setFailureCount(rowOf(CheckoutPage::name), isKnown ? std::optional(count) : std::nullopt);
 }
 
 } // namespace Pilothouse

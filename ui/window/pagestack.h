@@ -12,7 +12,7 @@ class Page;
 class Repository;
 class Sidebar;
 
-/// The sidebar and the pages of one session.
+/// The sidebar and the pages of one session. A page is made when it is first shown.
 class PageStack : public QWidget
 {
     Q_OBJECT
@@ -30,11 +30,24 @@ signals:
     void repositoryRequested();
 
 private:
-    void addPage(Page *page);
-    [[nodiscard]] QList<Page *> pages() const;
+    struct Entry
+    {
+        QString name;
+        std::function<Page *()> make;
+        Page *page = nullptr;
+    };
+
+    void addEntry(const QString &name, const QString &title, std::function<Page *()> make);
+    [[nodiscard]] int rowOf(const QString &name) const;
+    void showRow(int row);
+    Page *makeOverview();
+    Page *makeCheckout();
     void countFailures();
+    void countCheckoutFailures();
 
     Session &m_session;
+    Repository &m_repository;
+    QList<Entry> m_entries;
     QString m_namespace;
     Sidebar *m_sidebar;
     QStackedWidget *m_pages;

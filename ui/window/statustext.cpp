@@ -51,8 +51,8 @@ QString modeSummary(Session &session, const Reconciler *inView)
         parts.append(session.gate().isAllLocked() ? u"Observing"_s : u"One click writes"_s);
     if (inView && inView->controller().status().isLive())
         parts.append(counterpartSummary(*inView));
-    if (inView && !inView->rows().isEmpty())
-        parts.append(counted(inView->rows().size(), u"object"_s) + u" in all"_s);
+    if (const qsizetype count = inView ? std::ranges::count(inView->rows(), true, &Decision::listed) : 0; count > 0)
+        parts.append(counted(count, u"row"_s) + u" in all"_s);
     return parts.join(u"  ·  ");
 }
 

@@ -139,25 +139,24 @@ private slots:
             "a  {{- \" b \" -}} \n c {{/* x */}} d {{- /* y */ -}} e {{-3}}",
             "{{ range $k, $v := . }}{{ $k }}={{ $v.Value }};{{ end }}",
             "{{ range 5 }}{{ if eq . 1 }}{{ continue }}{{ else if eq . 3 9 }}{{ break }}{{ end }}{{ . }}{{ end }}",
-            "{{ range list }}x{{ else }}none{{ end }}{{ with .EMPTY.Value }}a{{ else with .USER.Value }}{{ . }}{{ end "
-            "}}",
+            "{{ range list }}x{{ else }}none{{ end }}",
+            "{{ with .EMPTY.Value }}a{{ else with .USER.Value }}{{ . }}{{ end }}",
             "{{ $x := 1 }}{{ if true }}{{ $x = 2 }}{{ $x := 3 }}{{ end }}{{ $x }}",
-            "{{ if .NO }}a{{ else }}b{{ end }}{{ .NO | default \"x\" }}{{ default 7 0 }}{{ and 0 (len 1) }}{{ or \"\" "
-            "2 }}",
-            "{{ 0x1F }} {{ 0o17 }} {{ 017 }} {{ 0b11 }} {{ 1_000 }} {{ 1e3 }} {{ 1e21 }} {{ .00001 }} {{ 'a' }} {{ 1.0 "
-            "}}",
+            "{{ if .NO }}a{{ else }}b{{ end }}{{ .NO | default \"x\" }}{{ default 7 0 }}",
+            "{{ and 0 (len 1) }}{{ or \"\" 2 }}",
+            "{{ 0x1F }} {{ 0o17 }} {{ 017 }} {{ 0b11 }} {{ 1_000 }}",
+            "{{ 1e3 }} {{ 1e21 }} {{ .00001 }} {{ 'a' }} {{ 1.0 }}",
             "{{ \"\\x41\\101\\u00e9\\U0001F600\\a\\xff\" | quote }} {{ `a\\n` }} {{ squote 1 \"a\" }}",
             "{{ printf \"%5d|%-5d|%05d|%+d|%x|%X|%o|%b|%c|%.3d\" 1 2 -3 4 255 255 8 5 233 7 }}",
-            "{{ printf \"%.2f|%8.3f|%e|%t|%v|%.2s|%x|%q|%%\" 1.005 2.5 1234.5 true (list 1 \"a\") \"héllo\" \"hi\" "
-            "\"\\n\" }}",
-            "{{ print 1 2 \"a\" 3 true }}{{ println 1 \"a\" }}{{ slice (list 1 2 3) 1 }}{{ "
-            "index \"a\" 0 }}",
-            "{{ html .PASS.Value }}{{ js .PASS.Value }}{{ urlquery .PASS.Value \"~*&\" }}{{ ne 1 2 }}{{ ge \"b\" \"a\" "
-            "}}{{ le 1.5 1.0 }}",
-            "{{ .PASS.Value | b64enc | b64dec | trim | upper }}{{ \"a\\nb\" | nindent 2 }}{{ trimSuffix \"in\" "
-            ".USER.Value }}",
-            "{{ splitList \"\" \"hé\" }}{{ splitList \",\" \"a,,b\" | join \"-\" }}{{ replace \"\" \"-\" \"ab\" }}{{ "
-            "hasPrefix \"a\" \"ab\" }}{{ hasSuffix \"a\" \"ab\" }}",
+            "{{ printf \"%.2f|%8.3f|%e|%t|%v\" 1.005 2.5 1234.5 true (list 1 \"a\") }}",
+            "{{ printf \"%.2s|%x|%q|%%\" \"héllo\" \"hi\" \"\\n\" }}",
+            "{{ print 1 2 \"a\" 3 true }}{{ println 1 \"a\" }}{{ slice (list 1 2 3) 1 }}{{ index \"a\" 0 }}",
+            "{{ html .PASS.Value }}{{ js .PASS.Value }}{{ urlquery .PASS.Value \"~*&\" }}",
+            "{{ ne 1 2 }}{{ ge \"b\" \"a\" }}{{ le 1.5 1.0 }}",
+            "{{ .PASS.Value | b64enc | b64dec | trim | upper }}{{ \"a\\nb\" | nindent 2 }}",
+            "{{ trimSuffix \"in\" .USER.Value }}",
+            "{{ splitList \"\" \"hé\" }}{{ splitList \",\" \"a,,b\" | join \"-\" }}{{ replace \"\" \"-\" \"ab\" }}",
+            "{{ hasPrefix \"a\" \"ab\" }}{{ hasSuffix \"a\" \"ab\" }}",
             "{{ dict \"b\" (list 1 2.5 nil true) \"a\" .PASS.Value \"c\" | toJson }}{{ dict \"k\" 1 \"a\" (dict) }}",
             "{{ $j := fromJson `{\"a\": {\"b\": [1, 1e21, 0.0000001, 12345678]}}` }}{{ $j.a.b }}{{ toJson $j }}",
             "{{ (fromYaml \"a: {b: yes}\").a.b }}\n{{ dict \"a\" (list 1 \"b\") \"c\" (dict \"d\" \"3\") | toYaml }}",

@@ -75,8 +75,8 @@ private slots:
         QRandomGenerator random(2);
         int ignoredCount = 0;
         for (int i = 0; i < 150; ++i) {
-            const QString pattern = randomOf(random, "/ a/ b/ */ **/", 1).mid(random.bounded(2) * 3)
-                                    + randomOf(random, "a/ b/ */", 1).mid(random.bounded(2) * 3)
+            const QString pattern = randomOf(random, "/ a/ b/ */ **/", 1).mid(random.bounded(2) ? 3 : 0)
+                                    + randomOf(random, "a/ b/ */", 1).mid(random.bounded(2) ? 3 : 0)
                                     + randomOf(random, "a b c *.y ? [ab] a/ b/", 1);
             repository.write(".gitignore", pattern);
             IgnoreRules rules;

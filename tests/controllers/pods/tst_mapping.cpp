@@ -24,7 +24,9 @@ QJsonObject podJson(const QString &annotations, const QString &containers = twoP
 
 Inputs inputsFor(const QJsonObject &pod, Api api = Api::V2)
 {
-    Inputs inputs{std::make_shared<Pod>(podKind, pod), {.isTransparent = false, .overwritesProbes = false}, {api}};
+    const JsonTree json(QJsonDocument(pod).toJson());
+    Inputs inputs{
+        std::make_shared<Pod>(podKind, json.root()), {.isTransparent = false, .overwritesProbes = false}, {api}};
     inputs.home = std::make_shared<Namespace>(namespaceKind, QJsonObject());
     const QJsonObject endpoints = yaml(
         "{metadata: {name: web}, subsets: [{addresses: [{targetRef: {kind: Pod, name: foo}}], ports: [{port: 80}]}]}");
@@ -71,7 +73,7 @@ Pod podWith(const QString &key, const QString &value)
 {
     QJsonObject json = podJson({});
     setField(json, {"metadata", "annotations", keyPrefix + key}, value);
-    return {podKind, json};
+    return {podKind, JsonTree(QJsonDocument(json).toJson()).root()};
 }
 
 QString textOf(const Result<QList<Consul::Destination>> &parsed)

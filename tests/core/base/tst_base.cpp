@@ -52,6 +52,19 @@ private slots:
         QCOMPARE(oneLine("one\n  two three", 8), "one two…");
     }
 
+    void aJsonViewReadsWhatIsMissingOrOfAnotherTypeAsEmpty()
+    {
+        const JsonTree tree(R"({"name": "\u00e9", "ports": [80, "http"], "labels": {"a": "b"}})");
+        const JsonView json = tree.root();
+        QCOMPARE(json["name"_L1].toString(), "é");
+        QCOMPARE(json["ports"_L1].items().first().toInteger(), 80);
+        QCOMPARE(json["ports"_L1].items().last().toInteger(), 0);
+        QCOMPARE(json["labels"_L1].members().first().first, "a");
+        QCOMPARE(json["name"_L1]["deeper"_L1]["still"_L1].toString("none"), "none");
+        QVERIFY(json["labels"_L1].items().isEmpty());
+        QVERIFY(!JsonTree("{").root().isObject());
+    }
+
     void suggestsOnlyNamesThatAreClose()
     {
         QCOMPARE(nearestName("databse", {"cache", "database", "databases"}), "database");

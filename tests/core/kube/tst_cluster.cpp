@@ -152,14 +152,14 @@ private slots:
         const QString item =
             "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c%1, namespace: %2}, data: {k: %3}}\n";
         QString manifests;
-        for (int i = 0; i < 520; ++i)
+        for (int i = 0; i < 1520; ++i)
             manifests += item.arg(QString::number(i), m_namespace, QString(i < 15 ? 900'000 : 1, 'a'));
         m_plane.kubectl("create --validate=false -f -", manifests);
 
         Cluster cluster(m_plane.configFor("operator"), Clock::system());
         const Store<Object> store = cluster.watch<Object>({configMap, m_namespace});
         EVENTUALLY(store.status().isLive());
-        QCOMPARE(store.all().size(), 520);
+        QCOMPARE(store.all().size(), 1520);
         QCOMPARE(requests("list"), 2);
 
         create("later");

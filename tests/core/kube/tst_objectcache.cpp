@@ -82,6 +82,35 @@ private slots:
         QVERIFY(!parseListPage("{}", key.type, &parseAs<Object>));
     }
 
+    void aListIsCutIntoTheTextOfItsItems()
+    {
+        for (quint32 seed = 0; seed < 300; ++seed) {
+            QRandomGenerator random(seed);
+            QJsonArray items;
+            for (int count = random.bounded(5); count > 0; --count)
+                items.append(QJsonObject{{"spec", randomJson(random, 3)}});
+            const QJsonObject list{{"items", items}, {"kind", "ThingList"}, {"other", randomJson(random, 2)}};
+            const QByteArray text =
+                QJsonDocument(list).toJson(seed % 2 ? QJsonDocument::Compact : QJsonDocument::Indented);
+            const Result<PageText> page = splitListPage(text, key.type);
+            VERIFY_OK(page);
+            QJsonArray found;
+            for (const QByteArray &item : page->items)
+                found.append(QJsonDocument::fromJson(item).object());
+            QCOMPARE(found, items);
+            QVERIFY(!splitListPage(text.first(random.bounded(text.trimmed().size())), key.type));
+        }
+    }
+
+    void aNumberBeyond64BitsSpoilsNoList()
+    {
+        const QByteArray list =
+            R"({"kind": "ThingList", "items": [{"metadata": {"name": "a"}, "n": 100000000000000000000000}]})";
+        const Result<ListPage> page = parseListPage(list, key.type, &parseAs<Object>);
+        VERIFY_OK(page);
+        QCOMPARE(page->objects.first()->id.name, "a");
+    }
+
     void neverGoesBackBehindOurWriteAndEndsAtTheLatest()
     {
         // The server has versions 1 to 6, of which one is our write. Its reply comes at any point in the watch.

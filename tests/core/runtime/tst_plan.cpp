@@ -127,6 +127,19 @@ private slots:
         QCOMPARE(queue.addAfterFailure(secret), 5ms);
     }
 
+    void afterAHundredFailedWritesOnlyTenComeAgainInASecond()
+    {
+        TestClock clock;
+        WorkQueue queue(clock);
+        const auto fail = [&queue](int number) {
+            return queue.addAfterFailedWrite({secret.type, "ns", QString::number(number)});
+        };
+        for (int number = 0; number < 100; ++number)
+            QCOMPARE(fail(number), 5ms);
+        QCOMPARE(fail(100), 100ms);
+        QCOMPARE(fail(101), 200ms);
+    }
+
     void delayedKeysComeInTheOrderThatTheyFallDue()
     {
         TestClock clock;

@@ -1,0 +1,98 @@
+#include "core/base/jsonview.h"
+
+#include <simdjson.h>
+
+#include <bit>
+
+namespace Pilothouse {
+
+using simdjson::dom::element;
+using Lookup = simdjson::simdjson_result<element>;
+
+struct JsonView::Access
+{
+    static JsonView viewOf(const Lookup &found)
+    {
+        JsonView view;
+        if (found.error() == simdjson::SUCCESS)
+            view.m_element = std::bit_cast<decltype(view.m_element)::value_type>(found.value_unsafe());
+        return view;
+    }
+
+    static Lookup lookUp(const JsonView &view)
+    {
+        return view.m_element ? Lookup(std::bit_cast<element>(*view.m_element)) : Lookup(simdjson::NO_SUCH_FIELD);
+    }
+};
+
+JsonView JsonView::operator[](QLatin1StringView key) const
+{
+    return Access::viewOf(Access::lookUp(*this)[std::string_view(key.data(), key.size())]);
+}
+
+bool JsonView::operator==(QLatin1StringView text) const
+{
+    return isString() && toUtf8() == QByteArrayView(text);
+}
+
+bool JsonView::isObject() const
+{
+    return Access::lookUp(*this).is_object();
+}
+
+bool JsonView::isString() const
+{
+    return Access::lookUp(*this).is_string();
+}
+
+QString JsonView::toString(const QString &fallback) const
+{
+    return isString() ? QString::fromUtf8(toUtf8()) : fallback;
+}
+
+QByteArrayView JsonView::toUtf8() const
+{
+    std::string_view text;
+    return Access::lookUp(*this).get(text) == simdjson::SUCCESS ? QByteArrayView(text) : QByteArrayView();
+}
+
+qint64 JsonView::toInteger() const
+{
+    int64_t number = 0;
+    return Access::lookUp(*this).get(number) == simdjson::SUCCESS ? number : 0;
+}
+
+QList<JsonView> JsonView::items() const
+{
+    QList<JsonView> views;
+    if (simdjson::dom::array array; Access::lookUp(*this).get(array) == simdjson::SUCCESS) {
+        for (const element item : array)
+            views.append(Access::viewOf(element(item)));
+    }
+    return views;
+}
+
+QList<std::pair<QByteArrayView, JsonView>> JsonView::members() const
+{
+    QList<std::pair<QByteArrayView, JsonView>> pairs;
+    if (simdjson::dom::object object; Access::lookUp(*this).get(object) == simdjson::SUCCESS) {
+        for (const auto [key, value] : object)
+            pairs.emplaceBack(key, Access::viewOf(element(value)));
+    }
+    return pairs;
+}
+
+struct JsonTree::Document : simdjson::dom::document
+{
+};
+
+JsonTree::JsonTree(QByteArrayView text)
+    : m_document(std::make_unique<Document>())
+{
+    thread_local simdjson::dom::parser parser; // For its buffers.
+    m_root = JsonView::Access::viewOf(parser.parse_into_document(*m_document, text.data(), text.size()));
+}
+
+JsonTree::~JsonTree() = default;
+
+} // namespace Pilothouse
