@@ -25,7 +25,7 @@ constexpr int patience = 60'000;
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString whole = text;                                                                                    \
+        const QString &whole = text;                                                                                   \
         QVERIFY2(whole.contains(part), qPrintable(u"\"%1\" is not in: %2"_s.arg(part, whole)));                        \
     } while (false)
 

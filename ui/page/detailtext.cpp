@@ -71,8 +71,8 @@ QList<Paragraph> describePlan(const Result<Plan> &plan)
     for (const Stage &stage : plan->stages) {
         for (const Step &step : stage.steps)
             text += describeStep(step);
-        if (stage.wait)
-            text.append({{{u"Then wait until %1."_s.arg(stage.wait->description), Style::Muted}}, Shape::Section});
+        if (const std::optional<Wait> &wait = stage.wait)
+            text.append({{{u"Then wait until %1."_s.arg(wait->description), Style::Muted}}, Shape::Section});
     }
     for (const Step &step : plan->foreseen)
         text += QList{headingOf(step, u"then "_s)} + remark(step.reason);
