@@ -37,6 +37,8 @@ public:
     Task<Result<ApiResource>> resolve(GroupKind type, StopToken stop);
     /// The groups that the server has now, those that do not answer included.
     Task<Result<QSet<QString>>> groups(StopToken stop);
+    /// Every kind, as of the last resolve().
+    [[nodiscard]] QList<ApiResource> known() const { return m_core.resources.values() + m_groups.resources.values(); }
     /// The next resolve() asks the server. Call it after applying a CRD, or when a known path answers 404.
     void invalidate();
 

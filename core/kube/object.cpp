@@ -26,7 +26,7 @@ QString ObjectId::path() const
 
 QString ObjectId::text() const
 {
-    return type.kind + u'/' + namespaceName + u'/' + name;
+    return type.kind + u'/' + path();
 }
 
 size_t qHash(const GroupKind &type, size_t seed)

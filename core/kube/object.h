@@ -31,7 +31,7 @@ struct ObjectId
 
     /// "namespace/name", or the bare name of a cluster-scoped object.
     [[nodiscard]] QString path() const;
-    /// "Kind/namespace/name": the form used on the command line and in JSON.
+    /// "Kind/namespace/name", or "Kind/name" outside namespaces: the form used on the command line and in JSON.
     [[nodiscard]] QString text() const;
     auto operator<=>(const ObjectId &) const = default;
 };

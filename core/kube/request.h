@@ -19,6 +19,7 @@ struct Request
     QByteArray contentType = "application/json";
     QByteArray accept = "application/json";
     QByteArray ifNoneMatch = {};
+    QString actAs = {}; ///< A user to impersonate.
     Duration timeout = 30s;
     int retries = 10; ///< After a Retry-After, or a broken connection under a GET.
     Priority priority = Priority::Background;

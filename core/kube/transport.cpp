@@ -73,6 +73,10 @@ Result<std::unique_ptr<Exchange>> Transport::start(const Request &request, const
         if (segment.isEmpty() || segment == u"." || segment == u".." || segment.contains(u'/'))
             return failure(Error::Kind::BadInput, u"\"%1\" is not a valid name."_s.arg(segment));
     }
+    // The credentials behind an impersonation may have more rights than the user whom the context has chosen.
+    if (!request.actAs.isEmpty() && m_config.user.impersonation != Impersonation())
+        return failure(Error::Kind::Refused,
+                       u"The context impersonates already, and cannot act as %1."_s.arg(request.actAs));
     // Qt would drop such a header, and log it.
     if (std::ranges::any_of(credentials.authorization, [](char byte) { return byte < ' ' || byte > '~'; }))
         return failure(Error::Kind::BadInput, u"The token holds a line break or another character that no token has."_s,
@@ -166,7 +170,8 @@ QNetworkRequest Transport::networkRequest(const Request &request, const Credenti
         result.setRawHeader("Accept-Encoding", "identity");
     if (!credentials.authorization.isEmpty())
         result.setRawHeader(credentials.header, credentials.authorization);
-    impersonate(result, m_config.user.impersonation);
+    impersonate(result,
+                request.actAs.isEmpty() ? m_config.user.impersonation : Impersonation{request.actAs, {}, {}, {}});
     return result;
 }
 

@@ -29,7 +29,9 @@ QJsonObject bodyFor(const Step &step, const ApiResource &resource, bool dryRun)
         return options;
     }
 
-    QJsonObject body = step.verb == Verb::Patch ? mergePatch(step.before, step.after) : step.after;
+    QJsonObject body = step.body;
+    if (body.isEmpty())
+        body = step.verb == Verb::Patch ? mergePatch(step.before, step.after) : step.after;
     for (const QString &key : preconditions.keys())
         setField(body, {u"metadata"_s, key}, preconditions[key]);
     if (step.verb != Verb::Patch) {
@@ -40,9 +42,12 @@ QJsonObject bodyFor(const Step &step, const ApiResource &resource, bool dryRun)
     return body;
 }
 
-Request requestFor(const Step &step, const ApiResource &resource, bool dryRun)
+Request requestFor(const Step &step, ApiResource resource, bool dryRun)
 {
+    if (step.body.contains(u"apiVersion"))
+        resource.version = step.body[u"apiVersion"].toString().section(u'/', -1);
     Request request{resource.objectPath(step.target)};
+    request.actAs = step.actAs;
     request.priority = Request::Priority::User;
     request.body = QJsonDocument(bodyFor(step, resource, dryRun)).toJson(QJsonDocument::Compact);
     request.query = {{u"fieldManager"_s, step.fieldManager}, {u"dryRun"_s, dryRun ? u"All"_s : QString()}};
@@ -83,7 +88,7 @@ bool tookEffect(const Step &step, const Result<QJsonObject> &live)
         return object.deleting || object.uid != step.precondition.uid;
     }
     const auto isStored = [&live](const FieldChange &change) { return fieldAt(*live, change.path) == change.after; };
-    return std::ranges::all_of(changedFields(step.before, step.after), isStored);
+    return step.body.isEmpty() && std::ranges::all_of(changedFields(step.before, step.after), isStored);
 }
 
 Result<WriteReply> replyFrom(const Step &step, const Result<Response> &response)

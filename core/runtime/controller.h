@@ -53,6 +53,7 @@ struct Conclusion
     QList<EventNote> events = {};
     bool needsAnotherPass = false; ///< A step has failed, and the next plan records that. A run goes on to it.
     std::optional<State> showsAs = {}; ///< The row has this state, and the run's error, until its next pass.
+    std::optional<Duration> recheckAfter = {}; ///< In place of the decision's.
 };
 
 struct ControllerInfo
@@ -69,6 +70,8 @@ struct ControllerInfo
     bool checksOnRequest = false;
     /// Automatic mode and --all write only in namespaces that the user names.
     bool needsNamespaces = false;
+    /// It works on another controller's rows, and so has no page or command of its own, and reports no causes.
+    bool isAuxiliary = false;
 };
 
 /// What is particular to one controller. It reads and decides; it has no way to write.

@@ -5,7 +5,8 @@
 namespace Pilothouse {
 namespace {
 
-constexpr auto waitCheckInterval = 100ms;
+constexpr Duration waitCheckInterval = 100ms;
+constexpr Duration longestPollInterval = 2s;
 
 void note(RunReport &report, const StepOutcome &outcome)
 {
@@ -28,30 +29,50 @@ Task<RunReport> Executor::run(Plan plan, WriteOrigin origin, ProgressHandler onP
         onProgress = [](const QString &) {};
     RunReport report;
     for (const Stage &stage : std::as_const(plan.stages)) {
-        const qsizetype firstOutcome = report.outcomes.size();
-        for (const Step &planned : stage.steps) {
-            onProgress(u"Sending: %1 %2"_s.arg(verbName(planned.verb), planned.targetText()));
+        if (co_await runStage(stage, &report, origin, onProgress, stop))
+            continue;
+        const bool isRecorded =
+            stage.onFailure && !stop.stop_requested() && !failedWith(report.result, Error::Kind::Refused);
+        for (const Step &planned : isRecorded ? stage.onFailure(report.result.error()) : QList<Step>()) {
             const Step step = planned.filledIn(m_clock.now());
             const Result<WriteReply> reply = co_await m_gate.write(step, origin, stop);
             note(report, {step, reply});
-            if (!reply
-                && (stage.onError == Stage::OnError::Stop || stage.stopsAt == reply.error().kind
-                    || stop.stop_requested()))
-                co_return report;
         }
-        const auto hasFailed = [](const StepOutcome &outcome) { return !outcome.reply; };
-        if (stage.onError == Stage::OnError::StopAfterStage
-            && std::ranges::any_of(report.outcomes.sliced(firstOutcome), hasFailed))
-            co_return report;
-        if (!stage.wait)
-            continue;
-        const auto waited = co_await await(*stage.wait, report.outcomes.sliced(firstOutcome), onProgress, stop);
-        if (report.result)
-            report.result = waited;
-        if (!waited)
-            co_return report;
+        break;
     }
     co_return report;
+}
+
+Task<bool> Executor::runStage(Stage stage, RunReport *report, WriteOrigin origin, ProgressHandler onProgress,
+                              StopToken stop)
+{
+    if (stage.isRehearsed) {
+        const Plan alone{{stage}};
+        if (const RunReport rehearsal = co_await dryRun(alone, stop); !rehearsal.result) {
+            report->result = rehearsal.result;
+            co_return false;
+        }
+    }
+    const qsizetype firstOutcome = report->outcomes.size();
+    for (const Step &planned : std::as_const(stage.steps)) {
+        onProgress(u"Sending: %1 %2"_s.arg(verbName(planned.verb), planned.targetText()));
+        const Step step = planned.filledIn(m_clock.now());
+        const Result<WriteReply> reply = co_await m_gate.write(step, origin, stop);
+        note(*report, {step, reply});
+        if (!reply
+            && (stage.onError == Stage::OnError::Stop || stage.stopsAt == reply.error().kind || stop.stop_requested()))
+            co_return false;
+    }
+    const QList<StepOutcome> outcomes = report->outcomes.sliced(firstOutcome);
+    const auto hasFailed = [](const StepOutcome &outcome) { return !outcome.reply; };
+    if (stage.onError == Stage::OnError::StopAfterStage && std::ranges::any_of(outcomes, hasFailed))
+        co_return false;
+    if (!stage.wait)
+        co_return true;
+    const Result<QString> waited = co_await await(*stage.wait, outcomes, onProgress, stop);
+    if (report->result)
+        report->result = waited;
+    co_return waited.has_value();
 }
 
 Task<RunReport> Executor::dryRun(Plan plan, StopToken stop)
@@ -70,8 +91,17 @@ Task<Result<QString>> Executor::await(Wait wait, QList<StepOutcome> outcomes, Pr
 {
     const Instant deadline = m_clock.steady() + wait.timeout;
     QString lastMessage;
+    Duration interval = waitCheckInterval;
     do {
-        const Result<Wait::Progress> progress = wait.check(outcomes);
+        Result<Wait::Progress> progress;
+        if (wait.poll) {
+            progress = co_await wait.poll(stop);
+            interval = std::min(interval * 2, longestPollInterval);
+        } else {
+            progress = wait.check(outcomes);
+        }
+        if (stop.stop_requested())
+            break;
         if (!progress)
             co_return failure(progress.error());
         if (progress->done)
@@ -82,7 +112,7 @@ Task<Result<QString>> Executor::await(Wait wait, QList<StepOutcome> outcomes, Pr
             co_return failure(Error::Kind::Failed,
                               u"Timed out after %1. %2"_s.arg(shortDuration(wait.timeout), lastMessage));
         }
-    } while (co_await sleepFor(m_clock, waitCheckInterval, stop));
+    } while (co_await sleepFor(m_clock, interval, stop));
     co_return failure(Error::Kind::Cancelled, u"Stopped waiting. What was already sent stands."_s);
 }
 

@@ -17,6 +17,8 @@ public:
     Task<RunReport> dryRun(Plan plan, StopToken stop);
 
 private:
+    /// Adds to \a report. False if the plan ends here.
+    Task<bool> runStage(Stage stage, RunReport *report, WriteOrigin origin, ProgressHandler onProgress, StopToken stop);
     Task<Result<QString>> await(Wait wait, QList<StepOutcome> outcomes, ProgressHandler onProgress, StopToken stop);
 
     WriteGate &m_gate;

@@ -58,7 +58,7 @@ LateValue LateValue::timestamp(FieldPath path)
 QList<FieldChange> Step::changes() const
 {
     QJsonObject described = after;
-    for (const LateValue &late : lateValues)
+    for (const LateValue &late : body.isEmpty() ? lateValues : QList<LateValue>())
         setField(described, late.path, late.description);
 
     const QList<FieldPath> secret = secretFields + secretFieldsOf(target.type);
@@ -80,7 +80,7 @@ Step Step::filledIn(const QDateTime &now) const
 {
     Step filled = *this;
     for (const LateValue &late : std::exchange(filled.lateValues, {}))
-        setField(filled.after, late.path, late.make(now));
+        setField(body.isEmpty() ? filled.after : filled.body, late.path, late.make(now));
     return filled;
 }
 

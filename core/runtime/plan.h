@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/clock.h"
+#include "core/base/async.h"
 #include "core/kube/object.h"
 #include "core/runtime/fields.h"
 
@@ -29,7 +29,8 @@ struct LateValue
     std::function<QString(const QDateTime &now)> make;
 };
 
-/// One write. What is shown and what is sent are both derived from \c before and \c after, so they cannot differ.
+/// One write. What is shown and what is sent are both derived from \c before and \c after, so they cannot differ;
+/// or else what is shown is the server's own dry run of \c body.
 struct Step
 {
     struct Precondition
@@ -59,6 +60,8 @@ struct Step
     QString fieldManager = u"pilothouse"_s;
     bool force = false; ///< For Apply: take fields over from other managers.
     QString destination = clusterDestination;
+    QJsonObject body = {}; ///< If set, it is sent as it is, in its own apiVersion.
+    QString actAs = {}; ///< A user to impersonate.
 };
 
 struct WriteReply
@@ -86,6 +89,8 @@ struct Wait
     Duration timeout = 5min;
     /// Asked several times a second, so it reads stores and not the network. An error ends the plan.
     std::function<Result<Progress>(const QList<StepOutcome> &stageOutcomes)> check;
+    /// In place of check, for what no store holds. It is asked less and less often, down to every two seconds.
+    std::function<Task<Result<Progress>>(StopToken stop)> poll = {};
 };
 
 struct Stage
@@ -100,6 +105,9 @@ struct Stage
     OnError onError = OnError::Stop;
     std::optional<Wait> wait = {};
     std::optional<Error::Kind> stopsAt = {}; ///< Whatever onError says.
+    bool isRehearsed = false; ///< All its steps must pass a dry run first.
+    /// Gives the writes that record why the plan ended here. Not asked if we ourselves refused, or stopped.
+    std::function<QList<Step>(const Error &)> onFailure = {};
 };
 
 struct Plan

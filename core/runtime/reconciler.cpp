@@ -259,7 +259,7 @@ Task<std::pair<RunReport, Conclusion>> Reconciler::apply(Decision decision, Writ
     if (conclusion.retry)
         m_queue.addAfterFailedWrite(decision.id);
     else
-        m_queue.succeed(decision.id, decision.recheckAfter);
+        m_queue.succeed(decision.id, conclusion.recheckAfter ? conclusion.recheckAfter : decision.recheckAfter);
     co_return std::pair(report, conclusion);
 }
 

@@ -30,6 +30,13 @@ QList<Reconciler *> Session::reconcilers() const
     return all;
 }
 
+QList<Reconciler *> Session::mainReconcilers() const
+{
+    QList<Reconciler *> all = reconcilers();
+    all.removeIf([](const Reconciler *reconciler) { return reconciler->info().isAuxiliary; });
+    return all;
+}
+
 Reconciler *Session::reconciler(const QString &name) const
 {
     const auto hasName = [&name](const Member &member) { return member.reconciler->info().name == name; };

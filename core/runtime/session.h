@@ -29,6 +29,8 @@ public:
     /// It reads nothing until its reconciler is started.
     Reconciler &add(std::unique_ptr<Controller> controller);
     [[nodiscard]] QList<Reconciler *> reconcilers() const;
+    /// Without the auxiliary ones.
+    [[nodiscard]] QList<Reconciler *> mainReconcilers() const;
     /// Null if there is no controller of that name.
     [[nodiscard]] Reconciler *reconciler(const QString &name) const;
     [[nodiscard]] AutomaticMode &automaticMode(const Reconciler &reconciler) const;

@@ -18,7 +18,7 @@ JournalEntry entryFor(const Step &step, const WriteOrigin &origin, const Destina
     entry.id = QUuid::createUuid().toString(QUuid::WithoutBraces);
     entry.context = address.context;
     entry.server = address.server;
-    entry.identity = address.identity;
+    entry.identity = step.actAs.isEmpty() ? address.identity : u"%1 as %2"_s.arg(address.identity, step.actAs);
     entry.controller = origin.controller;
     entry.trigger = QString::fromLatin1(triggers.at(std::to_underlying(origin.trigger)));
     entry.verb = verbName(step.verb);
@@ -40,6 +40,8 @@ WriteGate::WriteGate(Journal &journal, Clock &clock)
 void WriteGate::addDestination(const QString &name, std::unique_ptr<Destination> destination)
 {
     m_destinations.emplace(name, std::move(destination));
+    if (m_opensUnlocked)
+        m_unlocked.insert(name);
 }
 
 bool WriteGate::isLocked(const QString &destination) const
@@ -60,6 +62,7 @@ void WriteGate::setLocked(bool locked, const QString &destination)
 
 void WriteGate::setAllLocked(bool locked)
 {
+    m_opensUnlocked = !locked;
     for (const auto &[name, destination] : m_destinations)
         setLocked(locked, name);
 }

@@ -38,6 +38,7 @@ public:
     [[nodiscard]] bool isLocked(const QString &destination = clusterDestination) const;
     [[nodiscard]] bool isAllLocked() const { return m_unlocked.isEmpty(); }
     void setLocked(bool locked, const QString &destination = clusterDestination);
+    /// It holds for destinations that are added later, too.
     void setAllLocked(bool locked);
 
     /// Journals \a step, sends it, and journals the outcome. Its late values must have been filled in.
@@ -55,6 +56,7 @@ private:
     Clock &m_clock;
     std::map<QString, std::unique_ptr<Destination>> m_destinations;
     QSet<QString> m_unlocked;
+    bool m_opensUnlocked = false;
 };
 
 } // namespace Pilothouse
