@@ -1,6 +1,31 @@
+find_package(KF6Archive REQUIRED)
+
 pilothouse_library(pilothouse_kustomizations
     actions.cpp actions.h
     analyse.cpp analyse.h
+    apply/access.cpp apply/access.h
+    apply/applycontroller.cpp apply/applycontroller.h
+    apply/archive.cpp apply/archive.h
+    apply/artifacts.cpp apply/artifacts.h
+    apply/chain.cpp apply/chain.h
+    apply/dependencies.cpp apply/dependencies.h
+    apply/display.cpp apply/display.h
+    apply/health.cpp apply/health.h
+    apply/inventory.cpp apply/inventory.h
+    apply/liverenderer.cpp apply/liverenderer.h
+    apply/losses.cpp apply/losses.h
+    apply/manifests.cpp apply/manifests.h
+    apply/mismatch.cpp apply/mismatch.h
+    apply/planner.cpp apply/planner.h
+    apply/pruning.cpp apply/pruning.h
+    apply/rehearsal.cpp apply/rehearsal.h
+    apply/round.h
+    apply/spec.cpp apply/spec.h
+    apply/stages.cpp apply/stages.h
+    apply/status.cpp apply/status.h
+    apply/takeover.cpp apply/takeover.h
+    apply/waits.cpp apply/waits.h
+    apply/workingcopy.cpp apply/workingcopy.h
     assess.cpp assess.h
     build/batch.cpp build/batch.h
     build/buildcache.cpp build/buildcache.h
@@ -54,5 +79,5 @@ pilothouse_library(pilothouse_kustomizations
     source/sourcetree.cpp source/sourcetree.h
     variablewatch.cpp variablewatch.h
 )
-target_link_libraries(pilothouse_kustomizations PUBLIC pilothouse_core)
+target_link_libraries(pilothouse_kustomizations PUBLIC pilothouse_core PRIVATE KF6::Archive)
 target_precompile_headers(pilothouse_kustomizations REUSE_FROM pilothouse_core)

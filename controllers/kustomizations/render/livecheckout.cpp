@@ -55,6 +55,7 @@ LiveCheckout::LiveCheckout(Target target, const BuildOptions &options)
     m_settle.setSingleShot(true);
     m_settle.setInterval(100ms);
     const auto schedule = [this] {
+        emit fileSaved();
         if (!m_settle.isActive())
             m_settle.start();
     };

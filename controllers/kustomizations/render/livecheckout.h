@@ -39,6 +39,7 @@ public:
 
 signals:
     void changed();
+    void fileSaved();
 
 private:
     Task<> renderAndCompare(StopToken stop);

@@ -73,6 +73,14 @@ QString branchOf(const QString &folder)
         .trimmed();
 }
 
+Result<QString> commitNamed(const QString &folder, const QString &ref)
+{
+    const QStringList arguments{u"rev-parse"_s, u"--verify"_s, u"--end-of-options"_s, ref + u"^{commit}"_s};
+    if (const Result<QByteArray> name = gitTopOf(folder) ? git(folder, arguments) : cancelled())
+        return QString::fromLatin1(name->trimmed());
+    return failure(Error::Kind::BadInput, u"Git has no commit \"%1\" in %2."_s.arg(ref, folder));
+}
+
 Result<Commit> Commit::read(const QString &folder, const QString &ref)
 {
     if (!gitTopOf(folder))
@@ -121,6 +129,25 @@ SourceTree Commit::tree(const SourceTree &working) const
             tree.addFile(childPath(submodule, path), file);
     }
     return tree;
+}
+
+Result<QStringList> Commit::changesIn(const SourceTree &working) const
+{
+    const auto listing = git(m_folder, {u"ls-files"_s, u"-z"_s, u"--cached"_s, u"--others"_s, u"--exclude-standard"_s});
+    if (!listing)
+        return failure(listing.error());
+    QStringList paths = QString::fromUtf8(*listing).split(u'\0');
+    paths.removeIf([&](const QString &path) { return m_blobs.contains(path) || !working.file(path); });
+    for (const auto &[path, name] : m_blobs.asKeyValueRange()) {
+        if (!isBlob(working.file(path), name))
+            paths.append(path);
+    }
+    for (const QString &submodule : m_submodules) {
+        if (!working.entriesOf(submodule).isEmpty())
+            paths.append(submodule);
+    }
+    paths.sort();
+    return paths;
 }
 
 } // namespace Pilothouse::Flux

@@ -17,6 +17,9 @@ QStringList remotesOf(const QString &folder);
 /// Empty if none is checked out.
 QString branchOf(const QString &folder);
 
+/// The full name of the commit that \a ref stands for.
+Result<QString> commitNamed(const QString &folder, const QString &ref);
+
 /// A folder of the working tree as a commit has it.
 class Commit
 {
@@ -25,6 +28,8 @@ public:
 
     /// A file that is the same in \a working is taken from there, which saves a process.
     [[nodiscard]] SourceTree tree(const SourceTree &working) const;
+    /// The paths at which \a working differs from it, without those that Git ignores. A submodule always counts.
+    [[nodiscard]] Result<QStringList> changesIn(const SourceTree &working) const;
 
 private:
     QString m_folder;

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "controllers/kustomizations/apply/applycontroller.h"
+#include "core/runtime/session.h"
+
+namespace Pilothouse::Flux {
+
+/// Kustomizations that the user previews and then applies, in Flux's order.
+class Chain : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct Member
+    {
+        enum class Phase { Previewed, Running, Paused, Done, Failed };
+
+        Preview preview;
+        Phase phase = Phase::Previewed;
+        QString progress = {};
+        RunReport report = {};
+    };
+
+    Chain(Session &session, Choices choices);
+
+    static ApplyController &controllerIn(Session &session);
+
+    [[nodiscard]] const QList<Member> &members() const { return m_members; }
+    /// The steps and remarks of all that can be applied and have not been.
+    [[nodiscard]] Plan plan() const;
+    /// Why none of it may be applied.
+    [[nodiscard]] Result<> permission() const;
+    /// Null unless run() has stopped at a health check that cannot be evaluated.
+    [[nodiscard]] const Member *paused() const;
+
+    /// Those of the checkout if there is one, or else of the cluster. An empty \a namespaceName stands for all.
+    Task<Result<QList<ObjectId>>> known(QString namespaceName, StopToken stop);
+    /// Without those that are suspended, and those that are in a file but that no parent emits.
+    Task<Result<QList<ObjectId>>> activeAmong(QList<ObjectId> ids, StopToken stop);
+    /// Call it once. A target that does not exist is an error.
+    Task<Result<>> preview(QList<ObjectId> targets, StopToken stop);
+    /// Plans each again, and applies it only if that does no more than was previewed. One that fails holds back only
+    /// those that need it.
+    Task<> run(WriteOrigin::Trigger trigger, StopToken stop);
+    /// The next run() passes over the check at which the last one paused.
+    void waive();
+
+signals:
+    void changed();
+    void progressed(const Pilothouse::ObjectId &id, const QString &text);
+
+private:
+    struct Ordering
+    {
+        QSet<ObjectId> targets;
+        QSet<ObjectId> seen = {};
+        QList<ObjectId> order = {};
+    };
+
+    Task<> visit(ObjectId id, Ordering *ordering, Round *round, StopToken stop);
+    Task<RunReport> apply(Preview approved, Round *round, WriteOrigin origin, ProgressHandler onProgress,
+                          StopToken stop);
+
+    Session &m_session;
+    ApplyController &m_controller;
+    Choices m_choices;
+    QList<Member> m_members;
+};
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,60 @@
+#include "controllers/kustomizations/apply/dependencies.h"
+
+#include "controllers/kustomizations/apply/status.h"
+#include "controllers/kustomizations/cel/cel.h"
+
+namespace Pilothouse::Flux {
+namespace {
+
+std::unexpected<Setback> unmet(const ObjectId &dependency, const QString &how)
+{
+    return setback(Reason::dependencyNotReady, u"dependency '%1' %2"_s.arg(dependency.path(), how));
+}
+
+Attempt<void> byExpression(const Dependency &entry, const QJsonObject &self, const QJsonObject &dependency)
+{
+    using enum Cel::Verdict::Kind;
+    const Cel::Verdict verdict = Cel::test(entry.readyExpr, {{u"self"_s, self}, {u"dep"_s, dependency}});
+    if (verdict.kind == Invalid || verdict.kind == NotEvaluated) {
+        return setback(verdict.kind == Invalid ? Reason::invalidExpression : QString(),
+                       u"The readyExpr for %1 cannot be evaluated: %2."_s.arg(entry.id.path(), verdict.reason));
+    }
+    return verdict.kind == True ? Attempt<void>() : unmet(entry.id, u"is not ready according to readyExpr eval"_s);
+}
+
+} // namespace
+
+Task<Attempt<void>> checkDependencies(Access home, Recipe recipe, QString revision, const Round *round, StopToken stop)
+{
+    const Kustomization &self = *recipe.kustomization;
+    // A checkout may go on top of what Flux has applied.
+    QStringList revisions{revision};
+    if (recipe.local && self.source && !self.dependsOn.isEmpty()) {
+        const Result<QJsonObject> source = co_await lookUp(home, *self.source, {}, stop);
+        revisions.append(FluxObject(self.source->type, source.value_or(QJsonObject())).revision);
+    }
+    for (const Dependency &entry : self.dependsOn) {
+        if (round->heldBack.contains(entry.id))
+            co_return unmet(entry.id, u"is not applied"_s);
+        if (round->takenAsReady.contains(entry.id))
+            continue;
+        const Result<QJsonObject> json = co_await lookUp(home, entry.id, {}, stop);
+        if (!json)
+            co_return setback({}, json.error());
+        if (json->isEmpty())
+            co_return unmet(entry.id, u"not found"_s);
+        if (!entry.readyExpr.isEmpty()) {
+            if (const auto met = byExpression(entry, recipe.live.isEmpty() ? self.json : recipe.live, *json); !met)
+                co_return met;
+        }
+        const FluxObject dependency(entry.id.type, *json);
+        const bool isTestedAsUsual = entry.readyExpr.isEmpty() || round->flags.addsReadyExpr;
+        if (dependency.observedGeneration != dependency.generation || (isTestedAsUsual && !dependency.isReadyNow()))
+            co_return unmet(entry.id, u"is not ready"_s);
+        if (isTestedAsUsual && dependency.source == self.source && !revisions.contains(dependency.revision))
+            co_return unmet(entry.id, u"revision is not up to date"_s);
+    }
+    co_return {};
+}
+
+} // namespace Pilothouse::Flux

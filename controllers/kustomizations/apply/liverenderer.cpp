@@ -1,0 +1,192 @@
+#include "controllers/kustomizations/apply/liverenderer.h"
+
+#include "controllers/kustomizations/apply/display.h"
+#include "controllers/kustomizations/apply/manifests.h"
+#include "controllers/kustomizations/apply/mismatch.h"
+#include "controllers/kustomizations/apply/status.h"
+
+namespace Pilothouse::Flux {
+namespace {
+
+constexpr int maxAncestors = 20;
+
+Output built(Builder &builder, const Job &job, const StopToken &stop)
+{
+    Output result{.failure = Problem{u"Cancelled."_s}};
+    builder.render({job}, [&result](qsizetype, Output output) { result = std::move(output); }, stop);
+    return result;
+}
+
+/// A variable may be cut up or changed on its way into a field. So the objects are rendered again with other secret
+/// values, and whatever then differs is secret.
+void findSecrets(Rendering &rendering, const Output &real, const Output &decoy)
+{
+    const bool isComparable = decoy.objects.size() == real.objects.size();
+    for (qsizetype i = 0; i < rendering.objects.size(); ++i) {
+        Wanted &object = rendering.objects[i];
+        const QJsonObject other = isComparable ? spelledOut(prepared(decoy.objects[i])) : QJsonObject();
+        for (const FieldChange &change : changedFields(other, spelledOut(object.json))) {
+            object.secretFields.append(change.path);
+            if (isComparable && change.after.isString())
+                rendering.secretValues.append(change.after.toString());
+        }
+    }
+}
+
+std::expected<Rendering, Problem> renderingOf(Builder &builder, Job job, const StopToken &stop)
+{
+    const Output real = built(builder, job, stop);
+    if (real.failure)
+        return std::unexpected(*real.failure);
+    Rendering rendering{{}, real.children, {}, {}};
+    for (const RenderedObject &object : real.objects) {
+        // The object that it stands for would look stale, and be pruned.
+        if (isPlaceholder(object.id.text()))
+            return problem(u"The name of a %1 comes from an encrypted value."_s.arg(object.id.type.kind),
+                           object.origin.start);
+        rendering.objects.append({Manifest(prepared(object), object.origin), object.hasPlaceholder});
+    }
+    for (const Problem &warning : real.warnings)
+        rendering.warnings.append(warning.text());
+
+    for (const VariableSource &reference : job.kustomization->substituteFrom) {
+        if (std::ranges::contains(job.variableSources, reference.id, &Manifest::id))
+            continue;
+        if (const auto own = std::ranges::find(real.objects, reference.id, &Manifest::id); own != real.objects.end())
+            job.variableSources.append(*own);
+        else if (!reference.optional)
+            return problem(u"substitute from '%1/%2' error: %1 %3 not found."_s.arg(
+                reference.id.type.kind, reference.id.name, reference.id.path()));
+    }
+    for (Manifest &source : job.variableSources) {
+        if (source.id.type == secretKind) {
+            rendering.secretValues += valuesOf(source).values();
+            source.json = wiped(source, false).json;
+        }
+    }
+    if (!rendering.secretValues.isEmpty())
+        findSecrets(rendering, real, built(builder, job, stop));
+    rendering.secretValues.removeDuplicates();
+    return rendering;
+}
+
+} // namespace
+
+LiveRenderer::LiveRenderer(Cluster &cluster, BuildOptions options)
+    : m_home{&cluster}
+    , m_options(std::move(options))
+{
+    m_options.showsSecrets = true;
+    m_options.cacheFolder.clear();
+    m_options.supplied.clear();
+}
+
+Task<Attempt<Recipe>> LiveRenderer::recipeFor(ObjectId id, Round *round, StopToken stop, int depth)
+{
+    const Result<QJsonObject> live = co_await lookUp(m_home, id, {}, stop);
+    if (!live)
+        co_return setback({}, live.error());
+    Attempt<Recipe> recipe = Recipe{nullptr, *live, {}, FluxObject(id.type, *live).parent};
+    if (round->choices.copy && depth < maxAncestors)
+        recipe = co_await defineInCheckout(id, *recipe, round, stop, depth);
+    if (!recipe || recipe->local)
+        co_return recipe;
+
+    const QJsonObject json = round->foreseen.value(clusterDestination).value(id, *live);
+    if (json.isEmpty() && !recipe->kustomization)
+        co_return setback({}, Error{Error::Kind::NotFound, u"Kustomization %1 was not found."_s.arg(id.path())});
+    if (!json.isEmpty())
+        recipe->kustomization = std::make_shared<Kustomization>(Manifest(json));
+    co_return recipe;
+}
+
+Task<Attempt<Recipe>> LiveRenderer::defineInCheckout(ObjectId id, Recipe recipe, Round *round, StopToken stop,
+                                                     int depth)
+{
+    const WorkingCopyPtr copy = round->choices.copy;
+    if (const auto prediction = copy->catalog.kustomizations.constFind(id);
+        prediction != copy->catalog.kustomizations.cend()) {
+        recipe.kustomization = prediction->kustomization;
+        recipe.parent = prediction->parent;
+    }
+    if (const ObjectId parentId = recipe.parent.value_or(id); parentId != id) {
+        const Attempt<Recipe> parent = co_await recipeFor(parentId, round, stop, depth + 1);
+        if (!parent && parent.error().error.kind != Error::Kind::NotFound)
+            co_return parent;
+        const SourceTreePtr tree = parent ? parent->local.value_or(Revision()).tree : nullptr;
+        if (tree && !round->parents.contains(parentId)) {
+            const Attempt<Rendering> rendering = co_await render(*parent, tree, round, stop);
+            if (!rendering)
+                co_return setback({}, u"Its parent, %1, cannot be rendered: %2"_s.arg(parentId.name,
+                                                                                      rendering.error().error.message));
+            round->parents.insert(parentId, *rendering);
+        }
+        const Rendering family = round->parents.value(parentId);
+        const auto child = std::ranges::find(family.children, id, &Kustomization::id);
+        recipe.kustomization = child == family.children.end() ? nullptr : *child;
+        recipe.inheritedSecrets = family.secretValues;
+        recipe.mismatches = parent.value_or(Recipe()).mismatches;
+    }
+    if (!recipe.kustomization)
+        co_return recipe;
+
+    const ObjectId source = recipe.kustomization->source.value_or(Sources::bootstrap());
+    if (!copy->revisions.contains(source))
+        co_return recipe;
+    if (isPlaceholder(QString::fromUtf8(compactJson(recipe.kustomization->json))))
+        co_return setback({}, u"Its spec holds a value that is encrypted."_s);
+    recipe.local = copy->revisions.value(source);
+    const Result<QJsonObject> liveSource = co_await lookUp(m_home, source, {}, stop);
+    QStringList mismatches =
+        mismatchesOfSource(copy->catalog.sourceDefinitions.value(source).json, liveSource.value_or(QJsonObject()));
+    if (!recipe.live.isEmpty())
+        mismatches += mismatchesOf(*recipe.kustomization, recipe.live);
+    if (!mismatches.isEmpty())
+        recipe.mismatches.insert(id, mismatches);
+    co_return recipe;
+}
+
+Task<Attempt<Rendering>> LiveRenderer::render(Recipe recipe, SourceTreePtr tree, Round *round, StopToken stop)
+{
+    const Attempt<QList<Manifest>> variables = co_await variablesOf(recipe.kustomization, round, stop);
+    if (!variables)
+        co_return std::unexpected(variables.error());
+    m_options.profile = round->flags.profile;
+    m_options.allowsRemoteBases = round->choices.allowsRemoteBases;
+    if (!m_builder || m_builder->options() != m_options)
+        m_builder = std::make_shared<Builder>(m_options);
+
+    const Job job{recipe.kustomization, tree, *variables};
+    const auto work = [builder = m_builder, job, stop] { return renderingOf(*builder, job, stop); };
+    const auto result = co_await onWorker(work, stop);
+    if (!result)
+        co_return setback({}, cancelled().error());
+    if (!*result) {
+        const bool lacksPath = !tree->isFolder(recipe.kustomization->folder);
+        const Secrecy inherited{{}, recipe.inheritedSecrets};
+        co_return setback(lacksPath ? Reason::artifactFailed : Reason::buildFailed,
+                          inherited.scrub(result->error().text()));
+    }
+    Rendering rendering = **result;
+    rendering.secretValues += recipe.inheritedSecrets;
+    co_return rendering;
+}
+
+Task<Attempt<QList<Manifest>>> LiveRenderer::variablesOf(KustomizationPtr kustomization, Round *round, StopToken stop)
+{
+    QList<Manifest> sources;
+    for (const VariableSource &reference : kustomization->substituteFrom) {
+        const ObjectId &id = reference.id;
+        const Result<QJsonObject> live = co_await lookUp(m_home, id, {}, stop);
+        if (!live) {
+            Error error = live.error();
+            error.message.prepend(u"substitute from '%1/%2' error: "_s.arg(id.type.kind, id.name));
+            co_return setback(Reason::buildFailed, error);
+        }
+        if (const QJsonObject json = round->foreseen.value(clusterDestination).value(id, *live); !json.isEmpty())
+            sources.append(Manifest(json));
+    }
+    co_return sources;
+}
+
+} // namespace Pilothouse::Flux

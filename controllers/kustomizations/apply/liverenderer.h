@@ -1,0 +1,41 @@
+#pragma once
+
+#include "controllers/kustomizations/apply/round.h"
+#include "controllers/kustomizations/build/builder.h"
+
+namespace Pilothouse::Flux {
+
+/// Which Kustomization is applied under an id, and from where.
+struct Recipe
+{
+    [[nodiscard]] bool isSuspended() const { return kustomization->suspended || live[u"spec"][u"suspend"].toBool(); }
+
+    KustomizationPtr kustomization;
+    QJsonObject live; ///< Empty if the cluster does not have it yet.
+    std::optional<Revision> local = {}; ///< No value for the cluster's artifact.
+    std::optional<ObjectId> parent = {};
+    QMap<ObjectId, QStringList> mismatches = {}; ///< Its own, and its ancestors'.
+    QStringList inheritedSecrets = {}; ///< A parent may substitute one into its child's spec.
+};
+
+/// Renders single Kustomizations with the cluster's variables and real secret values, which stay in memory.
+class LiveRenderer
+{
+public:
+    LiveRenderer(Cluster &cluster, BuildOptions options);
+
+    /// The checkout's, as its parent renders it, if the round has a checkout and that has it. Otherwise the cluster's.
+    Task<Attempt<Recipe>> recipeFor(ObjectId id, Round *round, StopToken stop, int depth = 0);
+    Task<Attempt<Rendering>> render(Recipe recipe, SourceTreePtr tree, Round *round, StopToken stop);
+
+private:
+    /// Leaves the recipe without a Kustomization if the checkout has none.
+    Task<Attempt<Recipe>> defineInCheckout(ObjectId id, Recipe recipe, Round *round, StopToken stop, int depth);
+    Task<Attempt<QList<Manifest>>> variablesOf(KustomizationPtr kustomization, Round *round, StopToken stop);
+
+    Access m_home;
+    BuildOptions m_options;
+    std::shared_ptr<Builder> m_builder;
+};
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "controllers/kustomizations/source/manifest.h"
+
+namespace Pilothouse::Flux {
+
+inline const GroupKind definitionKind{u"apiextensions.k8s.io"_s, u"CustomResourceDefinition"_s};
+inline const GroupKind namespaceKind{{}, u"Namespace"_s};
+
+/// Flux applies these one after another, and waits for the first two.
+enum class ApplyStage { Definitions, Classes, Early, Rest };
+
+ApplyStage stageOf(const GroupKind &type, const QList<GroupKind> &earlyKinds);
+/// Flux's order within a stage. It prunes in the reverse.
+bool isAppliedBefore(const ObjectId &left, const ObjectId &right);
+
+/// The object as Flux sends it.
+QJsonObject prepared(const Manifest &manifest);
+QString versionOf(const QJsonObject &object);
+GroupKind typeDefinedBy(const QJsonObject &definition);
+
+} // namespace Pilothouse::Flux

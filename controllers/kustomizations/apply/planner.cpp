@@ -1,0 +1,348 @@
+#include "controllers/kustomizations/apply/planner.h"
+
+#include "controllers/kustomizations/apply/dependencies.h"
+#include "controllers/kustomizations/apply/health.h"
+#include "controllers/kustomizations/apply/losses.h"
+#include "controllers/kustomizations/apply/manifests.h"
+#include "core/base/text.h"
+
+namespace Pilothouse::Flux {
+namespace {
+
+using Kind = Rehearsed::Kind;
+
+const QString fluxFinalizer = u"finalizers.fluxcd.io"_s;
+
+std::unexpected<Setback> refusal(const QString &message, const QString &advice = {})
+{
+    return setback({}, Error{Error::Kind::Refused, message, advice});
+}
+
+Attempt<void> checkRecipe(const Recipe &recipe, Preview &preview, const Round &round)
+{
+    QStringList objections;
+    for (const auto &[id, mismatches] : recipe.mismatches.asKeyValueRange()) {
+        const QString text = u"%1: %2."_s.arg(id.path(), mismatches.join(u"; "));
+        if (round.choices.overridden.contains(id.name) || round.choices.overridden.contains(id.path())) {
+            preview.plan.remarks.append(u"Overridden for "_s + text);
+        } else {
+            objections.append(text);
+            preview.namesToOverride.append(id.name);
+        }
+    }
+    if (!objections.isEmpty()) {
+        return refusal(u"This checkout may be another cluster's. "_s + objections.join(u' '),
+                       u"If you mean it, add --override %1."_s.arg(preview.namesToOverride.join(u" --override ")));
+    }
+    if (preview.spec.ignoresFields)
+        return refusal(u"It has spec.ignore, which Pilothouse does not follow."_s);
+    if (const QString fault = faultIn(preview.spec.healthRules); !fault.isEmpty())
+        return setback(Reason::invalidExpression, fault);
+
+    const ObjectId parent = recipe.parent.value_or(preview.id);
+    if (recipe.live.isEmpty() && parent != preview.id
+        && !round.foreseen.value(clusterDestination).contains(preview.id)) {
+        return setback({}, Error{Error::Kind::Failed,
+                                 u"It is not in the cluster yet. Its parent, %1, makes it."_s.arg(parent.name),
+                                 u"Apply it with its dependencies."_s});
+    }
+    return {};
+}
+
+HealthChecks healthChecksOf(const Gathered &gathered, const Rendering &rendering, const Round &round)
+{
+    const ObjectId &id = gathered.status.id;
+    HealthChecks checks{gathered.access, gathered.spec.healthChecks, gathered.spec.healthRules};
+    checks.secrecy.values = rendering.secretValues;
+    checks.passesOverUnknown = round.choices.waivesAll || round.choices.waived.contains(id);
+    if (gathered.spec.checksEverything)
+        checks.objects.clear();
+    for (const Rehearsed &object : gathered.objects) {
+        if (gathered.spec.checksEverything && object.kind != Kind::Skipped && object.kind != Kind::Withheld)
+            checks.objects.append(object.id);
+        if (object.id.type.kind == u"Job" && object.wanted[u"spec"][u"ttlSecondsAfterFinished"].isDouble())
+            checks.mayVanish.insert(object.id);
+    }
+    // Children whose turn comes after this one cannot be ready before it.
+    checks.objects.removeIf([&](const ObjectId &any) { return any == id || round.later.contains(any); });
+    return checks;
+}
+
+Task<bool> isHealthyNow(HealthChecks checks, bool wasReady, StopToken stop)
+{
+    checks.passesOverUnknown = checks.passesOverUnknown || wasReady;
+    const Wait wait = untilHealthy(checks, {});
+    const Result<Wait::Progress> progress = co_await wait.poll(stop);
+    co_return progress && progress->done;
+}
+
+Task<QStringList> lossesOf(Access access, QList<ObjectId> deletions, StopToken stop)
+{
+    QStringList remarks;
+    for (const ObjectId &id : std::as_const(deletions)) {
+        if (takesOthersAlong(id.type))
+            remarks.append(co_await describeLosses(access, id, stop));
+    }
+    co_return remarks;
+}
+
+QStringList remarksOn(const Gathered &gathered)
+{
+    QStringList remarks = gathered.pruning.remarks;
+    if (const Access &access = gathered.access; access.destination != clusterDestination)
+        remarks.append(u"Its objects go to the %1."_s.arg(access.destination));
+    if (!gathered.access.actAs.isEmpty())
+        remarks.append(u"It is applied as %1."_s.arg(gathered.access.actAs));
+    QStringList withheld;
+    for (const Rehearsed &object : gathered.objects) {
+        if (object.kind == Kind::Withheld)
+            withheld.append(object.id.text());
+    }
+    if (!withheld.isEmpty())
+        remarks.append(
+            u"SOPS is never decrypted, so these are neither applied nor pruned: %1."_s.arg(listed(withheld, 12)));
+    return remarks;
+}
+
+} // namespace
+
+QList<Step> Preview::changes() const
+{
+    QList<Step> steps = plan.steps();
+    steps.removeIf([](const Step &step) { return !step.subresource.isEmpty(); });
+    return steps;
+}
+
+Node Preview::verdict() const
+{
+    if (setback) {
+        const bool isWaiting = setback->reason == Reason::dependencyNotReady;
+        return {id, isWaiting ? State::Blocked : State::Failed, setback->error.message};
+    }
+    const QString revision = shortRevision(status.revision);
+    if (plan.isEmpty())
+        return {id, State::Ready,
+                revision.isEmpty() ? u"It is being deleted."_s : u"The cluster has %1."_s.arg(revision)};
+    QMap<QString, int> counts;
+    for (const Step &step : changes()) {
+        if (step.verb == Verb::Delete)
+            ++counts[u"delete"_s];
+        else if (step.verb == Verb::Apply)
+            ++counts[step.precondition.uid.isEmpty() ? u"create"_s : u"change"_s];
+    }
+    QStringList parts;
+    for (const QString &verb : {u"create"_s, u"change"_s, u"delete"_s}) {
+        if (counts.contains(verb))
+            parts.append(u"%1 to %2"_s.arg(counts.value(verb)).arg(verb));
+    }
+    const QString tally = parts.isEmpty() ? u"No object changes"_s : listed(parts);
+    return {id, State::Drifted,
+            revision.isEmpty() ? tally + u", as it is being deleted."_s : u"%1, at %2."_s.arg(tally, revision)};
+}
+
+Planner::Planner(Cluster &cluster, WriteGate &gate, const Options &options)
+    : m_home{&cluster}
+    , m_gate(gate)
+    , m_assumedProfile(options.build.profile)
+    , m_accesses(cluster, gate)
+    , m_artifacts(cluster, options.maxArtifactMebibytes)
+    , m_renderer(cluster, options.build)
+{
+}
+
+Task<Result<Round>> Planner::beginRound(Choices choices, StopToken stop)
+{
+    const ObjectId id{{u"apps"_s, u"Deployment"_s}, fluxNamespace, fluxManager};
+    const Result<QJsonObject> deployment = co_await lookUp(m_home, id, {}, stop);
+    if (!deployment && deployment.error().kind != Error::Kind::Forbidden)
+        co_return failure(deployment.error());
+    co_return Round{choices, FluxFlags::of(deployment.value_or(QJsonObject()), m_assumedProfile)};
+}
+
+Task<Attempt<Recipe>> Planner::recipeFor(ObjectId id, Round *round, StopToken stop)
+{
+    return m_renderer.recipeFor(std::move(id), round, std::move(stop));
+}
+
+Task<Preview> Planner::preview(ObjectId id, Round *round, StopToken stop)
+{
+    Preview preview{id};
+    const Attempt<Recipe> recipe = co_await recipeFor(id, round, stop);
+    Attempt<void> planned = recipe.transform([](const Recipe &) {});
+    if (recipe) {
+        const Object stored(id.type, recipe->live);
+        preview.status = {id, recipe->live, std::max<qint64>(stored.generation, 1)};
+        preview.spec = ApplySpec(stored.deleting ? recipe->live : recipe->kustomization->json);
+        preview.isFromCheckout = recipe->local.has_value();
+        if (stored.deleting)
+            planned = co_await planFinalizer(recipe->live, &preview, round, stop);
+        else
+            planned = co_await planApply(*recipe, &preview, round, stop);
+    }
+    // An unmet dependency comes first, since it may well be the cause of the rest.
+    if (!planned && !preview.setback)
+        preview.setback = planned.error();
+    co_return preview;
+}
+
+Task<Attempt<void>> Planner::planApply(Recipe recipe, Preview *preview, Round *round, StopToken stop)
+{
+    if (const Attempt<void> checked = checkRecipe(recipe, *preview, *round); !checked)
+        co_return checked;
+    const Attempt<Revision> revision = co_await revisionFor(recipe, preview, round, stop);
+    if (!revision)
+        co_return std::unexpected(revision.error());
+    if (const Attempt<void> met = co_await checkDependencies(m_home, recipe, revision->name, round, stop); !met)
+        preview->setback = met.error();
+    preview->status.revision = revision->name;
+    preview->status.originRevision = revision->originName;
+
+    const Attempt<Rendering> rendering = co_await m_renderer.render(recipe, revision->tree, round, stop);
+    if (!rendering)
+        co_return std::unexpected(rendering.error());
+    const Result<Access> access =
+        co_await m_accesses.open(preview->id, preview->spec, round->flags, round->choices.contexts, stop);
+    if (!access)
+        co_return setback(Reason::reconciliationFailed, access.error());
+    Gathered gathered{*access, preview->spec, round->flags.earlyKinds, preview->status};
+    if (const Attempt<void> compared = co_await compare(recipe, *rendering, &gathered, round, stop); !compared)
+        co_return compared;
+
+    const QStringList overrides = preview->plan.remarks;
+    preview->plan = planFor(gathered);
+    const QStringList losses = co_await lossesOf(*access, preview->plan.deletions(), stop);
+    preview->plan.remarks = losses + overrides + remarksOn(gathered) + rendering->warnings;
+    preview->destination = access->destination;
+    for (const Rehearsed &object : std::as_const(gathered.objects)) {
+        if (!object.steps.isEmpty())
+            preview->written.insert(object.id, object.wanted);
+    }
+    co_return {};
+}
+
+Task<Attempt<Revision>> Planner::revisionFor(Recipe recipe, Preview *preview, const Round *round, StopToken stop)
+{
+    const ObjectId source = recipe.kustomization->source.value_or(Sources::bootstrap());
+    if (round->flags.confinesReferences && source.namespaceName != preview->id.namespaceName)
+        co_return setback(Reason::accessDenied,
+                          u"Flux allows no source in another namespace, as %1 is."_s.arg(source.text()));
+    if (recipe.local) {
+        const Result<QJsonObject> live = co_await lookUp(m_home, source, {}, stop);
+        preview->isFluxsOwn = FluxObject(kustomizationKind, recipe.live).suspended
+                              || FluxObject(source.type, live.value_or(QJsonObject())).revision == recipe.local->name;
+        co_return Revision(*recipe.local);
+    }
+    preview->isFluxsOwn = true;
+    const Result<Revision> artifact = co_await m_artifacts.of(source, stop);
+    if (!artifact) {
+        // The way round it belongs wherever the failure is shown.
+        Error error = artifact.error();
+        error.message = oneLine(error.text());
+        error.advice.clear();
+        co_return setback(Reason::artifactFailed, error);
+    }
+    co_return *artifact;
+}
+
+Task<Attempt<void>> Planner::compare(Recipe recipe, Rendering rendering, Gathered *gathered, const Round *round,
+                                     StopToken stop)
+{
+    const ObjectId id = gathered->status.id;
+    const Rehearsal rehearsal{&m_gate, gathered->access, gathered->spec.forces, rendering.secretValues,
+                              round->foreseen.value(gathered->access.destination)};
+    const Result<Inventory> before = inventoryOf(recipe.live);
+    if (!before)
+        co_return setback(Reason::reconciliationFailed, before.error());
+    const Result<QList<Rehearsed>> objects = co_await rehearse(rehearsal, rendering.objects, stop);
+    if (!objects)
+        co_return setback(Reason::reconciliationFailed, objects.error());
+    gathered->before = *before;
+    gathered->objects = *objects;
+    const auto itself = std::ranges::find(*objects, id, &Rehearsed::id);
+    if (itself != objects->end() && gathered->access.destination == clusterDestination)
+        gathered->status.generation = std::max(itself->generation, gathered->status.generation);
+    if (recipe.live.isEmpty() && !round->foreseen.value(clusterDestination).contains(id)) {
+        if (const Attempt<void> planned = co_await planOwnCreation(recipe, gathered, stop); !planned)
+            co_return planned;
+    }
+
+    QList<ObjectId> stale = gathered->spec.prunes ? before->keys() : QList<ObjectId>();
+    stale.removeIf([&rehearsal, now = gathered->inventory()](const ObjectId &any) {
+        return now.contains(any) || rehearsal.foreseen.contains(any);
+    });
+    const Result<Pruning> pruning = co_await planPruning(gathered->access, id, stale, stop);
+    if (!pruning)
+        co_return setback(Reason::pruneFailed, pruning.error());
+    gathered->pruning = *pruning;
+
+    gathered->checks = healthChecksOf(*gathered, rendering, *round);
+    if (!gathered->changesObjects())
+        gathered->isHealthy =
+            co_await isHealthyNow(gathered->checks, gathered->status.saysSucceeded(gathered->inventory()), stop);
+    co_return {};
+}
+
+Task<Attempt<void>> Planner::planOwnCreation(Recipe recipe, Gathered *gathered, StopToken stop)
+{
+    const ObjectId id = gathered->status.id;
+    const auto itself = std::ranges::find(gathered->objects, id, &Rehearsed::id);
+    if (itself != gathered->objects.end() && !itself->steps.isEmpty()
+        && gathered->access.destination == clusterDestination) {
+        gathered->ownCreation = std::exchange(itself->steps, {});
+        co_return {};
+    }
+    Rehearsal rehearsal{&m_gate, m_home};
+    for (const Rehearsed &object : std::as_const(gathered->objects)) {
+        if (!object.steps.isEmpty() && gathered->access.destination == clusterDestination)
+            rehearsal.foreseen.insert(object.id, object.wanted);
+    }
+    const QList<Wanted> alone{{Manifest(recipe.kustomization->json, recipe.kustomization->origin)}};
+    const Result<QList<Rehearsed>> creation = co_await rehearse(rehearsal, alone, stop);
+    if (!creation)
+        co_return setback({}, u"It is not in the cluster, and cannot be made there to hold its inventory. "_s
+                                  + creation.error().message);
+    gathered->ownCreation = creation->first().steps;
+    co_return {};
+}
+
+/// What Flux does before it lets a Kustomization go.
+Task<Attempt<void>> Planner::planFinalizer(QJsonObject live, Preview *preview, Round *round, StopToken stop)
+{
+    const ObjectId id = preview->id;
+    const ApplySpec spec = preview->spec;
+    QStringList finalizers = stringsOf(live.value(u"metadata")[u"finalizers"]);
+    Step release{.target = id, .reason = u"It is being deleted, and Flux's finalizer lets it go."_s};
+    setField(release.before, {u"metadata"_s, u"finalizers"_s}, QJsonArray::fromStringList(finalizers));
+    if (finalizers.removeAll(fluxFinalizer) == 0)
+        co_return {};
+    setField(release.after, {u"metadata"_s, u"finalizers"_s}, QJsonArray::fromStringList(finalizers));
+    release.precondition = {Object(id.type, live).uid, Object(id.type, live).resourceVersion};
+    preview->isFluxsOwn = true;
+
+    bool prunes = spec.takesItsObjectsAlong;
+    if (const ObjectId account{{{}, u"ServiceAccount"_s}, id.namespaceName, spec.serviceAccount};
+        !account.name.isEmpty() && spec.kubeconfigSecret.isEmpty() && spec.kubeconfigMap.isEmpty()) {
+        const Result<QJsonObject> found = co_await lookUp(m_home, account, {}, stop);
+        prunes = prunes && found != QJsonObject();
+    }
+    if (prunes) {
+        const Result<Access> access = co_await m_accesses.open(id, spec, round->flags, round->choices.contexts, stop);
+        const Result<Inventory> inventory = inventoryOf(live);
+        if (!access || !inventory)
+            co_return setback(Reason::pruneFailed, access ? inventory.error() : access.error());
+        const Result<Pruning> pruning = co_await planPruning(*access, id, inventory->keys(), stop);
+        if (!pruning)
+            co_return setback(Reason::pruneFailed, pruning.error());
+        Stage stage{pruning->deletions, Stage::OnError::StopAfterStage};
+        if (spec.awaitsTheirEnd && !stage.steps.isEmpty())
+            stage.wait = untilGone(*access, stage.steps, spec.timeout);
+        preview->plan.stages.append(stage);
+        const QStringList losses = co_await lossesOf(*access, preview->plan.deletions(), stop);
+        preview->plan.remarks = losses + pruning->remarks;
+        preview->destination = access->destination;
+    }
+    preview->plan.stages.append(Stage{{release}});
+    co_return {};
+}
+
+} // namespace Pilothouse::Flux

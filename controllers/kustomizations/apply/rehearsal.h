@@ -1,0 +1,40 @@
+#pragma once
+
+#include "controllers/kustomizations/apply/round.h"
+
+namespace Pilothouse::Flux {
+
+/// What applying one object comes to, by the server's dry run.
+struct Rehearsed
+{
+    enum class Kind {
+        Unchanged,
+        Skipped, ///< It opts out.
+        Withheld, ///< It holds a placeholder.
+        Created,
+        Configured,
+        Recreated,
+    };
+
+    ObjectId id;
+    QJsonObject wanted;
+    Kind kind = Kind::Unchanged;
+    QList<Step> steps = {};
+    std::optional<Step> removal = {}; ///< It goes first, if the object is recreated.
+    bool isValidated = true; ///< False if the server cannot judge it before something else is applied.
+    qint64 generation = 1; ///< Afterwards.
+};
+
+struct Rehearsal
+{
+    WriteGate *gate = nullptr;
+    Access access;
+    bool forces = false;
+    QStringList secretValues = {};
+    QHash<ObjectId, QJsonObject> foreseen = {}; ///< What will have been written by then.
+};
+
+/// Stores nothing. The objects come back in the order in which they are applied.
+Task<Result<QList<Rehearsed>>> rehearse(Rehearsal rehearsal, QList<Wanted> objects, StopToken stop);
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "controllers/kustomizations/apply/access.h"
+#include "controllers/kustomizations/apply/workingcopy.h"
+
+namespace Pilothouse::Flux {
+
+/// What the user has decided.
+struct Choices
+{
+    WorkingCopyPtr copy = {}; ///< Null to apply the cluster's artifacts.
+    bool withDependencies = false;
+    QStringList overridden = {}; ///< Names of Kustomizations that may differ from the cluster's.
+    Accesses::Contexts contexts = {};
+    QSet<ObjectId> waived = {}; ///< Whose health checks are passed over if they cannot be evaluated.
+    bool waivesAll = false;
+    bool allowsRemoteBases = false;
+};
+
+/// An object as it is to be applied.
+struct Wanted : Manifest
+{
+    bool hasPlaceholder = false;
+    QList<FieldPath> secretFields = {};
+};
+
+struct Rendering
+{
+    QList<Wanted> objects;
+    QList<KustomizationPtr> children;
+    QStringList secretValues; ///< Of its variables, and of what they became.
+    QStringList warnings;
+};
+
+/// What the Kustomizations of one preview, or of one run, share.
+struct Round
+{
+    Choices choices;
+    FluxFlags flags;
+    /// In a preview: what the earlier ones would write, by destination.
+    QHash<QString, QHash<ObjectId, QJsonObject>> foreseen = {};
+    QSet<ObjectId> takenAsReady = {}; ///< In a preview: the earlier ones that can be applied.
+    QSet<ObjectId> heldBack = {}; ///< The earlier ones that cannot be, or were not.
+    QSet<ObjectId> later = {};
+    QHash<ObjectId, Rendering> parents = {};
+};
+
+/// Why a Kustomization gets no further.
+struct Setback
+{
+    QString reason; ///< Of the Ready condition. Empty if the cause is on our side, and so is never recorded.
+    Error error;
+};
+
+template<typename T>
+using Attempt = std::expected<T, Setback>;
+
+[[nodiscard]] inline std::unexpected<Setback> setback(const QString &reason, const Error &error)
+{
+    using enum Error::Kind;
+    const bool isOurs = error.kind == Cancelled || error.kind == SignedOut || error.kind == Refused;
+    return std::unexpected(Setback{isOurs ? QString() : reason, error});
+}
+
+[[nodiscard]] inline std::unexpected<Setback> setback(const QString &reason, const QString &message)
+{
+    return setback(reason, Error{Error::Kind::Failed, message});
+}
+
+} // namespace Pilothouse::Flux

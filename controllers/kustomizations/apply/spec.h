@@ -1,0 +1,61 @@
+#pragma once
+
+#include "controllers/kustomizations/build/options.h"
+
+namespace Pilothouse::Flux {
+
+inline const QString fluxManager = u"kustomize-controller"_s;
+
+/// One entry of healthCheckExprs.
+struct HealthRule
+{
+    GroupKind type;
+    QString inProgress;
+    QString failed;
+    QString current;
+};
+
+/// A Kustomization's spec, as far as it bears on applying it.
+struct ApplySpec
+{
+    explicit ApplySpec(const QJsonObject &kustomization = {});
+
+    Duration interval{};
+    Duration retryInterval{};
+    Duration timeout{};
+    bool prunes = false;
+    bool forces = false;
+    bool ignoresFields = false;
+    bool takesItsObjectsAlong = false; ///< When it is deleted.
+    bool awaitsTheirEnd = false;
+
+    bool checksEverything = false;
+    QList<ObjectId> healthChecks;
+    QList<HealthRule> healthRules;
+
+    QString serviceAccount;
+    QString kubeconfigSecret;
+    QString kubeconfigKey;
+    QString kubeconfigMap;
+};
+
+/// How the cluster's kustomize-controller is started, or would be.
+struct FluxFlags
+{
+    /// From its Deployment. Where that is silent, \a assumed stands.
+    static FluxFlags of(const QJsonObject &deployment, const Profile &assumed);
+
+    Profile profile;
+    QString defaultServiceAccount = {};
+    QList<GroupKind> earlyKinds = {};
+    bool confinesReferences = false;
+    bool addsReadyExpr = false; ///< To the usual tests of a dependency, and not in their place.
+};
+
+/// As Go writes one: "1h30m", "1.5s".
+std::optional<Duration> parseGoDuration(const QString &text);
+
+/// Whether the label or the annotation kustomize.toolkit.fluxcd.io/KEY has that value, in any case.
+bool isMarked(const QJsonObject &object, const QString &key, const QString &value);
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "controllers/kustomizations/apply/pruning.h"
+#include "controllers/kustomizations/apply/rehearsal.h"
+#include "controllers/kustomizations/apply/status.h"
+#include "controllers/kustomizations/apply/waits.h"
+
+namespace Pilothouse::Flux {
+
+/// All that one Kustomization's pass has gathered.
+struct Gathered
+{
+    [[nodiscard]] Inventory inventory() const;
+    [[nodiscard]] bool changesObjects() const;
+
+    Access access;
+    ApplySpec spec;
+    QList<GroupKind> earlyKinds;
+    StatusWriter status;
+    Inventory before = {};
+    QList<Rehearsed> objects = {};
+    QList<Step> ownCreation = {}; ///< Of the Kustomization itself, if nothing else makes it.
+    Pruning pruning = {};
+    HealthChecks checks = {};
+    bool isHealthy = false; ///< Asked only if no object changes.
+};
+
+/// Pure. The plan is empty if the objects and the status are as they should be.
+Plan planFor(Gathered gathered);
+
+} // namespace Pilothouse::Flux
