@@ -4,7 +4,9 @@ pilothouse_library(pilothouse_app
     cli/commands.cpp cli/commands.h
     cli/diff.cpp
     cli/graph.cpp
+    cli/local.cpp cli/local.h
     cli/plan.cpp
+    cli/plantext.cpp cli/plantext.h
     cli/reconcile.cpp
     cli/render.cpp
     cli/selection.cpp cli/selection.h

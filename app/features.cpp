@@ -3,6 +3,7 @@
 #include "app/dockercfgfeature.h"
 #include "app/kmsfeature.h"
 #include "app/podsfeature.h"
+#include "controllers/kustomizations/apply/applycontroller.h"
 #include "controllers/kustomizations/build/kustomize.h"
 #include "controllers/kustomizations/kustomizationcontroller.h"
 #include "controllers/seeds/seedcontroller.h"
@@ -40,17 +41,26 @@ const Tunable substitution{
     [](const QString &text) { return text.isEmpty() || text == u"strict" || text == u"lenient"; }};
 const Tunable buildTimeout{u"build-timeout"_s, u"DURATION"_s, u"Stop a kustomize that takes longer; at most 5m"_s,
                            u"30s"_s, [](const QString &text) { return parseTimeout(text).has_value(); }};
+const Tunable artifactLimit{u"artifact-limit"_s, u"MEBIBYTES"_s, u"--local: the most that an artifact may unpack to"_s,
+                            QString::number(Flux::Planner::Options().maxArtifactMebibytes),
+                            [](const QString &text) { return text.toUShort() > 0; }};
 const Tunable editor{u"editor"_s, u"COMMAND"_s, u"Opens files from the window, in place of VISUAL or EDITOR"_s,
                      QString(), [](const QString & /*text*/) { return true; }};
 
-template<typename PageType>
-std::unique_ptr<ControllerPage> pageOf(Session &session, Reconciler &reconciler, Workspace & /*workspace*/)
+std::unique_ptr<ControllerPage> plainPage(Session &session, Reconciler &reconciler, Workspace & /*workspace*/)
 {
-    return std::make_unique<PageType>(session, reconciler);
+    return std::make_unique<ControllerPage>(session, reconciler);
 }
 
-std::unique_ptr<Controller> makeKustomizations(Session &session, const TunableValues & /*values*/)
+std::unique_ptr<ControllerPage> kustomizationsPage(Session &session, Reconciler &reconciler, Workspace &workspace)
 {
+    return std::make_unique<KustomizationsPage>(session, reconciler, workspace);
+}
+
+std::unique_ptr<Controller> makeKustomizations(Session &session, const TunableValues &values)
+{
+    const Flux::Planner::Options options{tunedBuildOptions(values), values.value(artifactLimit.name).toInt()};
+    session.add(std::make_unique<Flux::ApplyController>(session.cluster(), session.gate(), options));
     return std::make_unique<Flux::KustomizationController>(session.cluster());
 }
 
@@ -66,11 +76,11 @@ const QList<Feature> &features()
 {
     static const QList<Feature> all{
         {Flux::KustomizationController::describe(),
-         {fluxVersion, substitution, buildTimeout, editor},
+         {fluxVersion, substitution, buildTimeout, artifactLimit, editor},
          makeKustomizations,
-         pageOf<KustomizationsPage>},
+         kustomizationsPage},
         kmsFeature(),
-        {Seeds::SeedController::describe(), {kkpNamespace, kkpVersion}, makeSeeds, pageOf<ControllerPage>},
+        {Seeds::SeedController::describe(), {kkpNamespace, kkpVersion}, makeSeeds, plainPage},
         dockercfgFeature(),
         podsFeature(),
     };

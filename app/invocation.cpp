@@ -56,6 +56,7 @@ QList<OptionSpec> optionSpecs()
 {
     using enum Command;
     const QList<Command> rendering{Window, Render, Diff, Graph, Why};
+    const QList<Command> applying{Plan, Reconcile, Run};
     QList<OptionSpec> specs{
         {{u"kubeconfig"_s}, u"FILE"_s, u"Use this kubeconfig, in place of KUBECONFIG or ~/.kube/config"_s},
         {{u"context"_s}, u"NAME"_s, u"Use this context, in place of the current one"_s},
@@ -69,6 +70,18 @@ QList<OptionSpec> optionSpecs()
         {{u"all"_s}, {}, u"reconcile: every object"_s, {Reconcile}},
         {{u"y"_s, u"yes"_s}, {}, u"Confirm deletions; for run, that no counterpart is running"_s, {Reconcile, Run}},
         {{u"with-source"_s}, {}, u"kustomizations: have Flux fetch the source first"_s, {Plan, Reconcile}},
+        {{u"local"_s}, {}, u"kustomizations: apply from here, in place of asking Flux"_s, applying},
+        {{u"with-dependencies"_s}, {}, u"--local: first apply all that it needs"_s, {Plan, Reconcile}},
+        {{u"commit"_s}, u"REF"_s, u"--local: this commit of --repo, in place of its working tree"_s, applying},
+        {{u"override"_s},
+         u"NAME"_s,
+         u"--local: this Kustomization may differ from the cluster's; repeatable"_s,
+         applying},
+        {{u"remote-context"_s},
+         u"MAP=NAME"_s,
+         u"--local: your context for a kubeConfig's ConfigMap; repeatable"_s,
+         applying},
+        {{u"continue-anyway"_s}, {}, u"--local: pass over health checks that cannot be evaluated"_s, {Reconcile, Run}},
         {{u"rotate"_s}, {}, u"dockercfg: replace the account's token and pull Secret"_s, {Plan, Reconcile}},
         {{u"failing-pulls"_s}, {}, u"status dockercfg: the pods that are failing to pull"_s, {Status}},
         {{u"timeout"_s}, u"DURATION"_s, u"reconcile: give up after this long, such as 90s; at most 5m"_s, {Reconcile}},
@@ -76,15 +89,21 @@ QList<OptionSpec> optionSpecs()
         {{u"exit-code"_s}, {}, u"plan, diff: exit with 1 if there is any change"_s, {Plan, Diff}},
         {{u"repo"_s},
          u"ENTRY"_s,
-         u"Show this checkout: a cluster's folder, or the repository's"_s,
-         {Window, Graph, Why}},
-        {{u"root"_s}, u"FOLDER"_s, u"The folder that spec.path starts from"_s, rendering},
-        {{u"source"_s}, u"ID=FOLDER"_s, u"The folder of another source, KIND/NS/NAME; repeatable"_s, rendering},
+         u"Use this checkout: a cluster's folder, or the repository's"_s,
+         QList{Window, Graph, Why} + applying},
+        {{u"root"_s}, u"FOLDER"_s, u"The folder that spec.path starts from"_s, rendering + applying},
+        {{u"source"_s},
+         u"ID=FOLDER"_s,
+         u"The folder of another source, KIND/NS/NAME; repeatable"_s,
+         rendering + applying},
         {{u"var"_s}, u"NAME=VALUE"_s, u"A variable that exists only in the cluster; repeatable"_s, rendering},
         {{u"base"_s}, u"REF"_s, u"The Git ref to compare the checkout with"_s, {Window, Diff}},
         {{u"changed-since"_s}, u"REF"_s, u"render: only what has changed since this Git ref"_s, {Render}},
         {{u"show-secrets"_s}, {}, u"render: print the values of the checkout's Secrets"_s, {Render}},
-        {{u"allow-remote-bases"_s}, {}, u"Let kustomize fetch what build files name by address"_s, rendering},
+        {{u"allow-remote-bases"_s},
+         {},
+         u"Let kustomize fetch what build files name by address"_s,
+         rendering + applying},
         {{u"no-cache"_s}, {}, u"Neither read nor write the cache of builds"_s, rendering},
     };
     for (const Tunable &tunable : tunables()) {
@@ -189,6 +208,7 @@ Result<> readOptions(Invocation &invocation, const CommandSpec &spec, const QCom
         if (!timeout)
             return misuse(u"--timeout takes a duration from 1s to 5m, such as 90s or 2m."_s);
         invocation.timeout = *timeout;
+        invocation.hasTimeout = true;
     }
     if (parser.isSet(u"output"_s)) {
         const QString format = parser.value(u"output"_s);
@@ -203,13 +223,13 @@ Result<> readOptions(Invocation &invocation, const CommandSpec &spec, const QCom
 Result<> readCheckoutOptions(Invocation &invocation, const QCommandLineParser &parser)
 {
     // An unset shell variable must not turn a question about a checkout into one about the cluster.
-    for (const QString &name : {u"repo"_s, u"root"_s, u"base"_s, u"changed-since"_s}) {
+    for (const QString &name : {u"repo"_s, u"root"_s, u"base"_s, u"changed-since"_s, u"commit"_s}) {
         if (parser.isSet(name) && parser.value(name).isEmpty())
             return misuse(u"--%1 is empty."_s.arg(name));
     }
     const bool hasEntry =
         parser.isSet(u"repo"_s) || invocation.command == Command::Render || invocation.command == Command::Diff;
-    for (const QString &name : {u"root"_s, u"source"_s, u"var"_s}) {
+    for (const QString &name : {u"root"_s, u"source"_s, u"var"_s, u"commit"_s}) {
         if (parser.isSet(name) && !hasEntry)
             return misuse(u"--%1 needs --repo."_s.arg(name));
     }
@@ -224,6 +244,37 @@ Result<> readCheckoutOptions(Invocation &invocation, const QCommandLineParser &p
     invocation.usesCache = !parser.isSet(u"no-cache"_s);
     invocation.showsSecrets = parser.isSet(u"show-secrets"_s);
     invocation.allowsRemoteBases = parser.isSet(u"allow-remote-bases"_s);
+    return {};
+}
+
+Result<> readLocalOptions(Invocation &invocation, const QCommandLineParser &parser)
+{
+    LocalApply &local = invocation.local;
+    local.isOn = parser.isSet(u"local"_s);
+    if (!local.isOn) {
+        const bool mayBeLocal = invocation.writes() || invocation.command == Command::Plan;
+        for (const QString &name :
+             u"repo with-dependencies override remote-context continue-anyway allow-remote-bases"_s.split(u' ')) {
+            if (mayBeLocal && parser.isSet(name))
+                return misuse(u"--%1 needs --local."_s.arg(name));
+        }
+        return {};
+    }
+    if (!invocation.controllers.contains(u"kustomizations") || parser.isSet(u"with-source"_s))
+        return misuse(u"--local goes only with kustomizations, and not with --with-source."_s);
+    local.withDependencies = parser.isSet(u"with-dependencies"_s);
+    local.continuesAnyway = parser.isSet(u"continue-anyway"_s);
+    local.commit = parser.value(u"commit"_s);
+    local.overridden = parser.values(u"override"_s);
+    for (const QString &pair : parser.values(u"remote-context"_s)) {
+        if (!isObjectName(pair.section(u'=', 0, 0)) || pair.section(u'=', 1).isEmpty())
+            return misuse(u"--remote-context takes CONFIGMAP=CONTEXT."_s);
+        local.remoteContexts.insert(pair.section(u'=', 0, 0), pair.section(u'=', 1));
+    }
+    if (invocation.command == Command::Run && parser.isSet(u"repo"_s)
+        && (local.commit.isEmpty() || parser.isSet(u"source"_s)))
+        return misuse(
+            u"Saving a file must never deploy it, so run takes --repo only with --commit, and no --source."_s);
     return {};
 }
 
@@ -280,6 +331,7 @@ Result<Invocation> Invocation::parse(const QStringList &arguments)
     return readOptions(invocation, *spec, parser)
         .and_then([&] { return readCheckoutOptions(invocation, parser); })
         .and_then([&] { return readOperands(invocation, *spec, words.mid(1)); })
+        .and_then([&] { return readLocalOptions(invocation, parser); })
         .and_then([&] { return checkNamespaces(invocation); })
         .and_then([&] { return checkControllerFlags(invocation, parser); })
         .transform([&] { return invocation; });

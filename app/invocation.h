@@ -9,6 +9,17 @@ namespace Pilothouse {
 enum class Command { Window, Status, Plan, Reconcile, Run, Render, Diff, Graph, Why, Help, Version };
 enum class OutputFormat { Text, Json, Yaml, Markdown, Dot, Svg, Png };
 
+/// The flags of --local.
+struct LocalApply
+{
+    bool isOn = false;
+    bool withDependencies = false;
+    bool continuesAnyway = false;
+    QString commit;
+    QStringList overridden;
+    QMap<QString, QString> remoteContexts; ///< By the name of a ConfigMap.
+};
+
 /// The command line, checked.
 struct Invocation
 {
@@ -39,6 +50,8 @@ struct Invocation
     bool listsFailingPulls = false;
     QString action; ///< In place of the controller's usual reconcile.
     Duration timeout = 5min;
+    bool hasTimeout = false;
+    LocalApply local;
     TunableValues flags;
 
     Flux::Target repository; ///< With no entry, the command is about the cluster.

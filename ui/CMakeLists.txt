@@ -17,6 +17,10 @@ pilothouse_library(pilothouse_ui
     dockercfg/chainview.cpp dockercfg/chainview.h
     dockercfg/pullsecretspage.cpp dockercfg/pullsecretspage.h
     kmssecrets/kmspage.cpp kmssecrets/kmspage.h
+    kustomizations/applychoices.cpp kustomizations/applychoices.h
+    kustomizations/applyconfirmation.cpp kustomizations/applyconfirmation.h
+    kustomizations/applypanel.cpp kustomizations/applypanel.h
+    kustomizations/applytext.cpp kustomizations/applytext.h
     kustomizations/graphimage.cpp kustomizations/graphimage.h
     kustomizations/graphitems.cpp kustomizations/graphitems.h
     kustomizations/graphlayout.cpp kustomizations/graphlayout.h

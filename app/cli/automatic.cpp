@@ -1,6 +1,8 @@
 #include "app/cli/commands.h"
 
+#include "app/cli/local.h"
 #include "app/cli/selection.h"
+#include "controllers/kustomizations/apply/chain.h"
 #include "core/base/text.h"
 
 namespace Pilothouse {
@@ -17,7 +19,7 @@ Task<Result<>> prepare(Reconciler &reconciler, Invocation invocation, StopToken 
     if (!info.reconcileAction.isEmpty()) {
         co_return failure(Error::Kind::BadInput,
                           u"%1 has no automatic mode: %2 applies them."_s.arg(info.name, info.counterpartName),
-                          u"pilothouse reconcile %1 asks it to."_s.arg(info.name));
+                          u"pilothouse reconcile %1 asks it to, and --local does its work."_s.arg(info.name));
     }
     // A CRD that is missing now may yet be installed.
     for (const QString &name : invocation.namespaceName.split(u',')) {
@@ -53,6 +55,21 @@ void logWhatHappens(const Reconciler &reconciler, const AutomaticMode &mode, QOb
     QObject::connect(&reconciler, &Reconciler::statusChanged, context, logOutage);
 }
 
+/// Some causes are on our side, and so are written to no status.
+void logFailures(const Reconciler &reconciler, QObject *context)
+{
+    const auto logNew = [&, said = QHash<ObjectId, QString>()](const QList<ObjectId> &ids) mutable {
+        for (const ObjectId &id : ids) {
+            const Decision row = reconciler.rows().value(id);
+            if (!isFailing(row.state))
+                said.remove(id);
+            else if (std::exchange(said[id], row.message) != row.message)
+                log(reconciler, u"%1 (%2): %3"_s.arg(id.path(), stateName(row.state), row.message));
+        }
+    };
+    QObject::connect(&reconciler, &Reconciler::rowsChanged, context, logNew);
+}
+
 Error whyItEnded(Session &session)
 {
     for (const Reconciler *reconciler : session.reconcilers()) {
@@ -68,13 +85,22 @@ Error whyItEnded(Session &session)
 
 Task<Result<Exit>> automaticCommand(Session &session, Invocation invocation, StopToken stop)
 {
+    QObject listener;
+    if (invocation.local.isOn) {
+        const Result<Flux::Choices> choices = co_await localChoices(invocation, stop);
+        if (!choices)
+            co_return failure(choices.error());
+        Flux::Chain::controllerIn(session).setChoices(*choices);
+        const QString name = Flux::ApplyController::describe().name;
+        invocation.controllers.replaceInStrings(u"kustomizations"_s, name);
+        logFailures(*session.reconciler(name), &listener);
+    }
     for (const QString &name : std::as_const(invocation.controllers)) {
         if (const Result<> prepared = co_await prepare(*session.reconciler(name), invocation, stop); !prepared)
             co_return failure(prepared.error());
     }
 
     session.gate().setAllLocked(false);
-    QObject listener;
     Wakeup disturbed(stop);
     // Nobody is there to sign in again or unlock, so these end the command, for a supervisor to restart.
     disturbed.wakeOn(&session.cluster().client().authenticator(), &Authenticator::signedOut);

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/checkout.h"
+#include "app/cli/local.h"
 #include "app/settings.h"
 #include "core/runtime/journal.h"
 
@@ -26,13 +27,13 @@ Result<ContextConfig> contextFor(const Invocation &invocation)
     return config;
 }
 
-auto commandFor(Command command)
+auto commandFor(const Invocation &invocation)
 {
-    switch (command) {
+    switch (invocation.command) {
     case Command::Plan:
-        return planCommand;
+        return invocation.local.isOn ? localCommand : planCommand;
     case Command::Reconcile:
-        return reconcileCommand;
+        return invocation.local.isOn ? localCommand : reconcileCommand;
     case Command::Run:
         return automaticCommand;
     case Command::Graph:
@@ -67,7 +68,7 @@ Task<Result<Exit>> runCommand(Invocation invocation, StopToken stop)
     Result<TunableValues> tuning = settings.and_then(tune);
     if (!tuning)
         co_return failure(tuning.error());
-    if (!invocation.repository.entry.isEmpty())
+    if (!invocation.repository.entry.isEmpty() && !invocation.local.isOn)
         co_return co_await runOnCheckout(invocation, *tuning, stop);
     const Result<ContextConfig> config = contextFor(invocation);
     if (!config)
@@ -89,7 +90,7 @@ Task<Result<Exit>> runCommand(Invocation invocation, StopToken stop)
 
     Result<Exit> result = (co_await cluster.identify(stop)).transform([] { return Exit::Success; });
     if (result)
-        result = co_await commandFor(invocation.command)(*session, invocation, stop);
+        result = co_await commandFor(invocation)(*session, invocation, stop);
     else
         result.error().message.prepend(u"Context \"%1\": "_s.arg(config->name));
     if (invocation.command == Command::Run && stop.stop_requested())

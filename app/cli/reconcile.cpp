@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 
+#include "app/cli/plantext.h"
 #include "app/cli/selection.h"
 #include "core/base/text.h"
 
@@ -13,7 +14,7 @@ Result<QList<ManualRun>> requestsFor(const Reconciler &reconciler, const QList<D
                                      const Invocation &invocation)
 {
     QList<ManualRun> requests;
-    QStringList doomed;
+    QList<ObjectId> doomed;
     for (const Decision &row : rows) {
         const Result<Plan> plan = reconciler.planFor(row.id, invocation.action);
         if (!plan && invocation.all && row.state == State::Suspended) {
@@ -29,17 +30,14 @@ Result<QList<ManualRun>> requestsFor(const Reconciler &reconciler, const QList<D
         ManualRun request{row.id, invocation.action, std::nullopt, WriteOrigin::Trigger::Command};
         request.onProgress = [path = row.id.path()](const QString &text) { tell(path + u": "_s + oneLine(text)); };
         for (const ObjectId &id : plan.value_or(Plan()).deletions()) {
-            doomed.append(id.text());
+            doomed.append(id);
             request.approved = *plan;
         }
         for (const QString &remark : request.approved.value_or(Plan()).remarks)
             request.onProgress(remark);
         requests.append(request);
     }
-    if (!doomed.isEmpty() && !invocation.yes && !confirm(u"Delete %1?"_s.arg(doomed.join(u", "))))
-        return failure(Error::Kind::Refused, u"This would delete %1."_s.arg(listed(doomed)),
-                       u"Confirm it with --yes."_s);
-    return requests;
+    return confirmDeletions(doomed, invocation).transform([&requests] { return requests; });
 }
 
 /// How one run ended, as a row. A plan that was applied in full leaves the row as it was last decided.
@@ -52,14 +50,6 @@ Node outcomeOf(const Reconciler &reconciler, const ObjectId &id, const RunReport
         return {id, State::Failed, report.result.error().message};
     const bool wasAction = !reconciler.info().reconcileAction.isEmpty();
     return {id, wasAction ? State::Ready : row.state, *report.result};
-}
-
-void printOutcome(const Node &outcome, const RunReport &report, qsizetype writes)
-{
-    const QString written = writes == 0 ? u"nothing written"_s : counted(writes, u"write"_s);
-    print(u"%1 (%2, %3): %4"_s.arg(outcome.id.path(), stateName(outcome.state), written, oneLine(outcome.message)));
-    for (const QString &warning : report.warnings())
-        print(u"  warning: "_s + warning);
 }
 
 } // namespace
@@ -89,14 +79,9 @@ Task<Result<Exit>> reconcileCommand(Session &session, Invocation invocation, Sto
             report.result =
                 failure(Error::Kind::Failed, u"Timed out after %1."_s.arg(shortDuration(invocation.timeout)));
         const Node outcome = outcomeOf(reconciler, requests->at(i).id, report);
-        const qsizetype writes =
-            std::ranges::count_if(report.outcomes, [](const StepOutcome &step) { return step.reply.has_value(); });
-
-        QJsonObject json = rowJson(outcome);
-        json[u"writes"] = writes;
-        list.append(json);
+        list.append(outcomeJson(outcome, report));
         if (invocation.output == OutputFormat::Text)
-            printOutcome(outcome, report, writes);
+            printOutcome(outcome, report);
         if (!report.result && report.result.error().kind != Error::Kind::Failed)
             exit = failure(report.result.error());
         else if (exit && isFailing(outcome.state))

@@ -12,7 +12,7 @@ namespace {
 /// The controller whose rows are of that kind. Any other kind can only be a node of the Kustomization graph.
 Reconciler &reconcilerFor(const Session &session, const QString &kind)
 {
-    for (Reconciler *reconciler : session.reconcilers()) {
+    for (Reconciler *reconciler : session.mainReconcilers()) {
         if (reconciler->info().noun.compare(kind, Qt::CaseInsensitive) == 0)
             return *reconciler;
     }

@@ -61,6 +61,7 @@ void Repository::close()
     m_entries.clear();
     m_isOpening = false;
     m_outcome = {};
+    emit saved();
     emit changed();
 }
 
@@ -118,6 +119,8 @@ void Repository::start(const Target &target)
     m_checkout->setBase(m_base);
     connect(m_checkout.get(), &LiveCheckout::changed, this, &Repository::changed);
     connect(m_checkout.get(), &LiveCheckout::changed, this, &Repository::remember);
+    connect(m_checkout.get(), &LiveCheckout::fileSaved, this, &Repository::saved);
+    emit saved();
     emit changed();
 }
 

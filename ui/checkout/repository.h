@@ -42,6 +42,8 @@ public:
 
 signals:
     void changed();
+    /// Its files may be others than they were: one was saved, or another entry was chosen.
+    void saved();
     /// Something that the user asked for could not be done.
     void failed(const Pilothouse::Error &error);
 

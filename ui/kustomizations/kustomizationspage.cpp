@@ -1,16 +1,24 @@
 #include "ui/kustomizations/kustomizationspage.h"
 
+#include "ui/kustomizations/applypanel.h"
 #include "ui/kustomizations/graphpane.h"
+#include "ui/page/detailpanel.h"
 
+#include <QBoxLayout>
 #include <QLineEdit>
+#include <QPushButton>
 
 namespace Pilothouse {
 
-KustomizationsPage::KustomizationsPage(Session &session, Reconciler &reconciler)
+KustomizationsPage::KustomizationsPage(Session &session, Reconciler &reconciler, Workspace &workspace)
     : ControllerPage(session, reconciler)
+    , m_session(session)
+    , m_workspace(workspace)
+    , m_applier(*session.reconciler(Flux::ApplyController::describe().name))
     , m_graph(new GraphPane)
 {
     addView(m_graph, tr("Graph"));
+    addAutomaticSwitch(m_applier);
     connect(this, &ControllerPage::graphChanged, m_graph, [this](const Graph &graph) { m_graph->setGraph(graph); });
     connect(this, &ControllerPage::filterChanged, m_graph, &GraphPane::setFilter);
     connect(this, &ControllerPage::selected, m_graph, &GraphPane::setSelected);
@@ -19,6 +27,41 @@ KustomizationsPage::KustomizationsPage(Session &session, Reconciler &reconciler)
         if (!isTableInView())
             m_graph->pickNextMatch();
     });
+}
+
+void KustomizationsPage::offerToApplyFrom(Repository &repository)
+{
+    auto *apply = new ApplyPanel(m_session, m_workspace, repository);
+    auto *offers = new QWidget;
+    auto *layout = new QHBoxLayout(offers);
+    layout->setContentsMargins(16, 0, 16, 14);
+    layout->setSpacing(6);
+    for (const bool withDependencies : {false, true}) {
+        auto *button = new QPushButton(withDependencies ? tr("Apply with dependencies…") : tr("Apply from here…"));
+        button->setObjectName(withDependencies ? u"applyChain"_s : u"applyAlone"_s);
+        button->setToolTip(tr("Shows first what would change. Flux is not asked."));
+        layout->addWidget(button);
+        connect(button, &QPushButton::clicked, this, [this, apply, withDependencies] {
+            replacePanel(apply);
+            apply->present(panel()->shown(), withDependencies);
+        });
+    }
+    panel()->addUnderActions(offers);
+    apply->setParent(this);
+    apply->hide();
+
+    connect(apply, &ApplyPanel::dismissed, this, [this] { replacePanel(panel()); });
+    connect(this, &ControllerPage::selected, this, [offers, apply](const ObjectId &id) {
+        offers->setVisible(id.type == Flux::kustomizationKind);
+        if (!apply->isHidden() && !apply->isApplying())
+            apply->dismiss();
+    });
+}
+
+void KustomizationsPage::activate()
+{
+    ControllerPage::activate();
+    m_applier.start();
 }
 
 bool KustomizationsPage::isSettled() const

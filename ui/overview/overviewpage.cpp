@@ -38,7 +38,7 @@ OverviewPage::OverviewPage(Session &session)
     m_throttle->setSingleShot(true);
     m_throttle->setInterval(100ms);
     connect(m_throttle, &QTimer::timeout, this, &OverviewPage::refresh);
-    for (const Reconciler *reconciler : session.reconcilers()) {
+    for (const Reconciler *reconciler : session.mainReconcilers()) {
         connect(reconciler, &Reconciler::statusChanged, this, [this] {
             if (isVisible() && !m_throttle->isActive())
                 m_throttle->start();
@@ -51,7 +51,7 @@ OverviewPage::OverviewPage(Session &session)
 
 void OverviewPage::activate()
 {
-    for (Reconciler *reconciler : m_session.reconcilers())
+    for (Reconciler *reconciler : m_session.mainReconcilers())
         reconciler->start();
     refresh();
 }
@@ -59,7 +59,7 @@ void OverviewPage::activate()
 bool OverviewPage::isSettled() const
 {
     const auto hasSettled = [](const Reconciler *reconciler) { return reconciler->isSettled(); };
-    return std::ranges::all_of(m_session.reconcilers(), hasSettled) && !m_throttle->isActive();
+    return std::ranges::all_of(m_session.mainReconcilers(), hasSettled) && !m_throttle->isActive();
 }
 
 void OverviewPage::setNamespace(const QString &name)
@@ -71,7 +71,7 @@ void OverviewPage::setNamespace(const QString &name)
 void OverviewPage::refresh()
 {
     QList<Decision> causes;
-    for (const Reconciler *reconciler : m_session.reconcilers())
+    for (const Reconciler *reconciler : m_session.mainReconcilers())
         causes += firstCausesOf(*reconciler);
     const QList<ObjectId> shown = m_table->rows().ids();
     QSet<ObjectId> gone(shown.cbegin(), shown.cend());
@@ -107,11 +107,11 @@ void OverviewPage::showGaps(bool hasCauses)
                                    [this](const Node &row) { return RowFilter{m_namespace}.isInNamespace(row); });
     };
     Notice notice{State::Ready, tr("Nothing is failing")};
-    if (std::ranges::none_of(m_session.reconcilers(), hasRows))
+    if (std::ranges::none_of(m_session.mainReconcilers(), hasRows))
         notice = {State::Skipped,
                   m_namespace.isEmpty() ? tr("Nothing to check") : tr("Nothing to check in %1").arg(m_namespace)};
     QStringList gaps;
-    for (const Reconciler *reconciler : m_session.reconcilers()) {
+    for (const Reconciler *reconciler : m_session.mainReconcilers()) {
         const FeedStatus status = reconciler->controller().status();
         const ControllerInfo &info = reconciler->info();
         if (status.state == FeedStatus::State::NotInstalled) {
@@ -133,7 +133,7 @@ void OverviewPage::showGaps(bool hasCauses)
 void OverviewPage::open(const QModelIndex &index)
 {
     const ObjectId id = m_table->idAt(index);
-    for (const Reconciler *reconciler : m_session.reconcilers()) {
+    for (const Reconciler *reconciler : m_session.mainReconcilers()) {
         if (reconciler->rows().contains(id))
             emit openRequested(reconciler->info().name, id);
     }

@@ -23,13 +23,14 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
     , m_automaticFault(new Banner(u"automaticFault"_s))
     , m_content(new QStackedWidget)
     , m_notice(new NoticeScreen)
+    , m_sides(new QSplitter)
     , m_column(new QSplitter(Qt::Vertical))
     , m_views(new QStackedWidget)
     , m_table(new RowTable(reconciler.info().columns, session.clock(), reconciler.info().title))
     , m_panel(new DetailPanel(session, reconciler))
     , m_graphThrottle(new QTimer(this))
 {
-    AutomaticMode &mode = session.automaticMode(reconciler);
+    const AutomaticMode &mode = session.automaticMode(reconciler);
     addStateFilter(u"failing"_s, tr("Failing"), &RowFilter::failing);
     if (mode.isAvailable())
         addStateFilter(u"drifted"_s, tr("Drifted"), &RowFilter::drifted);
@@ -42,8 +43,7 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
         toggle->setToolTip(tr("Otherwise only the selected row is checked, and the rest show what the cluster says."));
     }
     if (mode.isAvailable()) {
-        m_automatic = new AutomaticSwitch(session, reconciler);
-        header()->addWidget(m_automatic);
+        addAutomaticSwitch(reconciler);
         m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     }
 
@@ -51,15 +51,14 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
     m_column->addWidget(m_views);
     m_column->setChildrenCollapsible(false);
     m_column->setHandleWidth(1);
-    auto *splitter = new QSplitter;
-    splitter->addWidget(m_column);
-    splitter->addWidget(m_panel);
-    splitter->setChildrenCollapsible(false);
-    splitter->setHandleWidth(1);
-    splitter->setStretchFactor(0, 1);
-    splitter->setSizes({600, 356});
+    m_sides->addWidget(m_column);
+    m_sides->addWidget(m_panel);
+    m_sides->setChildrenCollapsible(false);
+    m_sides->setHandleWidth(1);
+    m_sides->setStretchFactor(0, 1);
+    m_sides->setSizes({600, 356});
     m_content->addWidget(m_notice);
-    m_content->addWidget(splitter);
+    m_content->addWidget(m_sides);
     body()->addWidget(m_caveat);
     body()->addWidget(m_automaticFault);
     body()->addWidget(m_content, 1);
@@ -79,8 +78,6 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
     connect(this, &Page::filterLeft, this, [this] { m_views->currentWidget()->setFocus(); });
     connect(m_notice, &NoticeScreen::actionClicked, &session.cluster(), &Cluster::retry);
     connect(m_caveat, &Banner::actionClicked, &session.cluster(), &Cluster::retry);
-    connect(&mode, &AutomaticMode::changed, this,
-            [this, &mode] { m_automaticFault->present(mode.outcome() ? QString() : mode.outcome().error().text()); });
 
     auto *staleAge = new QTimer(this);
     connect(staleAge, &QTimer::timeout, this, &ControllerPage::showStatus);
@@ -196,6 +193,24 @@ void ControllerPage::addUnderTable(QWidget *widget)
 {
     m_column->addWidget(widget);
     m_column->setSizes({580, 420});
+}
+
+void ControllerPage::addAutomaticSwitch(Reconciler &reconciler)
+{
+    m_automatic = new AutomaticSwitch(m_session, reconciler);
+    header()->addWidget(m_automatic);
+    const AutomaticMode &mode = m_session.automaticMode(reconciler);
+    connect(&mode, &AutomaticMode::changed, this,
+            [this, &mode] { m_automaticFault->present(mode.outcome() ? QString() : mode.outcome().error().text()); });
+}
+
+void ControllerPage::replacePanel(QWidget *widget)
+{
+    QWidget *replaced = m_sides->replaceWidget(1, widget);
+    replaced->setParent(this);
+    replaced->hide();
+    widget->show();
+    widget->setFocus();
 }
 
 bool ControllerPage::isTableInView() const

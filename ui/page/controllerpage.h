@@ -46,6 +46,10 @@ protected:
     /// Adds a strip under the header, with \a content and a button for the controller's settings.
     QHBoxLayout *addStrip(QWidget *content, Workspace &workspace);
     void addUnderTable(QWidget *widget);
+    /// For the automatic mode of \a reconciler. A page has one at most.
+    void addAutomaticSwitch(Reconciler &reconciler);
+    /// Shows \a widget where the panel is; or the panel again.
+    void replacePanel(QWidget *widget);
     [[nodiscard]] DetailPanel *panel() const { return m_panel; }
     void selectMany(const QList<ObjectId> &ids);
     [[nodiscard]] virtual bool mayOpenOn(const Decision &row) const;
@@ -72,6 +76,7 @@ private:
     Banner *m_automaticFault;
     QStackedWidget *m_content;
     NoticeScreen *m_notice;
+    QSplitter *m_sides;
     QSplitter *m_column;
     QStackedWidget *m_views;
     RowTable *m_table;

@@ -72,6 +72,11 @@ void DetailPanel::addAboveTabs(QWidget *widget)
     layout->insertWidget(layout->indexOf(m_tabs), widget);
 }
 
+void DetailPanel::addUnderActions(QWidget *widget)
+{
+    m_tabs->parentWidget()->layout()->addWidget(widget);
+}
+
 void DetailPanel::setGraph(const Graph &graph)
 {
     m_graph = graph;

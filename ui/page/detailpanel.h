@@ -27,6 +27,7 @@ public:
     void presentMany(const QList<ObjectId> &ids);
     [[nodiscard]] bool showsMany() const { return m_showsMany; }
     void addAboveTabs(QWidget *widget);
+    void addUnderActions(QWidget *widget);
 
     /// For what the object holds up, and its first cause.
     void setGraph(const Graph &graph);

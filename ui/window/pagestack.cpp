@@ -4,6 +4,7 @@
 #include "ui/activity/activitypage.h"
 #include "ui/checkout/checkoutpage.h"
 #include "ui/checkout/repository.h"
+#include "ui/kustomizations/kustomizationspage.h"
 #include "ui/overview/overviewpage.h"
 #include "ui/page/controllerpage.h"
 #include "ui/window/sidebar.h"
@@ -28,7 +29,7 @@ PageStack::PageStack(Session &session, Workspace &workspace, Repository &reposit
     setFocusProxy(m_sidebar);
 
     addEntry(u"overview"_s, tr("Overview"), [this] { return makeOverview(); });
-    for (Reconciler *reconciler : session.reconcilers()) {
+    for (Reconciler *reconciler : session.mainReconcilers()) {
         addEntry(reconciler->info().name, reconciler->info().title,
                  [this, &workspace, reconciler] { return workspace.makePage(m_session, *reconciler).release(); });
         connect(reconciler, &Reconciler::statusChanged, this, &PageStack::countFailures);
@@ -85,6 +86,8 @@ void PageStack::showRow(int row)
     Entry &entry = m_entries[row];
     if (!entry.page) {
         entry.page = entry.make();
+        if (auto *kustomizations = qobject_cast<KustomizationsPage *>(entry.page))
+            kustomizations->offerToApplyFrom(m_repository);
         entry.page->setNamespace(m_namespace);
         m_pages->addWidget(entry.page);
     }
@@ -112,7 +115,7 @@ Page *PageStack::makeCheckout()
 
 void PageStack::countFailures()
 {
-    for (const Reconciler *reconciler : m_session.reconcilers()) {
+    for (const Reconciler *reconciler : m_session.mainReconcilers()) {
         const RowFilter filter{m_namespace};
         const auto fails = [&filter](const Decision &row) {
             return !row.missing && isFailing(row.state) && filter.isInNamespace(row);
