@@ -101,6 +101,7 @@ spec:
   sourceRef: {kind: GitRepository, name: platform}
   dependsOn: [{name: database}, {name: ingress}]
   postBuild:
+    substitute: {DOMAIN: shop.example.com}
     substituteFrom: [{kind: Secret, name: shop-secrets}]
 ---
 apiVersion: kustomize.toolkit.fluxcd.io/v1

@@ -18,6 +18,15 @@ status:
     observedGeneration: 1
     lastTransitionTime: "2026-01-12T09:30:00Z"
 ---
+apiVersion: v1
+kind: Pod
+metadata: {name: source-controller, namespace: flux-system}
+status:
+  phase: Running
+  podIP: 192.0.2.10
+  podIPs: [{ip: 192.0.2.10}]
+  conditions: [{type: Ready, status: "True"}]
+---
 apiVersion: source.toolkit.fluxcd.io/v1
 kind: HelmRepository
 metadata: {name: charts, namespace: ingress}

@@ -1,6 +1,5 @@
-add_library(flux_stand_in STATIC fluxstandin.cpp fluxstandin.h)
-target_include_directories(flux_stand_in PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(flux_stand_in PUBLIC pilothouse_core)
+add_library(flux_stand_in STATIC fluxstandin.cpp fluxstandin.h sourcestandin.cpp sourcestandin.h)
+target_link_libraries(flux_stand_in PUBLIC http_stand_in)
 
 add_executable(flux-stand-in fluxstandinmain.cpp)
 target_link_libraries(flux-stand-in PRIVATE flux_stand_in)
@@ -19,6 +18,7 @@ add_executable(kms-stand-in kmsstandinmain.cpp)
 target_link_libraries(kms-stand-in PRIVATE kms_stand_in)
 
 add_library(test_support STATIC
+    applyfixture.h
     consulagent.h
     controlplane.cpp controlplane.h
     faultproxy.cpp faultproxy.h

@@ -138,6 +138,11 @@ void ControlPlane::loadSample()
     run(projectFolder + "/scripts/lib/load-sample", {}, {});
 }
 
+void ControlPlane::publish(const QString &repository, const QString &name)
+{
+    run(projectFolder + "/scripts/lib/publish-artifact", {repository, name}, {});
+}
+
 QList<AuditEntry> ControlPlane::audit()
 {
     // A request is logged just after its answer is sent. By the time that a later one has come and gone, it is there.

@@ -54,6 +54,8 @@ public:
     [[nodiscard]] static bool hasRealKubermaticCrds();
     /// Flux's real CRDs and the sandbox's sample platform.
     void loadSample();
+    /// Makes the HEAD of a repository the artifact of a GitRepository in flux-system, for a SourceStandIn to serve.
+    void publish(const QString &repository, const QString &name);
 
     /// The token users' requests since the last forgetAudit().
     [[nodiscard]] QList<AuditEntry> audit();

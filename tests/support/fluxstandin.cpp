@@ -95,8 +95,10 @@ Task<QJsonObject> FluxStandIn::statusFor(Raw object, StopToken stop)
     QJsonObject ready = before.toObject();
     const QString revision = sourceRevisionOf(object);
     const bool wasWaiting = before[u"reason"] == "DependencyNotReady" || before[u"reason"] == "ArtifactFailed";
+    if (status.value("lastAttemptedRevision") == revision)
+        m_attemptedRevisions.insert(object.uid, revision);
     const bool isDue = wasAsked || wasWaiting || before[u"observedGeneration"] != object.generation
-                       || status.value("lastAttemptedRevision") != revision;
+                       || m_attemptedRevisions.value(object.uid) != revision;
     if (object.id.type.kind == "Kustomization" && isDue) {
         Verdict verdict = unmetPrerequisite(object).value_or(Verdict());
         if (verdict.reason.isEmpty()) {
@@ -115,7 +117,8 @@ Task<QJsonObject> FluxStandIn::statusFor(Raw object, StopToken stop)
     if (ready.isEmpty())
         co_return status;
     ready["observedGeneration"] = object.generation;
-    status["conditions"] = QJsonArray{ready};
+    if (ready != before)
+        status["conditions"] = QJsonArray{ready};
     if (ready.value("status") == "True")
         status["observedGeneration"] = object.generation;
     co_return status;

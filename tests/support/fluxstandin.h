@@ -52,6 +52,7 @@ private:
     Pilothouse::Journal m_journal; ///< Never written to.
     Pilothouse::Session m_session;
     QMap<QString, Pilothouse::Store<Raw>> m_stores;
+    QHash<QString, QString> m_attemptedRevisions; ///< By UID. Like Flux, it does not notice a local apply at once.
     bool m_hasConverged = false;
     Pilothouse::Scope m_scope;
 };

@@ -1,6 +1,7 @@
 // Usage: flux-stand-in KUBECONFIG. Prints "ready" once every Kustomization has its status.
 
 #include "tests/support/fluxstandin.h"
+#include "tests/support/sourcestandin.h"
 
 #include <QCoreApplication>
 
@@ -19,6 +20,7 @@ int main(int argc, char **argv)
         std::cerr << config.error().message.toStdString() << '\n';
         return 2;
     }
+    const SourceStandIn artifacts(QFileInfo(QCoreApplication::arguments().value(1)).path());
     const FluxStandIn flux(*config);
     QObject::connect(&flux, &FluxStandIn::converged, &flux, [] { std::cout << "ready\n" << std::flush; });
     return QCoreApplication::exec();

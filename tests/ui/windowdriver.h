@@ -56,7 +56,7 @@ public:
 
     void click(const QString &name) const
     {
-        EVENTUALLY(canClick(name));
+        QVERIFY2(QTest::qWaitFor([&] { return canClick(name); }, patience), qPrintable(name + " cannot be clicked"));
         QTest::mouseClick(find(name), Qt::LeftButton);
     }
 
