@@ -17,6 +17,7 @@ public:
     /// Live only in the namespaces in which all three may be listed.
     [[nodiscard]] FeedStatus status() const;
     [[nodiscard]] bool hasOpenShiftMark() const { return !m_marked.isEmpty(); }
+    [[nodiscard]] ObjectId firstMarked() const { return hasOpenShiftMark() ? std::ranges::min(m_marked) : ObjectId(); }
     [[nodiscard]] QList<ObjectId> rows() const;
 
     /// As the stores have them.

@@ -67,6 +67,11 @@ Result<> DockercfgController::mayReconcile() const
 {
     switch (counterpart()) {
     case Presence::Alive:
+        if (m_openShift->presence() != Presence::Alive) {
+            return failure(Error::Kind::Refused, u"%1 has an annotation of OpenShift's own controllers. "
+                                                 "Pilothouse only observes, so that the two never fight."_s.arg(
+                                                     m_accounts->firstMarked().text()));
+        }
         return failure(Error::Kind::Refused, u"This is OpenShift, whose own controllers look after pull Secrets. "
                                              "Pilothouse only observes, so that the two never fight."_s);
     case Presence::Unknown:

@@ -31,6 +31,7 @@ void Inventory::sortPull(const Holdings &holdings, const PullPtr &pull)
         m_tokens.insert(name, token);
         isDead = !isForThisAccount;
     } else if (holdings.exists(pull->tokenName) || !isObjectName(pull->tokenName)) {
+        m_adopted.insert(name);
         warnings.append(u"%1 names \"%2\" as its token, which is not a token Secret that was made for it. "
                         "That is neither copied nor deleted."_s.arg(name, oneLine(pull->tokenName, 80)));
     } else if (!pull->controllerUid.isEmpty()) {
@@ -40,13 +41,17 @@ void Inventory::sortPull(const Holdings &holdings, const PullPtr &pull)
         isDead = isForThisAccount;
     }
     // A name that we would not have given is someone's own choice, whatever its annotations say.
-    (isDead && name.startsWith(pullPrefix(pull->account.name)) ? deadPulls : keptPulls).append(pull);
+    const bool hasOurName = name.startsWith(pullPrefix(pull->account.name));
+    if (!hasOurName || (!m_tokens.contains(name) && pull->hasOtherUsers))
+        m_adopted.insert(name);
+    (isDead && hasOurName ? deadPulls : keptPulls).append(pull);
 }
 
 void Inventory::chooseCurrent(const Holdings &holdings)
 {
     for (const QString &name : holdings.account->links()) {
-        if (!holdings.exists(name) || deadPulls.contains(holdings.pulls.value(name)))
+        const PullPtr pull = holdings.pulls.value(name);
+        if (!holdings.exists(name) || deadPulls.contains(pull) || (pull && pull->deleting))
             brokenLinks.append(name);
         else if (current.isEmpty() || (!m_tokens.contains(current) && m_tokens.contains(name)))
             current = name;

@@ -15,6 +15,9 @@ struct Inventory
     /// Whether its token has gone, and the garbage collector is about to remove it.
     [[nodiscard]] bool awaitsCollection(const PullSecret &pull) const { return m_collected.contains(pull.id.name); }
 
+    /// Whether its name, its annotations or its logins show that someone has made it their own.
+    [[nodiscard]] bool isSomeonesOwn(const PullSecret &pull) const { return m_adopted.contains(pull.id.name); }
+
     QList<PullPtr> keptPulls;
     QList<PullPtr> deadPulls; ///< Their token or their account has gone.
     QList<TokenPtr> keptTokens;
@@ -34,6 +37,7 @@ private:
     Claim m_account;
     QHash<QString, TokenPtr> m_tokens;
     QSet<QString> m_collected;
+    QSet<QString> m_adopted;
 };
 
 } // namespace Pilothouse::Dockercfg

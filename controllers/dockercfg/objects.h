@@ -86,6 +86,7 @@ struct PullSecret : Annotated
     QString tokenName;
     QString controllerUid;
     bool isReadable = false;
+    bool hasOtherUsers = false; ///< It holds a login that is no service account's.
     QStringList urls;
     QSet<QByteArray> digests;
     std::optional<Lifetime> lifetime;

@@ -127,7 +127,7 @@ QList<Step> repairs(const Holdings &holdings, const Inventory &inventory, const 
             steps.append(deletionOf(*token, u"No pull Secret uses this token any more. Deleting it revokes it."_s));
     }
     for (const PullPtr &pull : inventory.keptPulls) {
-        if (pull->deleting || inventory.awaitsCollection(*pull))
+        if (pull->deleting || inventory.awaitsCollection(*pull) || inventory.isSomeonesOwn(*pull))
             continue;
         if (const std::optional<Step> step = mend(holdings, *pull, inventory.tokenOf(*pull), urls))
             steps.append(*step);

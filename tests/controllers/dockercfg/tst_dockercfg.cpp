@@ -389,6 +389,28 @@ private slots:
         QCOMPARE(writes(), QStringList{"update serviceaccounts/app"});
     }
 
+    void aCopyOrAForgeryKeepsItsLogins()
+    {
+        addPair();
+        const QString own = R"({"private.example": {"username": "me", "password": "theirs"}})";
+        m_world->add("Secret", "unrelated");
+        addPull(own, "openshift.io/token-secret.name: app-token-old, " + claim(), {}, "my-copy");
+        addPull(own, "openshift.io/token-secret.name: unrelated, " + claim(), {}, "app-dockercfg-forged");
+        addPull(own, "openshift.io/token-secret.name: app-token-far, " + claim("far"), {}, "app-dockercfg-far");
+        automate();
+        QCOMPARE(writes(), QStringList());
+    }
+
+    void aPullSecretThatAFinalizerHoldsIsReplaced()
+    {
+        addPair();
+        m_plane.patch("-n " + m_world->home + " secret/" + pullName, "metadata: {finalizers: [example.com/hold]}");
+        m_world->kubectl("delete --wait=false secret/" + pullName);
+        automate();
+        awaitToken();
+        QVERIFY(account()["imagePullSecrets"].isUndefined());
+    }
+
     void aUsersOwnRegistrySecretIsNeverTouched()
     {
         addPair();

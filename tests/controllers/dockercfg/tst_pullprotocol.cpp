@@ -161,7 +161,7 @@ private slots:
         Program console(m_home, "run dockercfg -n " + m_world->home + registry);
         EVENTUALLY(console.printed().count("create Secret/" + m_world->home) >= 20);
         meddling.stop();
-        EVENTUALLY_EQUAL(m_world->unsoundAccounts(), QStringList());
+        EVENTUALLY(m_world->unsoundAccounts().isEmpty());
         console.terminate();
         VERIFY_OUTCOME(console.outcome(), 0, "in charge");
         QVERIFY(std::ranges::count(m_plane.audit(), 409, &AuditEntry::code) >= 10);
