@@ -63,9 +63,7 @@ QString agreementOf(const Gathered &gathered, const Plan &plan)
         return gathered.reach == Reach::Failed ? u"unknown"_s : QString();
     if (!gathered.pod)
         return u"orphan"_s;
-    const auto isWithheld = [&gathered](const Entry &entry) {
-        return entry.body.isEmpty() && !gathered.held.contains(entry.id);
-    };
+    const auto isWithheld = [](const Entry &entry) { return entry.body.isEmpty(); };
     if (gathered.held.isEmpty())
         return gathered.mapping.kind == Mapping::Kind::Mapped ? u"not registered"_s : QString();
     if (!plan.isEmpty())

@@ -43,6 +43,7 @@ struct Entry
     ObjectId id;
     QJsonObject body; ///< As it is sent. Empty if a fault keeps us from knowing; what Consul holds then stays.
     QMap<QString, QString> sources = {}; ///< What decided each field, by its dotted path or that of a parent.
+    QJsonObject check = {}; ///< With no body: the status and output that an instance which stays should have.
 };
 
 /// One thing that Consul does hold.

@@ -21,15 +21,19 @@ Step writeOf(const ObjectId &id, QJsonObject before, QJsonObject after)
     return step;
 }
 
+Step writeOfCheck(const ObjectId &id, const Held &held, const QJsonObject &fields)
+{
+    QJsonObject body = held.body;
+    for (const QString &key : body.contains(u"Check") ? fields.keys() : QStringList())
+        setField(body, {u"Check"_s, key}, fields[key]);
+    return writeOf(id, held.body, body);
+}
+
 /// Traffic should stop at once, but the proxy needs its registration and its token until the pod has gone.
 Step markTerminating(const ObjectId &id, const Held &held, const Pod &pod)
 {
-    QJsonObject body = held.body;
-    if (body.contains(u"Check")) {
-        setField(body, {u"Check"_s, u"Status"_s}, u"critical"_s);
-        setField(body, {u"Check"_s, u"Output"_s}, u"Pod \"%1\" is terminating"_s.arg(pod.id.path()));
-    }
-    return writeOf(id, held.body, body);
+    const QString output = u"Pod \"%1\" is terminating"_s.arg(pod.id.path());
+    return writeOfCheck(id, held, {{u"Status"_s, u"critical"_s}, {u"Output"_s, output}});
 }
 
 std::optional<Error> clashIn(const Gathered &gathered)
@@ -102,6 +106,8 @@ Work workFor(const Gathered &gathered)
     for (const Entry &entry : gathered.mapping.entries) {
         if (!entry.body.isEmpty())
             steps.append(writeOf(entry.id, gathered.held.value(entry.id).body, entry.body));
+        else if (gathered.held.contains(entry.id))
+            steps.append(writeOfCheck(entry.id, gathered.held.value(entry.id), entry.check));
     }
     steps += surplusOf(gathered, work);
     steps.removeIf([](const Step &step) { return step.verb == Verb::Update && step.before == step.after; });

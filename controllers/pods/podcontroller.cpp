@@ -13,6 +13,18 @@ ObjectId podOf(const ObjectId &row)
     return {podKind, row.namespaceName, row.name.section(nodeMark, 0, 0)};
 }
 
+/// Two clusters may share an auth method and a pod's name. A token is ours if a pod or an instance of ours has its UID.
+void dropStrangersTokens(Gathered &gathered, const QString &departedUid)
+{
+    QSet<QString> ours{QString(), departedUid, gathered.pod ? gathered.pod->uid : QString()};
+    for (const auto &[id, held] : gathered.held.asKeyValueRange()) {
+        if (id.type == instanceKind)
+            ours.insert(held.podUid);
+    }
+    gathered.held.removeIf(
+        [&ours](auto entry) { return entry.key().type == tokenKind && !ours.contains(entry->podUid); });
+}
+
 } // namespace
 
 ControllerInfo PodController::describe()
@@ -59,7 +71,9 @@ FeedStatus PodController::status() const
 {
     if (!m_pods)
         return {};
-    const FeedStatus status = m_pods->status();
+    FeedStatus status = m_pods->status();
+    if (m_catalog && !m_catalog->tokenOutcome())
+        status.unreadKinds.append(tokenKind.kind);
     const bool isWaiting = m_counterpart->isLoading() || (m_catalog && m_catalog->isLoading());
     return status.isLive() && isWaiting ? FeedStatus() : status;
 }
@@ -217,11 +231,15 @@ void PodController::gatherHeld(Gathered &gathered) const
             hasInstance = hasInstance || entry.type == instanceKind;
         }
     }
+    if (m_catalog->server().value_or(Server()).api == Api::V1 && (gathered.pod || hasInstance))
+        dropStrangersTokens(gathered, m_provenance->lastUidOf(gathered.id));
     gathered.isFromThisCluster =
         gathered.id == gathered.heldFor && (hasInstance || m_provenance->sawLeave(gathered.id, gathered.held));
     for (const Entry &entry : std::as_const(gathered.mapping.entries)) {
-        if (all.contains(entry.id))
-            gathered.held.insert(entry.id, all.value(entry.id));
+        if (const auto held = all.constFind(entry.id); held != all.cend()) {
+            const ObjectId owner = held->pod.name.isEmpty() ? held->pod : rowOf(entry.id, *held);
+            gathered.held.insert(entry.id, {held->body, owner, held->podUid});
+        }
     }
 
     if (!std::ranges::contains(gathered.mapping.entries, workloadKind,

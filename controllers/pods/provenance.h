@@ -15,6 +15,7 @@ public:
     [[nodiscard]] bool isOurNode(const QString &catalogNode, const QString &address) const;
     /// A V1 instance is ours by its node, or by its pod's UID.
     [[nodiscard]] bool isOurInstance(const ObjectId &id, const Held &held) const;
+    [[nodiscard]] QString lastUidOf(const ObjectId &departed) const { return m_departures.value(departed).uid; }
     /// V2 resources and tokens name no node, so they are ours only if we saw their pod go, from their address.
     [[nodiscard]] bool sawLeave(const ObjectId &pod, const QMap<ObjectId, Held> &held) const;
 

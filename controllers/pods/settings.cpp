@@ -14,7 +14,7 @@ QString Settings::objectionTo(const QString &namespaceName) const
 {
     if (namespaceName == u"kube-system" || namespaceName == u"kube-public" || namespaceName == u"local-path-storage")
         return u"Pods in %1 are never in the mesh."_s.arg(namespaceName);
-    if (deniedNamespaces.contains(namespaceName))
+    if (deniedNamespaces.contains(u"*") || deniedNamespaces.contains(namespaceName))
         return u"The namespace %1 is on the deny list."_s.arg(namespaceName);
     if (!allowedNamespaces.contains(u"*") && !allowedNamespaces.contains(namespaceName))
         return u"The namespace %1 is not on the allow list."_s.arg(namespaceName);

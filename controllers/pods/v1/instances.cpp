@@ -76,7 +76,9 @@ public:
     [[nodiscard]] QList<Entry> entriesOf(const Instance &instance) const
     {
         const QString serviceId = m_pod.id.name + u'-' + instance.name.value;
-        QList<Entry> entries{{idOf(serviceId), {}}, {idOf(serviceId + proxySuffix), {}}};
+        const QJsonObject check{{u"Status"_s, instance.isReady ? u"passing"_s : u"critical"_s},
+                                {u"Output"_s, healthOutput(m_pod, instance.isReady)}};
+        QList<Entry> entries{{idOf(serviceId), {}, {}, check}, {idOf(serviceId + proxySuffix), {}, {}, check}};
         if (instance.isFaulty)
             return entries;
 

@@ -109,7 +109,7 @@ private slots:
         EVENTUALLY_EQUAL(m_consul->instances(), pairOf("n1-virtual/foo-web"));
         QCOMPARE(m_consul->call("GET", "health/node/n1-virtual").toArray().size(), 2);
         m_world->remove("foo");
-        EVENTUALLY_EQUAL(m_consul->nodes(), QStringList());
+        EVENTUALLY(m_consul->nodes().isEmpty());
     }
 
     void aNodeWithSomeoneElsesServiceStays()
@@ -156,6 +156,33 @@ private slots:
         QCOMPARE(m_console->agreement(), "incomplete");
         VERIFY_CONTAINS(m_console->row().message, "is \"db=1\"; expected SERVICE:LOCAL-PORT");
         VERIFY_CONTAINS(m_console->row().message, "service-meta-a.b is \"c\"; expected a key with no dot");
+    }
+
+    void aProxyThatABadAnnotationLeavesInPlaceStillFollowsReadiness()
+    {
+        m_world->addMember({});
+        automate();
+        m_world->kubectl("annotate pod/foo @connect-service-upstreams=db=1");
+        EVENTUALLY_EQUAL(m_console->agreement(), "incomplete");
+        m_world->setStatus("foo", "conditions: [{type: Ready, status: 'False'}]");
+        EVENTUALLY_EQUAL(m_consul->instances(), pairOf("n1-virtual/foo-web", "critical"));
+    }
+
+    void aNamesakeInAnotherClusterKeepsItsInstanceAndItsToken()
+    {
+        m_consul->trustCluster();
+        m_settings.authMethod = "k8s";
+        m_world->addMember({});
+        m_consul->addOrphan("n1-virtual", "198.51.100.1", m_world->home + "/foo");
+        const QString theirs = m_consul->logIn(m_world->home + "/foo", "gone");
+        automate();
+        VERIFY_CONTAINS(m_console->row().message, "belongs to the pod " + m_world->home + "/foo@n1-virtual");
+        QCOMPARE(m_consul->service("n1-virtual", "foo-web")["Meta"]["pod-uid"], "gone");
+
+        m_consul->call("PUT", "catalog/deregister", "{Node: n1-virtual}");
+        EVENTUALLY_EQUAL(m_consul->instances(), pairOf("n1-virtual/foo-web"));
+        m_console->readConsul();
+        QVERIFY(m_consul->hasToken(theirs));
     }
 
     void aTerminatingPodIsCriticalAndKeepsItsTokenUntilItHasGone()
