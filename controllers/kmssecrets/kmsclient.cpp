@@ -36,19 +36,25 @@ Error errorFor(int status, bool isLogin)
             u"KMS answered %1: %2."_s.arg(status).arg(meaning)};
 }
 
+std::shared_ptr<QNetworkAccessManager> makeManager()
+{
+    std::unique_ptr<QNetworkAccessManager, QScopedPointerDeleteLater> manager(new QNetworkAccessManager);
+    manager->setProxy(QNetworkProxy::NoProxy);
+    return manager;
+}
+
 } // namespace
 
 KmsClient::KmsClient(Endpoint endpoint, Clock &clock)
     : m_endpoint(std::move(endpoint))
     , m_clock(clock)
     , m_tls(QSslConfiguration::defaultConfiguration())
-    , m_manager(std::unique_ptr<QNetworkAccessManager, QScopedPointerDeleteLater>(new QNetworkAccessManager))
+    , m_manager(makeManager())
 {
     m_tls.setProtocol(QSsl::TlsV1_2OrLater);
     if (!m_endpoint.authority.isEmpty())
         m_tls.setCaCertificates(QSslConfiguration::systemCaCertificates()
                                 + QSslCertificate::fromData(m_endpoint.authority));
-    m_manager->setProxy(QNetworkProxy::NoProxy);
 }
 
 Task<Result<Token>> KmsClient::logIn(ClientCredentials credentials, std::optional<Token> cached, StopToken stop)
@@ -143,6 +149,8 @@ Task<Result<Response>> KmsClient::exchange(QString target, QByteArray body, QByt
     Result<Response> response = co_await exchange->head(stop);
     // The server may have closed an idle connection just as we used it. A second login does no harm.
     if (!response && method == "POST" && exchange->wasCutOff()) {
+        // Qt may yet report the end of the old connection, and would pin that on whatever uses its channel next.
+        m_manager = makeManager();
         exchange = std::make_unique<Exchange>(m_manager, request, method, body);
         response = co_await exchange->head(stop);
     }

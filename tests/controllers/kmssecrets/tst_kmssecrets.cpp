@@ -419,8 +419,8 @@ private slots:
             return kms().received.size() == 1 ? std::optional<QByteArray>("HTTP/1.") : std::nullopt;
         };
         reconcile();
+        QVERIFY2(conditions() == allWell, qPrintable(row().message));
         QCOMPARE(kms().takeRequests(), QStringList({login, login, getUser, getPass}));
-        QCOMPARE(conditions(), allWell);
     }
 
     void aTokenLastsUntilAMinuteBeforeItsEndOrUntilTheCredentialsChange()
