@@ -29,6 +29,13 @@ QJsonValue withoutInlineCredentials(const QString &key, const QJsonValue &value)
     return object;
 }
 
+/// As it stands between quotes, in JSON and in Go.
+QString asQuoted(const QString &text)
+{
+    const QByteArray list = QJsonDocument(QJsonArray{text}).toJson(QJsonDocument::Compact);
+    return QString::fromUtf8(list.sliced(2, list.size() - 4));
+}
+
 } // namespace
 
 QString withoutUrlCredentials(QString text)
@@ -84,7 +91,10 @@ QString scrubbed(QString text, const QJsonValue &secrets)
         text = scrubbed(text, member);
     const QString secret = secrets.toString();
     const auto decoded = QByteArray::fromBase64Encoding(secret.toLatin1(), QByteArray::AbortOnBase64DecodingErrors);
-    for (const QString &form : {secret, QString::fromUtf8(*decoded)}) {
+    QStringList forms{secret, QString::fromUtf8(*decoded)};
+    forms += {asQuoted(forms[0]), asQuoted(forms[1])};
+    forms.removeDuplicates();
+    for (const QString &form : std::as_const(forms)) {
         if (form.size() >= shortestUnmistakable)
             text.replace(form, maskText);
         else if (!form.isEmpty())

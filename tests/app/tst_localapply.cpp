@@ -171,6 +171,49 @@ private slots:
         QCOMPARE(m_plane.writes(), QStringList());
     }
 
+    void anObjectThatMovesToALaterMemberIsNotDeletedOnTheWay()
+    {
+        const QString chain = "flux-system/app --with-dependencies --yes";
+        m_it->define("first", configMap("one") + configMap("moves"));
+        m_it->define("app", configMap("two"), "dependsOn: [{name: first}]");
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile", chain), 0, "(ready");
+        m_it->fill("first", configMap("one"));
+        m_it->fill("app", configMap("two") + configMap("moves"));
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile", chain), 0, "(ready");
+        QCOMPARE(m_plane.writes().filter("configmaps"), {"patch configmaps/moves"});
+        QCOMPARE(m_it->inventory(), QStringList({"moves", "two"}));
+    }
+
+    void aClassOrABindingThatIsStillToComeIsWaitedFor()
+    {
+        const QString rights = R"(---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: a__b}, rules: [{apiGroups: [''], resources: [configmaps], verbs: ['*']}]}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: b}, roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: a__b},
+ subjects: [{kind: ServiceAccount, name: newcomer, namespace: flux-system}]}
+---
+{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: urgent}, value: 5}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {priorityClassName: urgent, containers: [{name: c, image: i}]}}
+)";
+        EVENTUALLY(!m_it->live("sa/default").isEmpty());
+        m_it->define("first", rights);
+        m_it->define("app", configMap("a"), "dependsOn: [{name: first}]\nserviceAccountName: newcomer");
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile", "--all"), 0, "flux-system/app (ready");
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile", "--all"), 0, "flux-system/first (ready, nothing written)");
+    }
+
+    void anObjectThatMovesToANewVersionIsNoCreation()
+    {
+        m_it->define("app", definitionOf("Valve") + custom("Valve"));
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "(ready");
+        const QString second =
+            "versions: [{name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}, ";
+        m_it->fill("app",
+                   definitionOf("Valve").replace("versions: [", second) + custom("Valve", {}).replace("/v1", "/v2"));
+        VERIFY_OUTCOME(m_it->fromCheckout("plan"), 0, "(drifted): 2 to change");
+    }
+
     void onlyStaleObjectsThatAreStillItsOwnArePruned()
     {
         m_it->define("app", configMap("stays") + configMap("plain") + marked("spared", "prune: Disabled")

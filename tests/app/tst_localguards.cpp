@@ -25,6 +25,8 @@ private slots:
         QTest::addColumn<QString>("objection");
         QTest::newRow("path") << "path: ./production"
                               << "its path is ./app in the checkout, but ./production in the cluster";
+        QTest::newRow("prune") << "prune: false" << "its prune is on in the checkout, but off in the cluster";
+        QTest::newRow("namespace") << "targetNamespace: other" << "its target namespace is";
         QTest::newRow("source") << "sourceRef: {name: platform}" << "its source is";
         QTest::newRow("variable") << "postBuild: {substitute: {REGION: eu}}" << "that the checkout's lacks: REGION";
         QTest::newRow("variables") << "postBuild: {substituteFrom: [{kind: Secret, name: s}]}" << "lacks: Secret s";
@@ -56,6 +58,46 @@ private slots:
         m_it->write("app/new.yaml", configMap("new"));
         VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "1 uncommitted file: app/new.yaml");
         QVERIFY(m_it->status()["lastAppliedRevision"].toString().startsWith("local@sha256:"));
+        QCOMPARE(configMapsInCluster(), QStringList({"a", "new"}));
+    }
+
+    void lineEndingsThatGitConvertedAreNotDeployed()
+    {
+        m_it->define("app", {});
+        m_it->write("app/kustomization.yaml",
+                    "configMapGenerator: [{name: a, files: [run.sh], options: {disableNameSuffixHash: true}}]");
+        m_it->write("app/run.sh", "a\nb\n");
+        m_it->commit();
+        m_it->write("app/run.sh", "a\r\nb\r\n");
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "with nothing uncommitted");
+        QCOMPARE(m_it->live("cm/a").value("data")["run.sh"], "a\nb\n");
+    }
+
+    void aSubmoduleThatIsNotCheckedOutPrunesNothing()
+    {
+        m_it->define("app", configMap("a"));
+        m_it->write("cluster/source.yaml",
+                    ApplyFixture::source("flux-system").replace("1m", "1m, recurseSubmodules: true"));
+        m_it->commit();
+        m_it->git("update-index --add --cacheinfo 160000," + m_it->head() + ",app/vendor");
+        m_it->git("commit --quiet --message Submodule");
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 1, "The submodule app/vendor is not checked out");
+    }
+
+    void aSuspendedOneGetsItsArtifactOnlyByName()
+    {
+        m_it->define("app", configMap("a"), "suspend: true");
+        VERIFY_OUTCOME(m_it->fromArtifact("reconcile"), 2, "It is suspended, and its artifact may undo");
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "app is suspended, and is applied all the same.");
+    }
+
+    void aSecretValueThatIsNotTextIsRefused()
+    {
+        for (const char *value : {"0123", "{marker: a}"}) {
+            m_it->define(
+                "app", u"---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {pin: %1}}"_s.arg(value));
+            VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 1, "stringData.pin is not text");
+        }
     }
 
     void automaticModeAppliesAPinnedCommitAndNeverASavedFile()
@@ -104,7 +146,10 @@ private slots:
     {
         m_it->define("app", configMap("a") + configMap("b") + sopsSecret("sealed", "KEY"),
                      "decryption: {provider: sops}");
-        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "neither applied nor pruned: Secret/");
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 2, "it is encrypted, and not in the cluster");
+        QCOMPARE(m_it->condition("Ready"), "Unknown Progressing");
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile", "flux-system/app --continue-anyway"), 0,
+                       "neither applied nor pruned: Secret/");
         QVERIFY(m_it->live("secret/sealed").isEmpty());
         QCOMPARE(m_it->inventory(), QStringList({"a", "b", "sealed"}));
 
@@ -126,6 +171,9 @@ private slots:
             said += m_it->fromCheckout("reconcile");
             QCOMPARE(m_it->live("cm/a").value("data")["url"], "db:" + value + "@host");
         }
+        m_plane.apply(secret.arg("vars, namespace: flux-system", "marker-\"three"));
+        m_it->fill("app", QString(objects).replace("url:", "address:"));
+        said += m_it->fromCheckout("plan");
         m_it->fill("app", objects + configMap("b, labels: {invalid: '${KEY} !'}"));
         const QString refusal = m_it->fromCheckout("reconcile");
         VERIFY_OUTCOME(refusal, 1, "Invalid value");

@@ -22,10 +22,12 @@ Task<Result<QJsonObject>> lookUp(Access access, ObjectId id, QString version, St
         co_return QJsonObject();
     if (!resource)
         co_return failure(resource.error());
-    if (!version.isEmpty())
-        resource->version = version;
+    const bool isPreferred = version.isEmpty() || std::exchange(resource->version, version) == version;
     const Request request{.path = resource->objectPath(id), .actAs = access.actAs, .retries = 2};
     const Result<QJsonObject> object = co_await access.cluster->client().getJson(request, stop);
+    // A version that is not served yet says nothing of the object.
+    if (const QString preferred; failedWith(object, Error::Kind::NotFound) && !isPreferred)
+        co_return co_await lookUp(access, id, preferred, stop);
     co_return failedWith(object, Error::Kind::NotFound) ? QJsonObject() : object;
 }
 

@@ -23,6 +23,23 @@ bool isCoveredBy(const Preview &fresh, const Preview &approved)
     });
 }
 
+/// What one member would prune, and a later one wants.
+QSet<ObjectId> movedIn(const QList<Chain::Member> &members)
+{
+    QSet<std::pair<QString, ObjectId>> pruned;
+    QSet<ObjectId> moved;
+    for (const Chain::Member &member : members) {
+        const Preview &preview = member.preview;
+        for (const ObjectId &id : preview.written.keys()) {
+            if (pruned.contains({preview.destination, id}))
+                moved.insert(id);
+        }
+        for (const ObjectId &id : preview.plan.deletions())
+            pruned.insert({preview.destination, id});
+    }
+    return moved;
+}
+
 } // namespace
 
 Chain::Chain(Session &session, Choices choices)
@@ -129,10 +146,23 @@ Task<Result<>> Chain::preview(QList<ObjectId> targets, StopToken stop)
     for (const ObjectId &id : std::as_const(targets))
         co_await visit(id, &ordering, &*round, stop);
 
-    round->later = {ordering.order.cbegin(), ordering.order.cend()};
+    Result<> previewed = co_await previewInOrder(ordering, *round, stop);
+    // Flux would delete an object that moves to a later member, and then make it again, without its data.
+    m_choices.handedOver = movedIn(m_members);
+    if (previewed && !m_choices.handedOver.isEmpty()) {
+        round->choices = m_choices;
+        previewed = co_await previewInOrder(ordering, *round, stop);
+    }
+    co_return previewed;
+}
+
+Task<Result<>> Chain::previewInOrder(Ordering ordering, Round round, StopToken stop)
+{
+    m_members.clear();
+    round.later = {ordering.order.cbegin(), ordering.order.cend()};
     for (const ObjectId &id : std::as_const(ordering.order)) {
-        round->later.remove(id);
-        Preview preview = co_await m_controller.planner().preview(id, &*round, stop);
+        round.later.remove(id);
+        Preview preview = co_await m_controller.planner().preview(id, &round, stop);
         if (stop.stop_requested())
             break;
         if (preview.setback && preview.setback->reason.isEmpty()
@@ -151,8 +181,8 @@ Task<Result<>> Chain::preview(QList<ObjectId> targets, StopToken stop)
                 u"%1 will undo this at its next pass, unless %2 is suspended or its source gets these files."_s.arg(
                     who, id.name));
         }
-        (preview.setback ? round->heldBack : round->takenAsReady).insert(id);
-        round->foreseen[preview.destination].insert(preview.written);
+        (preview.setback ? round.heldBack : round.takenAsReady).insert(id);
+        round.foreseen[preview.destination].insert(preview.written);
         m_members.append({preview});
         emit changed();
     }

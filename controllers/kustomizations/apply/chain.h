@@ -57,6 +57,7 @@ private:
         QList<ObjectId> order = {};
     };
 
+    Task<Result<>> previewInOrder(Ordering ordering, Round round, StopToken stop);
     Task<> visit(ObjectId id, Ordering *ordering, Round *round, StopToken stop);
     Task<RunReport> apply(Preview approved, Round *round, WriteOrigin origin, ProgressHandler onProgress,
                           StopToken stop);

@@ -94,7 +94,9 @@ void describeChange(Step &step, const QJsonObject &before, const QJsonObject &af
     step.after = spelledOut(after);
     step.secretFields = secrecy.fields;
     for (const FieldChange &change : changedFields(step.before, step.after)) {
-        if (holdsAny(change.before, secrecy.values) || holdsAny(change.after, secrecy.values))
+        // What a field held before it was removed may be an earlier value of a Secret, which we cannot recognise.
+        const bool mayHaveBeenSecret = change.after.isUndefined() && !secrecy.values.isEmpty();
+        if (mayHaveBeenSecret || holdsAny(change.before, secrecy.values) || holdsAny(change.after, secrecy.values))
             step.secretFields.append(change.path);
         else if (!secrecy.fields.contains(change.path))
             narrow(step, change);

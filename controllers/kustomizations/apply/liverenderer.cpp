@@ -33,6 +33,17 @@ void findSecrets(Rendering &rendering, const Output &real, const Output &decoy)
     }
 }
 
+/// The server would refuse it too, but quoting the value.
+QString firstKeyWithoutText(const Manifest &object)
+{
+    const QJsonObject plain = object.id.type == secretKind ? object.json[u"stringData"].toObject() : QJsonObject();
+    for (auto entry = plain.begin(); entry != plain.end(); ++entry) {
+        if (!entry->isString() && !entry->isNull())
+            return entry.key();
+    }
+    return {};
+}
+
 std::expected<Rendering, Problem> renderingOf(Builder &builder, Job job, const StopToken &stop)
 {
     const Output real = built(builder, job, stop);
@@ -44,6 +55,10 @@ std::expected<Rendering, Problem> renderingOf(Builder &builder, Job job, const S
         if (isPlaceholder(object.id.text()))
             return problem(u"The name of a %1 comes from an encrypted value."_s.arg(object.id.type.kind),
                            object.origin.start);
+        if (const QString key = firstKeyWithoutText(object); !key.isEmpty())
+            return problem(
+                u"%1: stringData.%2 is not text. Put it in quotes, or after a |."_s.arg(object.id.text(), key),
+                object.origin.start);
         rendering.objects.append({Manifest(prepared(object), object.origin), object.hasPlaceholder});
     }
     for (const Problem &warning : real.warnings)
@@ -137,8 +152,13 @@ Task<Attempt<Recipe>> LiveRenderer::defineInCheckout(ObjectId id, Recipe recipe,
         co_return setback({}, u"Its spec holds a value that is encrypted."_s);
     recipe.local = copy->revisions.value(source);
     const Result<QJsonObject> liveSource = co_await lookUp(m_home, source, {}, stop);
-    QStringList mismatches =
-        mismatchesOfSource(copy->catalog.sourceDefinitions.value(source).json, liveSource.value_or(QJsonObject()));
+    const QJsonObject localSource = copy->catalog.sourceDefinitions.value(source).json;
+    const auto recurses = [](const QJsonObject &any) { return any[u"spec"][u"recurseSubmodules"].toBool(); };
+    if (!copy->emptySubmodules.isEmpty() && (recurses(localSource) || recurses(liveSource.value_or(QJsonObject())))) {
+        co_return setback({}, u"The submodule %1 is not checked out, so its objects would be pruned. "
+                              "Run git submodule update --init."_s.arg(copy->emptySubmodules.first()));
+    }
+    QStringList mismatches = mismatchesOfSource(localSource, liveSource.value_or(QJsonObject()));
     if (!recipe.live.isEmpty())
         mismatches += mismatchesOf(*recipe.kustomization, recipe.live);
     if (!mismatches.isEmpty())

@@ -36,6 +36,13 @@ QStringList mismatchesOf(const Kustomization &local, const QJsonObject &live)
     compare(mismatches, u"kubeConfig"_s, local.remoteCluster, stored.remoteCluster);
     compare(mismatches, u"service account"_s, ApplySpec(local.json).serviceAccount, ApplySpec(live).serviceAccount);
 
+    const auto namespaceOf = [](const QJsonObject &any) { return any[u"spec"][u"targetNamespace"].toString(); };
+    compare(mismatches, u"target namespace"_s, namespaceOf(local.json), namespaceOf(live));
+    for (const QString &power : {u"prune"_s, u"force"_s}) {
+        if (local.json[u"spec"][power].toBool() && !live[u"spec"][power].toBool())
+            compare(mismatches, power, u"on"_s, u"off"_s);
+    }
+
     QStringList lacking = variablesOf(stored);
     lacking.removeIf([own = variablesOf(local)](const QString &name) { return own.contains(name); });
     if (!lacking.isEmpty())

@@ -20,10 +20,13 @@ std::unexpected<Setback> refusal(const QString &message, const QString &advice =
 
 Attempt<void> checkRecipe(const Recipe &recipe, Preview &preview, const Round &round)
 {
+    const auto isOverridden = [&names = round.choices.overridden](const ObjectId &id) {
+        return names.contains(id.name) || names.contains(id.path());
+    };
     QStringList objections;
     for (const auto &[id, mismatches] : recipe.mismatches.asKeyValueRange()) {
         const QString text = u"%1: %2."_s.arg(id.path(), mismatches.join(u"; "));
-        if (round.choices.overridden.contains(id.name) || round.choices.overridden.contains(id.path())) {
+        if (isOverridden(id)) {
             preview.plan.remarks.append(u"Overridden for "_s + text);
         } else {
             objections.append(text);
@@ -34,6 +37,14 @@ Attempt<void> checkRecipe(const Recipe &recipe, Preview &preview, const Round &r
         return refusal(u"This checkout may be another cluster's. "_s + objections.join(u' '),
                        u"If you mean it, add --override %1."_s.arg(preview.namesToOverride.join(u" --override ")));
     }
+    // People suspend one to protect a fix from the artifact, or so as to apply a checkout.
+    if (recipe.isSuspended() && !recipe.local && !isOverridden(preview.id)) {
+        preview.namesToOverride.append(preview.id.name);
+        return refusal(u"It is suspended, and its artifact may undo what was done since."_s,
+                       u"If you mean it, add --override %1."_s.arg(preview.id.name));
+    }
+    if (recipe.isSuspended())
+        preview.plan.remarks.append(u"%1 is suspended, and is applied all the same."_s.arg(preview.id.name));
     if (preview.spec.ignoresFields)
         return refusal(u"It has spec.ignore, which Pilothouse does not follow."_s);
     if (const QString fault = faultIn(preview.spec.healthRules); !fault.isEmpty())
@@ -60,6 +71,10 @@ HealthChecks healthChecksOf(const Gathered &gathered, const Rendering &rendering
     for (const Rehearsed &object : gathered.objects) {
         if (gathered.spec.checksEverything && object.kind != Kind::Skipped && object.kind != Kind::Withheld)
             checks.objects.append(object.id);
+        if (object.kind == Kind::Withheld) {
+            checks.objects.append(object.id);
+            checks.withheld.insert(object.id);
+        }
         if (object.id.type.kind == u"Job" && object.wanted[u"spec"][u"ttlSecondsAfterFinished"].isDouble())
             checks.mayVanish.insert(object.id);
     }
@@ -267,8 +282,8 @@ Task<Attempt<void>> Planner::compare(Recipe recipe, Rendering rendering, Gathere
     }
 
     QList<ObjectId> stale = gathered->spec.prunes ? before->keys() : QList<ObjectId>();
-    stale.removeIf([&rehearsal, now = gathered->inventory()](const ObjectId &any) {
-        return now.contains(any) || rehearsal.foreseen.contains(any);
+    stale.removeIf([&, now = gathered->inventory()](const ObjectId &any) {
+        return now.contains(any) || rehearsal.foreseen.contains(any) || round->choices.handedOver.contains(any);
     });
     const Result<Pruning> pruning = co_await planPruning(gathered->access, id, stale, stop);
     if (!pruning)

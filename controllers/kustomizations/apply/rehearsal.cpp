@@ -57,6 +57,9 @@ public:
     void foresee(const ObjectId &id, const QJsonObject &json)
     {
         m_rehearsal.foreseen.insert(id, json);
+        m_isBindingComing = m_isBindingComing || id.type.kind.endsWith(u"RoleBinding");
+        if (stageOf(id.type, {}) == ApplyStage::Classes)
+            m_comingClasses.append(id);
         if (id.type == definitionKind)
             m_comingKinds.insert(typeDefinedBy(json), json[u"spec"][u"scope"] == "Namespaced"_L1);
     }
@@ -110,6 +113,10 @@ private:
         if (object.hasPlaceholder || isLeftAlone(object.json))
             co_return result;
         const Result<QJsonObject> live = co_await lookUp(m_rehearsal.access, object.id, versionOf(object.json), stop);
+        if (!live && awaitsRights(live.error())) {
+            const Step step = applyOf(object, u"To be applied, and not validated: its account's rights come first."_s);
+            co_return Rehearsed{object.id, object.json, Kind::Created, {step}, {}, false};
+        }
         if (!live)
             co_return failure(live.error());
         const Object stored(object.id.type, *live);
@@ -140,12 +147,23 @@ private:
         co_return failure(reply.error());
     }
 
+    [[nodiscard]] bool awaitsRights(const Error &error) const
+    {
+        return error.kind == Error::Kind::Forbidden && !m_rehearsal.access.actAs.isEmpty() && m_isBindingComing;
+    }
+
     [[nodiscard]] QString awaitedBy(const ObjectId &id, const Error &error) const
     {
         if (error.kind == Error::Kind::Cancelled)
             return {};
         if (m_comingKinds.contains(id.type))
             return u"CRD"_s;
+        if (awaitsRights(error))
+            return u"role binding"_s;
+        for (const ObjectId &coming : error.kind == Error::Kind::Forbidden ? m_comingClasses : QList<ObjectId>()) {
+            if (error.message.contains(coming.type.kind) && error.message.contains(coming.name))
+                return coming.type.kind;
+        }
         const bool isNamespaceComing = m_rehearsal.foreseen.contains({namespaceKind, {}, id.namespaceName});
         return error.kind == Error::Kind::NotFound && isNamespaceComing ? u"Namespace"_s : QString();
     }
@@ -216,6 +234,8 @@ private:
 
     Rehearsal m_rehearsal;
     QHash<GroupKind, bool> m_comingKinds; ///< Whether each is namespaced.
+    QList<ObjectId> m_comingClasses;
+    bool m_isBindingComing = false;
 };
 
 } // namespace
@@ -223,16 +243,14 @@ private:
 Task<Result<QList<Rehearsed>>> rehearse(Rehearsal rehearsal, QList<Wanted> objects, StopToken stop)
 {
     std::ranges::sort(objects, isAppliedBefore, &Wanted::id);
-    const auto isDefinition = [](const Wanted &object) {
-        return stageOf(object.id.type, {}) == ApplyStage::Definitions;
-    };
-    const qsizetype definitions = std::ranges::stable_partition(objects, isDefinition).begin() - objects.begin();
-    const QList<QList<Wanted>> groups{objects.first(definitions), objects.sliced(definitions)};
+    QMap<ApplyStage, QList<Wanted>> groups;
+    for (const Wanted &object : std::as_const(objects))
+        groups[stageOf(object.id.type, {})].append(object);
 
     Rehearser rehearser(std::move(rehearsal));
     const auto runOne = [&](const Wanted &object) { return rehearser.run(object, stop); };
     QList<Rehearsed> all;
-    for (const QList<Wanted> &group : groups) {
+    for (const QList<Wanted> &group : std::as_const(groups)) {
         const QList<Result<Rehearsed>> results = co_await forEach<Result<Rehearsed>>(group, runOne);
         for (const Result<Rehearsed> &result : results) {
             if (!result)

@@ -13,6 +13,7 @@ struct Choices
     QStringList overridden = {}; ///< Names of Kustomizations that may differ from the cluster's.
     Accesses::Contexts contexts = {};
     QSet<ObjectId> waived = {}; ///< Whose health checks are passed over if they cannot be evaluated.
+    QSet<ObjectId> handedOver = {}; ///< Not pruned, since a later member of the chain wants them.
     bool waivesAll = false;
     bool allowsRemoteBases = false;
 };

@@ -42,8 +42,9 @@ QString healthMessageFor(const HealthChecks &checks)
 Inventory Gathered::inventory() const
 {
     Inventory all;
+    // As it will read back: "__" in the name of a role comes back as a colon.
     for (const Rehearsed &object : objects)
-        all.insert(object.id, versionOf(object.wanted));
+        all.insert(parseInventoryId(inventoryId(object.id)).value_or(object.id), versionOf(object.wanted));
     return all;
 }
 

@@ -44,6 +44,9 @@ Task<Finding> examine(std::shared_ptr<const HealthChecks> checks, ObjectId id, S
     }
     if (object->isEmpty() && checks->mayVanish.contains(id))
         co_return Finding();
+    if (const Health absent{Health::Kind::Unknown, u"it is encrypted, and not in the cluster. Make it yourself."_s};
+        checks->withheld.contains(id))
+        co_return object->isEmpty() ? Finding{absent} : Finding();
     Health health = healthOf(*object, checks->rules, checks->access.cluster->client().serverTime());
     if (id.type == definitionKind && health.kind == Health::Kind::Current) {
         if (!co_await isServed(checks->access, *object, stop))

@@ -12,6 +12,7 @@ struct HealthChecks
     QList<ObjectId> objects = {};
     QList<HealthRule> rules = {};
     QSet<ObjectId> mayVanish = {}; ///< Jobs that are removed once they have finished.
+    QSet<ObjectId> withheld = {}; ///< They are not ours to write, and need only exist.
     Secrecy secrecy = {};
     bool passesOverUnknown = false;
 };

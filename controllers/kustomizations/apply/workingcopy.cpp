@@ -51,10 +51,12 @@ Result<WorkingCopyPtr> WorkingCopy::of(const Checkout &checkout, const QString &
         copy->commit = *commit;
         if (commit == commitNamed(checkout.folder, u"HEAD"_s))
             copy->branch = branchOf(checkout.folder);
-        // A file that Git ignores is no change, and so must not get in under the commit's name.
-        if (!pinned.isEmpty() || changes->isEmpty())
-            taken.tree = std::make_shared<const SourceTree>(files->tree(*checkout.tree));
-        copy->uncommitted = pinned.isEmpty() ? *changes : files->changesIn(*taken.tree).value_or(QStringList());
+        copy->uncommitted = *changes;
+        if (!pinned.isEmpty())
+            copy->uncommitted.removeIf([&files](const QString &path) { return !files->submodules().contains(path); });
+        copy->emptySubmodules = files->submodules();
+        copy->emptySubmodules.removeIf([&changes](const QString &path) { return changes->contains(path); });
+        taken.tree = std::make_shared<const SourceTree>(files->treeWith(copy->uncommitted, *checkout.tree));
     }
     findRevisions(*copy, taken);
     return copy;

@@ -17,6 +17,7 @@ struct WorkingCopy
     QString branch;
     QString commit; ///< Empty outside a repository.
     QStringList uncommitted;
+    QStringList emptySubmodules;
     Catalog catalog;
     /// By source. Only a commit as it stands gets a Git revision; the rest are "local@sha256:…".
     QHash<ObjectId, Revision> revisions;

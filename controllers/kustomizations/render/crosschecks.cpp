@@ -26,8 +26,8 @@ public:
                     m_producers[{cluster, {{spec[u"group"].toString(), spec[u"names"][u"kind"].toString()}, {}, {}}}]
                         .append(row.id);
             }
-            if (row.kustomization && row.parent)
-                m_children[*row.parent].append(row.id);
+            if (const std::optional<ObjectId> parent = row.parent; parent && row.kustomization)
+                m_children[*parent].append(row.id);
         }
     }
 

@@ -131,6 +131,28 @@ SourceTree Commit::tree(const SourceTree &working) const
     return tree;
 }
 
+SourceTree Commit::treeWith(const QStringList &changes, const SourceTree &working) const
+{
+    const QSet<QString> changed(changes.cbegin(), changes.cend());
+    const SourceTree checkedOut = tree(working);
+    SourceTree result;
+    for (const auto &[path, file] : checkedOut.files().asKeyValueRange()) {
+        const auto load = [file, name = m_blobs.value(path)] {
+            const bool wasConverted = file->bytes() && !name.isEmpty() && !hasObjectName(*file->bytes(), name);
+            return wasConverted ? Result<QByteArray>(QByteArray(*file->bytes()).replace("\r\n", "\n")) : file->bytes();
+        };
+        if (!changed.contains(path))
+            result.addFile(path, std::make_shared<SourceFile>(path, load));
+    }
+    for (const QString &path : changes) {
+        if (const SourceFilePtr file = working.file(path))
+            result.addFile(path, file);
+    }
+    for (const QString &path : m_links)
+        result.omit(path, SourceTree::Omission::SymbolicLink);
+    return result;
+}
+
 Result<QStringList> Commit::changesIn(const SourceTree &working) const
 {
     const auto listing = git(m_folder, {u"ls-files"_s, u"-z"_s, u"--cached"_s, u"--others"_s, u"--exclude-standard"_s});

@@ -28,6 +28,9 @@ public:
 
     /// A file that is the same in \a working is taken from there, which saves a process.
     [[nodiscard]] SourceTree tree(const SourceTree &working) const;
+    /// Its files byte for byte, but with \a changes as \a working has them. So nothing that Git ignores gets in.
+    [[nodiscard]] SourceTree treeWith(const QStringList &changes, const SourceTree &working) const;
+    [[nodiscard]] const QStringList &submodules() const { return m_submodules; }
     /// The paths at which \a working differs from it, without those that Git ignores. A submodule always counts.
     [[nodiscard]] Result<QStringList> changesIn(const SourceTree &working) const;
 

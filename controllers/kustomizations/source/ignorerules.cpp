@@ -46,8 +46,9 @@ bool IgnoreRules::Rule::matches(const QStringList &names, bool isFolder) const
             std::fill(std::ranges::find(reached, true), reached.end(), true);
             continue;
         }
+        const Glob &glob = *segment;
         for (qsizetype i = names.size(); i >= 0; --i)
-            reached[i] = i > 0 && reached[i - 1] && segment->matches(names[i - 1]);
+            reached[i] = i > 0 && reached[i - 1] && glob.matches(names[i - 1]);
     }
     if (needsFolder && !isFolder)
         reached.last() = false;
