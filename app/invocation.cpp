@@ -198,6 +198,9 @@ Result<> readOptions(Invocation &invocation, const CommandSpec &spec, const QCom
         invocation.action = u"rotate"_s;
     invocation.listsFailingPulls = parser.isSet(u"failing-pulls"_s);
     for (const Tunable &tunable : tunables()) {
+        if (!tunable.isRepeatable && parser.values(tunable.name).size() > 1)
+            return misuse(
+                u"--%1 is given more than once, and takes one %2."_s.arg(tunable.name, tunable.valueName.toLower()));
         if (parser.isSet(tunable.name))
             invocation.flags.insert(tunable.name, tunable.isRepeatable ? parser.values(tunable.name).join(u' ')
                                                                        : parser.value(tunable.name));

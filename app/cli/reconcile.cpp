@@ -45,11 +45,11 @@ Node outcomeOf(const Reconciler &reconciler, const ObjectId &id, const RunReport
 {
     const Decision row = reconciler.rows().value(id);
     if (!report.result && row.state == State::Blocked)
-        return {id, State::Blocked, report.result.error().message + u' ' + row.message};
+        return {id, State::Blocked, row.message + u' ' + report.result.error().message};
     if (!report.result)
         return {id, State::Failed, report.result.error().message};
     const bool wasAction = !reconciler.info().reconcileAction.isEmpty();
-    return {id, wasAction ? State::Ready : row.state, *report.result};
+    return {id, wasAction || !reconciler.rows().contains(id) ? State::Ready : row.state, *report.result};
 }
 
 } // namespace

@@ -40,6 +40,8 @@ Task<Result<>> load(Reconciler &reconciler, QString namespaceName, StopToken sto
     }
     if (namespaceName.isEmpty() && !status.limitedTo.isEmpty())
         tell(u"You may not list %1 in every namespace, so this is only %2."_s.arg(title, listed(status.limitedTo)));
+    if (!status.unreadKinds.isEmpty())
+        tell(u"%1 objects could not be read."_s.arg(listed(status.unreadKinds)));
     co_return {};
 }
 

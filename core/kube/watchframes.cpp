@@ -13,8 +13,8 @@ namespace ondemand = simdjson::ondemand;
 /// It points into the text that is being cut up.
 QByteArray textOf(ondemand::value value)
 {
-    const std::string_view text = value.raw_json();
-    return QByteArray::fromRawData(text.data(), std::ssize(text));
+    const QByteArrayView text = std::string_view(value.raw_json());
+    return QByteArray::fromRawData(text.data(), text.size());
 }
 
 /// False if \a text is not a whole object, or \a visit asks a value for a type that it does not have.

@@ -125,6 +125,7 @@ private slots:
             {"reconcile seeds a/b -n c", "not in the namespace c"},
             {"plan seeds --with-source", "does not go with seeds"},
             {"why", "Usage"},
+            {"status pods --consul-deny a --consul-deny b", "more than once"},
             {"--view nothing", "not a view"},
             {"--frob", "frob"},
         };

@@ -53,10 +53,16 @@ private:
     QString m_printed;
 };
 
+/// Empty if \a outcome has that status and holds \a part; else all of it.
+inline QString surpriseIn(const QString &outcome, const QString &status, const QString &part)
+{
+    return outcome.startsWith(status + ' ') && outcome.contains(part) ? QString() : outcome;
+}
+
 #define VERIFY_OUTCOME(outcome, status, part)                                                                          \
     do {                                                                                                               \
-        const QString said = outcome;                                                                                  \
-        QVERIFY2(said.startsWith(#status " ") && said.contains(part), qPrintable(said));                               \
+        const QString surprise = surpriseIn(outcome, #status, part);                                                   \
+        QVERIFY2(surprise.isEmpty(), qPrintable(surprise));                                                            \
     } while (false)
 
 /// The contents of every file that the program has left there.

@@ -25,11 +25,16 @@ constexpr int patience = 60'000;
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString &whole = text;                                                                                   \
-        QVERIFY2(whole.contains(part), qPrintable(u"\"%1\" is not in: %2"_s.arg(part, whole)));                        \
+        const QString lack = lackOf(text, part);                                                                       \
+        QVERIFY2(lack.isEmpty(), qPrintable(lack));                                                                    \
     } while (false)
 
 #define VERIFY_OK(result) QCOMPARE(errorText(result), QString())
+
+inline QString lackOf(const QString &whole, const QString &part)
+{
+    return whole.contains(part) ? QString() : u"\"%1\" is not in: %2"_s.arg(part, whole);
+}
 
 template<typename T>
 QString errorText(const Result<T> &result)
