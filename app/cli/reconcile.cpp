@@ -44,8 +44,10 @@ Result<QList<ManualRun>> requestsFor(const Reconciler &reconciler, const QList<D
 Node outcomeOf(const Reconciler &reconciler, const ObjectId &id, const RunReport &report)
 {
     const Decision row = reconciler.rows().value(id);
-    if (!report.result && row.state == State::Blocked)
-        return {id, State::Blocked, row.message + u' ' + report.result.error().message};
+    if (!report.result && row.state == State::Blocked) {
+        const QString &cause = report.result.error().message;
+        return {id, State::Blocked, cause + (cause.endsWith(u'.') ? u" "_s : u". "_s) + row.message};
+    }
     if (!report.result)
         return {id, State::Failed, report.result.error().message};
     const bool wasAction = !reconciler.info().reconcileAction.isEmpty();

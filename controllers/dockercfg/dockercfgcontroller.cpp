@@ -68,7 +68,7 @@ Result<> DockercfgController::mayReconcile() const
     switch (counterpart()) {
     case Presence::Alive:
         if (m_openShift->presence() != Presence::Alive) {
-            return failure(Error::Kind::Refused, u"%1 has an annotation of OpenShift's own controllers. "
+            return failure(Error::Kind::Refused, u"This is OpenShift, to judge by an annotation of %1. "
                                                  "Pilothouse only observes, so that the two never fight."_s.arg(
                                                      m_accounts->firstMarked().text()));
         }

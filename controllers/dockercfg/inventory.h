@@ -15,7 +15,7 @@ struct Inventory
     /// Whether its token has gone, and the garbage collector is about to remove it.
     [[nodiscard]] bool awaitsCollection(const PullSecret &pull) const { return m_collected.contains(pull.id.name); }
 
-    /// Whether its name, its annotations or its logins show that someone has made it their own.
+    /// Whether its name or its annotations show that someone has made it their own.
     [[nodiscard]] bool isSomeonesOwn(const PullSecret &pull) const { return m_adopted.contains(pull.id.name); }
 
     QList<PullPtr> keptPulls;

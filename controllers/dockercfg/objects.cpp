@@ -100,10 +100,8 @@ PullSecret::PullSecret(const GroupKind &type, const QJsonObject &json)
         return;
     isReadable = true;
     urls = logins->keys();
-    for (const Login &login : *logins) {
+    for (const Login &login : *logins)
         digests.insert(digestOf(login));
-        hasOtherUsers = hasOtherUsers || (!login.user.isEmpty() && login.user != loginWith({}).user);
-    }
     if (isBound && !logins->isEmpty())
         lifetime = Lifetime::of(logins->first().password);
 }

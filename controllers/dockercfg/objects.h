@@ -86,7 +86,6 @@ struct PullSecret : Annotated
     QString tokenName;
     QString controllerUid;
     bool isReadable = false;
-    bool hasOtherUsers = false; ///< It holds a login that is no service account's.
     QStringList urls;
     QSet<QByteArray> digests;
     std::optional<Lifetime> lifetime;

@@ -396,7 +396,6 @@ private slots:
         m_world->add("Secret", "unrelated");
         addPull(own, "openshift.io/token-secret.name: app-token-old, " + claim(), {}, "my-copy");
         addPull(own, "openshift.io/token-secret.name: unrelated, " + claim(), {}, "app-dockercfg-forged");
-        addPull(own, "openshift.io/token-secret.name: app-token-far, " + claim("far"), {}, "app-dockercfg-far");
         automate();
         QCOMPARE(writes(), QStringList());
     }
