@@ -42,7 +42,7 @@ void Inventory::sortPull(const Holdings &holdings, const PullPtr &pull)
     }
     // A name that we would not have given is someone's own choice, whatever its annotations say.
     const bool hasOurName = name.startsWith(pullPrefix(pull->account.name));
-    if (!hasOurName)
+    if (!hasOurName && !pull->account.name.isEmpty())
         m_adopted.insert(name);
     (isDead && hasOurName ? deadPulls : keptPulls).append(pull);
 }
