@@ -12,8 +12,10 @@ pilothouse_library(pilothouse_app
     cli/selection.cpp cli/selection.h
     cli/status.cpp
     cli/terminal.cpp cli/terminal.h
+    cli/trace.cpp cli/trace.h
     cli/why.cpp
     dockercfgfeature.cpp dockercfgfeature.h
+    environment.cpp environment.h
     features.cpp features.h
     interruption.cpp interruption.h
     invocation.cpp invocation.h
@@ -31,3 +33,4 @@ add_executable(pilothouse main.cpp)
 target_link_libraries(pilothouse PRIVATE pilothouse_app)
 target_compile_options(pilothouse PRIVATE ${pilothouse_warnings})
 target_compile_definitions(pilothouse PRIVATE PILOTHOUSE_VERSION="${PROJECT_VERSION}")
+install(TARGETS pilothouse)

@@ -23,6 +23,8 @@ bool isVersionOrEmpty(const QString &text)
 
 const Tunable leaseNamespace{u"lease-namespace"_s, u"NAMESPACE"_s, u"Where automatic mode keeps its Leases"_s,
                              Session::Options().leaseNamespace, isNamespaceName};
+const Tunable pluginPath{u"plugin-path"_s, u"FOLDERS"_s, u"Put before PATH, to find credential plugins"_s, QString(),
+                         [](const QString & /*text*/) { return true; }};
 const Tunable kkpNamespace{u"kkp-namespace"_s, u"NAMESPACE"_s, u"The namespace of Kubermatic's Seeds"_s,
                            Seeds::Settings().kkpNamespace, isNamespaceName};
 const Tunable kkpVersion{u"kkp-version"_s, u"VERSION"_s, u"The KKP version to record in Seeds, such as v2.30.0"_s,
@@ -76,11 +78,15 @@ const QList<Feature> &features()
 {
     static const QList<Feature> all{
         {Flux::KustomizationController::describe(),
-         {fluxVersion, substitution, buildTimeout, artifactLimit, editor},
+         {fluxVersion.labelled(u"Flux version"_s), substitution.labelled(u"Substitution"_s),
+          buildTimeout.labelled(u"Build timeout"_s), artifactLimit.labelled(u"Artifact limit, MiB"_s), editor},
          makeKustomizations,
          kustomizationsPage},
         kmsFeature(),
-        {Seeds::SeedController::describe(), {kkpNamespace, kkpVersion}, makeSeeds, plainPage},
+        {Seeds::SeedController::describe(),
+         {kkpNamespace.labelled(u"KKP namespace"_s), kkpVersion.labelled(u"KKP version"_s)},
+         makeSeeds,
+         plainPage},
         dockercfgFeature(),
         podsFeature(),
     };
@@ -97,10 +103,15 @@ QStringList controllerNames()
 
 QList<Tunable> tunables()
 {
-    QList<Tunable> all{leaseNamespace};
+    QList<Tunable> all{leaseNamespace, pluginPath};
     for (const Feature &feature : features())
         all += feature.tunables;
     return all;
+}
+
+QString tunedPluginPath(const TunableValues &values)
+{
+    return values.value(pluginPath.name);
 }
 
 std::optional<Duration> parseTimeout(const QString &text)

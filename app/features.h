@@ -16,7 +16,7 @@ struct Feature
     QList<Tunable> tunables;
     std::unique_ptr<Controller> (*makeController)(Session &session, const TunableValues &values);
     std::unique_ptr<ControllerPage> (*makePage)(Session &session, Reconciler &reconciler, Workspace &workspace);
-    /// Applies what was changed in the page's settings. Needed only if a tunable has a label.
+    /// Applies what was changed in its settings. Without it, the window opens the context again.
     void (*retune)(Session &session, Controller &controller, const TunableValues &values) = nullptr;
 };
 
@@ -28,6 +28,7 @@ QList<Tunable> tunables();
 
 /// "90s" or "2m", from one second to five minutes.
 std::optional<Duration> parseTimeout(const QString &text);
+QString tunedPluginPath(const TunableValues &values);
 Flux::BuildOptions tunedBuildOptions(const TunableValues &values);
 
 /// A session with every controller added, and none started.

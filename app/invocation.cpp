@@ -288,7 +288,7 @@ Result<> checkNamespaces(const Invocation &invocation)
     if (!chosen.isEmpty() && !std::ranges::all_of(names, isNamespaceName))
         return misuse(u"\"%1\" is not a valid namespace."_s.arg(chosen));
     if (const QString named = invocation.object.section(u'/', -2, -2);
-        !chosen.isEmpty() && !named.isEmpty() && named != chosen)
+        !chosen.isEmpty() && isNamespaceName(named) && named != chosen)
         return misuse(u"%1 is not in the namespace %2."_s.arg(invocation.object, chosen));
     for (const Feature &feature : features()) {
         const bool writesToAll = chosen.isEmpty() && (invocation.all || invocation.command == Command::Run);

@@ -52,7 +52,11 @@ std::unique_ptr<ControllerPage> makePage(Session &session, Reconciler &reconcile
 
 Feature kmsFeature()
 {
-    return {Kms::KmsController::describe(), {allow, route, host, targets, mnemonics, api}, makeController, makePage};
+    return {Kms::KmsController::describe(),
+            {allow, route, host.labelled(u"Default KMS"_s), targets.labelled(u"Targets"_s),
+             mnemonics.labelled(u"Mnemonics' namespace"_s), api.labelled(u"API"_s)},
+            makeController,
+            makePage};
 }
 
 } // namespace Pilothouse

@@ -1,6 +1,9 @@
 #include "app/cli/commands.h"
+#include "app/environment.h"
+#include "app/features.h"
 #include "app/interruption.h"
 #include "app/openwindow.h"
+#include "app/settings.h"
 
 #include <QApplication>
 #include <QSslConfiguration>
@@ -34,15 +37,27 @@ std::unique_ptr<QCoreApplication> makeApplication(const Invocation &invocation)
     // Qt's first use of TLS reads every CA of the system, which can go on while the fonts load.
     QThreadPool::globalInstance()->start([] { std::ignore = QSslConfiguration::defaultConfiguration(); });
     QApplication::setQuitOnLastWindowClosed(false);
+    QApplication::setDesktopFileName(u"pilothouse"_s);
     loadBundledFonts();
     return application;
 }
 
-Task<> runAndQuit(Invocation invocation, StopToken interrupted)
+/// Gives what the window should warn of.
+Result<> prepareEnvironment(const Invocation &invocation)
+{
+    const bool isFromLauncher =
+        invocation.command == Command::Window && invocation.screenshot.isEmpty() && !hasTerminal();
+    Result<> adopted = isFromLauncher ? adoptLoginShell() : Result<>();
+    const Settings settings = Settings::load(Settings::defaultPath()).value_or(Settings());
+    prependToPath(tunedPluginPath(invocation.tuning(settings.options).value_or(TunableValues())));
+    return adopted;
+}
+
+Task<> runAndQuit(Invocation invocation, Result<> environment, StopToken interrupted)
 {
     Result<Exit> result;
     if (invocation.command == Command::Window)
-        result = co_await openWindow(invocation, interrupted);
+        result = co_await openWindow(invocation, environment, interrupted);
     else
         result = co_await runCommand(invocation, interrupted);
     const int status = exitStatusFor(result);
@@ -71,10 +86,11 @@ int main(int argc, char **argv)
                                      u"Set DISPLAY, or use a command such as status. See pilothouse --help."_s));
     }
 
+    const Result<> environment = prepareEnvironment(*invocation);
     const auto application = makeApplication(*invocation);
     const Interruption interruption;
     Scope scope;
     scope.stopOn(&interruption, &Interruption::requested);
-    runAndQuit(*invocation, scope.token());
+    runAndQuit(*invocation, environment, scope.token());
     return QCoreApplication::exec();
 }

@@ -1,7 +1,7 @@
 #include "app/openwindow.h"
 
 #include "app/userworkspace.h"
-#include "ui/window/mainwindow.h"
+#include "ui/window/windows.h"
 
 #include <QDirListing>
 #include <QFileInfo>
@@ -9,7 +9,6 @@
 #include <QGuiApplication>
 #include <QImageWriter>
 #include <QLayout>
-#include <QScreen>
 
 namespace Pilothouse {
 namespace {
@@ -32,7 +31,7 @@ Task<Result<Exit>> saveScreenshot(MainWindow &window, QString path, StopToken st
 
 } // namespace
 
-Task<Result<Exit>> openWindow(Invocation invocation, StopToken interrupted)
+Task<Result<Exit>> openWindow(Invocation invocation, Result<> environment, StopToken interrupted)
 {
     // Settings that cannot be read must not keep anyone out of their cluster. The defaults are the safe side.
     const Result<Settings> settings = Settings::load(Settings::defaultPath());
@@ -47,18 +46,26 @@ Task<Result<Exit>> openWindow(Invocation invocation, StopToken interrupted)
     UserWorkspace workspace({kubeconfig, Settings::defaultPath(), stateFolder()}, settings.value_or(Settings()),
                             invocation.flags, invocation.buildOptions(*tuning));
 
-    MainWindow window(workspace, {invocation.context, invocation.namespaceName, invocation.view, invocation.repository,
-                                  invocation.base});
-    if (!settings)
-        window.warn(settings.error().text());
-    if (!invocation.screenshot.isEmpty())
+    const MainWindow::Start start{invocation.context, invocation.namespaceName, invocation.view, invocation.repository,
+                                  invocation.base};
+    const Result<> prepared = settings ? environment : failure(settings.error());
+    const QString warning = prepared ? QString() : prepared.error().text();
+    if (!invocation.screenshot.isEmpty()) {
+        MainWindow window(workspace, start);
+        if (!prepared)
+            window.warn(warning);
         co_return co_await saveScreenshot(window, invocation.screenshot, interrupted);
+    }
 
-    window.resize(window.size().boundedTo(window.screen()->availableSize()));
-    window.show();
-    const auto isClosed = [&window] { return !window.isVisible(); };
-    if (!co_await until(qGuiApp, &QGuiApplication::lastWindowClosed, isClosed, interrupted) && window.session())
-        co_await window.session()->standDown({});
+    Windows windows(workspace);
+    if (MainWindow &first = windows.resume(start); !prepared)
+        first.warn(warning);
+    const auto haveAllClosed = [&windows] { return windows.all().isEmpty(); };
+    if (!co_await until(&windows, &Windows::changed, haveAllClosed, interrupted)) {
+        for (MainWindow *window : windows.all())
+            window->close();
+        co_await until(&windows, &Windows::changed, haveAllClosed, {});
+    }
     co_return Exit::Success;
 }
 

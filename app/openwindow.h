@@ -6,7 +6,8 @@
 namespace Pilothouse {
 
 /// Shows the window until it is closed, or saves its picture. Needs a QApplication.
-Task<Result<Exit>> openWindow(Invocation invocation, StopToken interrupted);
+/// It warns if \a environment is an error.
+Task<Result<Exit>> openWindow(Invocation invocation, Result<> environment, StopToken interrupted);
 
 /// The portable build brings its own typeface. Elsewhere this does nothing.
 void loadBundledFonts();

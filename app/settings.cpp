@@ -6,7 +6,6 @@
 #include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <QSaveFile>
 #include <QStandardPaths>
 
 namespace Pilothouse {
@@ -42,6 +41,18 @@ std::expected<TunableValues, QString> optionsFrom(const QJsonValue &json)
     return options;
 }
 
+Preferences preferencesFrom(const QJsonValue &json)
+{
+    return {.context = json[u"context"].toString(),
+            .namespaceName = json[u"namespace"].toString(),
+            .view = json[u"view"].toString(),
+            .geometry = QByteArray::fromBase64(json[u"geometry"].toString().toLatin1()),
+            .panelWidth = json[u"panelWidth"].toInt(),
+            .notifies = json[u"notifies"].toBool(),
+            .colors = optionsFrom(json[u"colors"]).value_or(TunableValues()),
+            .kubeconfigs = json[u"kubeconfigs"].toVariant().toStringList()};
+}
+
 Result<Settings> fromDocument(const Yaml::Document &document, const QString &path)
 {
     const QJsonValue &json = document.value;
@@ -56,7 +67,8 @@ Result<Settings> fromDocument(const Yaml::Document &document, const QString &pat
     const std::tuple<QString, QJsonValue::Type, QString> shapes[] = {
         {u"version"_s, QJsonValue::Double, u"a number"_s}, {u"appearance"_s, QJsonValue::String, u"text"_s},
         {u"unlocked"_s, QJsonValue::Array, u"a list"_s},   {u"repositories"_s, QJsonValue::Array, u"a list"_s},
-        {u"contexts"_s, QJsonValue::Array, u"a list"_s},   {u"options"_s, QJsonValue::Object, u"an object"_s}};
+        {u"contexts"_s, QJsonValue::Array, u"a list"_s},   {u"options"_s, QJsonValue::Object, u"an object"_s},
+        {u"window"_s, QJsonValue::Object, u"an object"_s}};
     for (const auto &[key, type, form] : shapes) {
         if (!json[key].isUndefined() && json[key].type() != type)
             return mustBe(key, form);
@@ -64,6 +76,7 @@ Result<Settings> fromDocument(const Yaml::Document &document, const QString &pat
 
     Settings settings;
     settings.appearance = json[u"appearance"].toString(settings.appearance);
+    settings.window = preferencesFrom(json[u"window"]);
     for (const QJsonValue entry : json[u"unlocked"].toArray())
         settings.unlocks.append(
             {entry[u"server"].toString(), entry[u"identity"].toString(), entry[u"fingerprint"].toString()});
@@ -89,6 +102,19 @@ QJsonObject optionsJson(const TunableValues &options)
     QJsonObject json;
     for (const auto &[name, value] : options.asKeyValueRange())
         json[name] = value;
+    return json;
+}
+
+QJsonObject withPreferences(QJsonObject json, const Preferences &preferences)
+{
+    json[u"context"] = preferences.context;
+    json[u"namespace"] = preferences.namespaceName;
+    json[u"view"] = preferences.view;
+    json[u"geometry"] = QString::fromLatin1(preferences.geometry.toBase64());
+    json[u"panelWidth"] = preferences.panelWidth;
+    json[u"notifies"] = preferences.notifies;
+    json[u"colors"] = optionsJson(preferences.colors);
+    json[u"kubeconfigs"] = QJsonArray::fromStringList(preferences.kubeconfigs);
     return json;
 }
 
@@ -137,16 +163,15 @@ Result<> Settings::update(const QString &path, const std::function<void(Settings
     QJsonObject json = document->value.toObject();
     json[u"version"] = formatVersion;
     json[u"appearance"] = settings->appearance;
+    if (settings->window != preferencesFrom(json.value(u"window")))
+        json[u"window"] = withPreferences(json.value(u"window").toObject(), settings->window);
     json[u"unlocked"] = unlocks;
     json[u"repositories"] = repositories.isEmpty() ? QJsonValue::Undefined : QJsonValue(repositories);
     json[u"options"] = optionsJson(settings->options);
     json[u"contexts"] = contexts.isEmpty() ? QJsonValue::Undefined : QJsonValue(contexts);
 
     QDir().mkpath(QFileInfo(path).absolutePath());
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(QJsonDocument(json).toJson()) < 0 || !file.commit())
-        return failure(Error::Kind::BadInput, u"Cannot save %1: %2."_s.arg(path, file.errorString()));
-    return {};
+    return saveFile(path, QJsonDocument(json).toJson());
 }
 
 TunableValues Settings::ownOptionsOf(const ContextConfig &config) const

@@ -2,6 +2,7 @@
 
 #include "core/base/tunable.h"
 #include "core/kube/contextconfig.h"
+#include "ui/window/preferences.h"
 
 #include <QJsonObject>
 
@@ -52,6 +53,7 @@ struct Settings
     void setOptionsFor(const ContextConfig &config, const TunableValues &changed);
 
     QString appearance = u"system"_s;
+    Preferences window;
     QList<Unlock> unlocks;
     QList<RecentRepository> repositories; ///< The latest first.
     /// Defaults for command-line options, by the option's name.

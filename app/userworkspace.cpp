@@ -41,6 +41,7 @@ UserWorkspace::UserWorkspace(const Places &places, Settings settings, TunableVal
     , m_flags(std::move(flags))
     , m_buildOptions(std::move(buildOptions))
 {
+    m_kubeconfig.setSeparateFiles(preferences().kubeconfigs);
 }
 
 std::unique_ptr<Session> UserWorkspace::openSession(const ContextConfig &config)
@@ -53,6 +54,13 @@ std::unique_ptr<Session> UserWorkspace::openSession(const ContextConfig &config)
 std::unique_ptr<ControllerPage> UserWorkspace::makePage(Session &session, Reconciler &reconciler)
 {
     return featureOf(reconciler).makePage(session, reconciler, *this);
+}
+
+Result<> UserWorkspace::changePreferences(const std::function<void(Preferences &)> &change)
+{
+    Result<> stored = store([&change](Settings &settings) { change(settings.window); });
+    m_kubeconfig.setSeparateFiles(preferences().kubeconfigs);
+    return stored;
 }
 
 Appearance UserWorkspace::appearance() const
@@ -108,6 +116,11 @@ QString UserWorkspace::untiedOption(const ContextConfig &config, const QString &
     return tuned(m_flags, m_settings.optionsFor(config)).value_or(TunableValues()).value(name);
 }
 
+bool UserWorkspace::takesSettingsAtOnce(const Reconciler &reconciler) const
+{
+    return featureOf(reconciler).retune != nullptr;
+}
+
 Result<> UserWorkspace::retune(Session &session, Reconciler &reconciler, const TunableValues &changed)
 {
     if (changed.isEmpty())
@@ -117,7 +130,8 @@ Result<> UserWorkspace::retune(Session &session, Reconciler &reconciler, const T
     const Result<> stored = store([&](Settings &settings) { settings.setOptionsFor(config, changed); });
     // What the new settings would write has not been seen yet.
     session.automaticMode(reconciler).turnOff();
-    featureOf(reconciler).retune(session, reconciler.controller(), optionsFor(config));
+    if (takesSettingsAtOnce(reconciler))
+        featureOf(reconciler).retune(session, reconciler.controller(), optionsFor(config));
     return stored;
 }
 

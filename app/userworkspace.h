@@ -25,6 +25,8 @@ public:
     std::unique_ptr<Session> openSession(const ContextConfig &config) override;
     std::unique_ptr<ControllerPage> makePage(Session &session, Reconciler &reconciler) override;
 
+    [[nodiscard]] const Preferences &preferences() const override { return m_settings.window; }
+    Result<> changePreferences(const std::function<void(Preferences &)> &change) override;
     [[nodiscard]] Appearance appearance() const override;
     Result<> setAppearance(Appearance appearance) override;
     [[nodiscard]] bool staysUnlocked(const Cluster &cluster, const QString &otherServer) const override;
@@ -34,6 +36,7 @@ public:
     [[nodiscard]] QList<Tunable> settingsOf(const Reconciler &reconciler) const override;
     [[nodiscard]] TunableValues optionsFor(const ContextConfig &config) const override;
     [[nodiscard]] QString untiedOption(const ContextConfig &config, const QString &name) const override;
+    [[nodiscard]] bool takesSettingsAtOnce(const Reconciler &reconciler) const override;
     Result<> retune(Session &session, Reconciler &reconciler, const TunableValues &changed) override;
 
     [[nodiscard]] Flux::BuildOptions buildOptions() const override { return m_buildOptions; }

@@ -3,6 +3,7 @@ pilothouse_library(pilothouse_core
     base/clock.cpp base/clock.h
     base/files.cpp base/files.h
     base/jsonview.cpp base/jsonview.h
+    base/markdown.cpp base/markdown.h
     base/result.h
     base/text.cpp base/text.h
     base/tunable.h
@@ -10,6 +11,12 @@ pilothouse_library(pilothouse_core
     graph/graph.cpp graph/graph.h
     graph/relation.h
     graph/state.cpp graph/state.h
+    incidents/causemap.cpp incidents/causemap.h
+    incidents/consumer.cpp incidents/consumer.h
+    incidents/dependents.cpp incidents/dependents.h
+    incidents/investigator.cpp incidents/investigator.h
+    incidents/report.cpp incidents/report.h
+    incidents/tracer.cpp incidents/tracer.h
     kube/authenticator.cpp kube/authenticator.h
     kube/client.cpp kube/client.h
     kube/cluster.cpp kube/cluster.h
@@ -24,8 +31,10 @@ pilothouse_library(pilothouse_core
     kube/kubeconfigwatcher.cpp kube/kubeconfigwatcher.h
     kube/lease.h
     kube/list.cpp kube/list.h
+    kube/logs.cpp kube/logs.h
     kube/object.cpp kube/object.h
     kube/objectcache.cpp kube/objectcache.h
+    kube/privatekey.cpp kube/privatekey.h
     kube/proxy.cpp kube/proxy.h
     kube/request.cpp kube/request.h
     kube/store.cpp kube/store.h
@@ -57,6 +66,6 @@ pilothouse_library(pilothouse_core
 # simdjson defines a macro, which all who share the precompiled header must have.
 target_link_libraries(pilothouse_core
     PUBLIC Qt6::Core Qt6::Network QCoro6::Coro simdjson::simdjson
-    PRIVATE yaml-cpp::yaml-cpp
+    PRIVATE OpenSSL::Crypto yaml-cpp::yaml-cpp
 )
 target_precompile_headers(pilothouse_core PRIVATE ${pilothouse_common_headers})

@@ -1,23 +1,15 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/selection.h"
+#include "app/cli/trace.h"
 #include "controllers/kustomizations/render/report.h"
 #include "core/base/text.h"
+#include "core/incidents/dependents.h"
 
 #include <QJsonArray>
 
 namespace Pilothouse {
 namespace {
-
-/// The controller whose rows are of that kind. Any other kind can only be a node of the Kustomization graph.
-Reconciler &reconcilerFor(const Session &session, const QString &kind)
-{
-    for (Reconciler *reconciler : session.mainReconcilers()) {
-        if (reconciler->info().noun.compare(kind, Qt::CaseInsensitive) == 0)
-            return *reconciler;
-    }
-    return *session.reconciler(u"kustomizations"_s);
-}
 
 Error withKindHint(Error error, const Graph &graph, const QString &name)
 {
@@ -36,8 +28,14 @@ Error withKindHint(Error error, const Graph &graph, const QString &name)
     return error;
 }
 
-QJsonDocument whyJson(const Graph &graph, const Node &subject)
+QJsonDocument whyJson(const Graph &graph, const Node &subject, const QList<Incidents::Dependent> &dependents)
 {
+    QJsonArray users;
+    for (const Incidents::Dependent &dependent : dependents) {
+        users.append(QJsonObject{{u"id"_s, dependent.id.text()},
+                                 {u"needs"_s, dependent.link.needed.text()},
+                                 {u"kind"_s, linkKindName(dependent.link.kind)}});
+    }
     QJsonArray causes;
     for (const CauseChain &chain : graph.causesOf(subject.id)) {
         const Node cause = graph.nodes().value(chain.last());
@@ -49,7 +47,8 @@ QJsonDocument whyJson(const Graph &graph, const Node &subject)
     return QJsonDocument(QJsonObject{{u"id"_s, subject.id.text()},
                                      {u"state"_s, stateName(subject.state)},
                                      {u"message"_s, subject.message},
-                                     {u"causes"_s, causes}});
+                                     {u"causes"_s, causes},
+                                     {u"dependents"_s, users}});
 }
 
 void printWhy(const Graph &graph, const Node &subject)
@@ -67,43 +66,78 @@ void printWhy(const Graph &graph, const Node &subject)
     }
     QStringList heldUp;
     for (const ObjectId &id : graph.heldUpBy(subject.id))
-        heldUp.append(id.path());
+        heldUp.append(id.type == subject.id.type ? id.path() : id.text());
     if (!heldUp.isEmpty())
         print(u"\nIt holds up %1."_s.arg(listed(heldUp, 20)));
 }
 
-/// The kind, and the rest.
-std::pair<QString, QString> partsOf(const QString &object)
+void printDependents(const Incidents::Dependents &dependents)
 {
-    const bool hasKind = object.count(u'/') == 2;
-    return {hasKind ? object.section(u'/', 0, 0) : u"Kustomization"_s, object.section(u'/', hasKind ? 1 : 0)};
+    constexpr qsizetype most = 50;
+    if (!dependents.all.isEmpty())
+        print(u"\nWhat depends on it:"_s);
+    for (const Incidents::Dependent &dependent : dependents.all.mid(0, most))
+        print(oneLine(u"%1 %2"_s.arg(dependent.id.text(), dependent.how())).prepend(u"  "));
+    if (dependents.all.size() > most)
+        print(u"  and %1 more, which -o json lists"_s.arg(dependents.all.size() - most));
+}
+
+/// The kind, and the rest.
+std::pair<QString, QString> partsOf(const Invocation &invocation)
+{
+    const QString &object = invocation.object;
+    // A namespace has no capitals, so "Node/worker-1" is a kind and a name.
+    const bool hasKind = object.count(u'/') == 2 || (object.contains(u'/') && object.front().isUpper());
+    const QString path = object.section(u'/', hasKind ? 1 : 0);
+    const bool isWhole = path.contains(u'/') || invocation.namespaceName.isEmpty();
+    return {hasKind ? object.section(u'/', 0, 0) : u"Kustomization"_s,
+            isWhole ? path : invocation.namespaceName + u'/' + path};
+}
+
+Result<Node> subjectIn(const Graph &graph, const QString &kind, const QString &path, const QString &listingCommand)
+{
+    const Result<ObjectId> id = findNode(graph.nodes().values(), kind, path, {}, listingCommand);
+    if (!id)
+        return failure(withKindHint(id.error(), graph, path.section(u'/', -1)));
+    return graph.nodes().value(*id);
+}
+
+Exit explain(const Graph &graph, const Node &subject, const Incidents::Dependents &dependents, OutputFormat output)
+{
+    if (output == OutputFormat::Json) {
+        printJson(whyJson(graph, subject, dependents.all));
+    } else {
+        printWhy(graph, subject);
+        printDependents(dependents);
+    }
+    if (!dependents.caveat.isEmpty())
+        tell(dependents.caveat);
+    return isFailing(subject.state) ? Exit::Trouble : Exit::Success;
 }
 
 } // namespace
 
 Task<Result<Exit>> whyCommand(Session &session, Invocation invocation, StopToken stop)
 {
-    Reconciler &reconciler = reconcilerFor(session, partsOf(invocation.object).first);
-    reconciler.attendTo([name = invocation.object.section(u'/', -1)](const ObjectId &id) { return id.name == name; });
-    if (const Result<> loaded = co_await load(reconciler, invocation.object.section(u'/', -2, -2), stop); !loaded)
-        co_return failure(loaded.error());
-    if (!co_await until(&reconciler, &Reconciler::statusChanged, [&] { return reconciler.isSettled(); }, stop))
-        co_return cancelled();
-    co_return printCauses(Graph(reconciler.nodes()), invocation, u"status "_s + reconciler.info().name);
+    const std::pair<QString, QString> parts = partsOf(invocation);
+    const Result<QString> kind = co_await trace(session, parts.first, parts.second, stop);
+    if (!kind)
+        co_return failure(kind.error());
+    const Incidents::CauseMap map = session.tracer().map();
+    const Result<Node> subject = subjectIn(map.graph(), *kind, parts.second, u"status CONTROLLER"_s);
+    if (!subject)
+        co_return failure(subject.error());
+    const Incidents::Dependents dependents =
+        co_await Incidents::dependentsOf(&session.cluster(), map, subject->id, stop);
+    co_return explain(map.graph(), *subject, dependents, invocation.output);
 }
 
 Result<Exit> printCauses(const Graph &graph, const Invocation &invocation, const QString &listingCommand)
 {
-    const auto [kind, path] = partsOf(invocation.object);
-    const Result<ObjectId> id = findNode(graph.nodes().values(), kind, path, invocation.namespaceName, listingCommand);
-    if (!id)
-        return failure(withKindHint(id.error(), graph, path.section(u'/', -1)));
-    const Node subject = graph.nodes().value(*id);
-    if (invocation.output == OutputFormat::Json)
-        printJson(whyJson(graph, subject));
-    else
-        printWhy(graph, subject);
-    return isFailing(subject.state) ? Exit::Trouble : Exit::Success;
+    const auto [kind, path] = partsOf(invocation);
+    return subjectIn(graph, kind, path, listingCommand).transform([&](const Node &subject) {
+        return explain(graph, subject, {}, invocation.output);
+    });
 }
 
 } // namespace Pilothouse

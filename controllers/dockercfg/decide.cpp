@@ -84,6 +84,11 @@ Verdict decide(const Holdings &holdings, const Surroundings &surroundings)
     decision.uid = holdings.account ? holdings.account->uid : QString();
     decision.facts = factsOf(holdings, inventory, standing);
     decision.recheckAfter = nextLookAt(standing, surroundings.now);
+    if (!standing.pullName.isEmpty()) {
+        const bool isSound = standing.state() == State::Ready || standing.state() == State::Skipped;
+        decision.products = {
+            {{secretKind, holdings.id.namespaceName, standing.pullName}, isSound ? QString() : standing.message}};
+    }
 
     Plan rotation;
     if (!surroundings.observesOnly) {

@@ -125,6 +125,11 @@ Decision diagnose(const Pod &pod, const QList<Coverage> &secrets, const Verdict 
     Decision decision{{pod.id, advice.isUpToTheAccount ? State::Blocked : State::Failed}};
     decision.message = u"%1 kubelet says: %2"_s.arg(advice.text, oneLine(error, 600));
     decision.links = {{account.decision.id, Link::Kind::PullSecret, advice.isUpToTheAccount}};
+    for (const Product &secret : account.decision.products) {
+        if (pod.pullSecrets.contains(secret.id.name))
+            decision.links.append(
+                {secret.id, Link::Kind::PullSecret, advice.isUpToTheAccount && !secret.lack.isEmpty()});
+    }
     decision.listed = false;
     decision.uid = pod.uid;
     decision.facts = {{reasonLabel, failure.reason},

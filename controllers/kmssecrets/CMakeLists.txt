@@ -1,5 +1,3 @@
-find_package(OpenSSL 3.5 REQUIRED COMPONENTS Crypto)
-
 pilothouse_library(pilothouse_kmssecrets
     conditions.cpp conditions.h
     crypto/jwk.cpp crypto/jwk.h

@@ -18,6 +18,9 @@ Decision rowOf(const KmsSecret &resource, State state, const QString &message)
 {
     Decision row{{resource.id, state, message}};
     row.uid = resource.uid;
+    row.links = {{resource.credentials, Link::Kind::Uses}};
+    for (const Target &target : resource.targets)
+        row.products.append({target.id});
     row.conditions = resource.conditions;
     for (Condition &condition : row.conditions)
         condition.type.remove(keyPrefix);

@@ -1,5 +1,7 @@
 #include "controllers/kmssecrets/settings.h"
 
+#include "core/base/text.h"
+
 #include <QRegularExpression>
 
 #include <ranges>
@@ -12,12 +14,6 @@ constexpr qsizetype longestHost = 512;
 int portOf(const QUrl &host)
 {
     return host.port(host.scheme() == u"https" ? 443 : 80);
-}
-
-QString shellWord(QString word)
-{
-    static const QRegularExpression plain(uR"(\A[\w@%+=:,./-]+\z)"_s);
-    return word.contains(plain) ? word : u"'%1'"_s.arg(word.replace(u'\'', uR"('\'')"_s));
 }
 
 } // namespace

@@ -77,6 +77,7 @@ pilothouse_library(pilothouse_kustomizations
     source/program.cpp source/program.h
     source/sourcefile.cpp source/sourcefile.h
     source/sourcetree.cpp source/sourcetree.h
+    unready.cpp unready.h
     variablewatch.cpp variablewatch.h
 )
 target_link_libraries(pilothouse_kustomizations PUBLIC pilothouse_core PRIVATE KF6::Archive)

@@ -43,6 +43,7 @@ private:
     {
         QSet<ObjectId> referenced;
         QSet<ObjectId> required;
+        QSet<ObjectId> awaited;
         for (const Decision &decision : std::as_const(m_decisions)) {
             const QList<VariableSource> &variables = m_snapshot.find(decision.id)->variables;
             for (const Link &link : decision.links) {
@@ -50,17 +51,19 @@ private:
                     return entry.id == link.needed && entry.optional;
                 };
                 referenced.insert(link.needed);
+                if (link.holdsUp && link.kind == Link::Kind::Variables)
+                    awaited.insert(link.needed);
                 if (std::ranges::none_of(variables, isOptional))
                     required.insert(link.needed);
             }
         }
         for (const ObjectId &id : std::as_const(referenced)) {
             if (!m_decisions.contains(id))
-                m_decisions.insert(id, describeReferenced(id, required.contains(id)));
+                m_decisions.insert(id, describeReferenced(id, required.contains(id), awaited.contains(id)));
         }
     }
 
-    [[nodiscard]] Decision describeReferenced(const ObjectId &id, bool isRequired) const
+    [[nodiscard]] Decision describeReferenced(const ObjectId &id, bool isRequired, bool isAwaited) const
     {
         Decision decision{{id, State::Skipped}};
         decision.listed = false;
@@ -70,7 +73,10 @@ private:
             decision.message = u"It exists. Its values are not read."_s;
             break;
         case Existence::Unknown:
-            decision.message = u"It was not looked up, or may not be."_s;
+            decision.missing = isAwaited;
+            decision.state = isAwaited ? State::Failed : State::Skipped;
+            decision.message = isAwaited ? u"Flux says that it does not exist. It was not looked up, or may not be."_s
+                                         : u"It was not looked up, or may not be."_s;
             break;
         case Existence::Missing:
             decision.missing = true;

@@ -71,7 +71,10 @@ QList<Link> linksOf(const FluxObject &object, const Snapshot &snapshot)
     for (const Dependency &entry : object.dependsOn)
         add({entry.id, Link::Kind::DependsOn, waiting && isUnmet(entry, object, snapshot)});
     for (const VariableSource &entry : object.variables) {
-        const bool isMissing = !entry.optional && snapshot.existenceOf(entry.id) == Existence::Missing;
+        // Of one that we may not read, Flux's word is taken.
+        const Existence existence = snapshot.existenceOf(entry.id);
+        const bool isSaidToBeMissing = existence == Existence::Unknown && failedForLackOf(entry.id, object);
+        const bool isMissing = !entry.optional && (existence == Existence::Missing || isSaidToBeMissing);
         // Flux stops at the first one that it cannot read, and would then fail on the next.
         const auto wasNamed = [&object](const VariableSource &any) { return failedForLackOf(any.id, object); };
         add({entry.id, Link::Kind::Variables, isMissing && std::ranges::any_of(object.variables, wasNamed)});
@@ -154,6 +157,7 @@ Decision assess(const FluxObject &object, const Snapshot &snapshot)
     std::tie(decision.state, decision.message) = verdict(object, decision.links, snapshot);
     decision.listed = object.id.type == kustomizationKind;
     decision.uid = object.uid;
+    decision.products = object.inventory;
     decision.facts = factsOf(object);
     decision.conditions = object.conditions;
     return decision;

@@ -1,5 +1,6 @@
 #include "controllers/kustomizations/fluxobject.h"
 
+#include "controllers/kustomizations/apply/inventory.h"
 #include "core/runtime/masking.h"
 
 #include <QJsonArray>
@@ -61,6 +62,11 @@ QString controllerOf(const GroupKind &type)
     return type.group.section(u'.', 0, 0) + u"-controller"_s;
 }
 
+QString selectorOfRelease(const ObjectId &release)
+{
+    return u"%1/name=%2,%1/namespace=%3"_s.arg(helmReleaseKind.group, release.name, release.namespaceName);
+}
+
 FluxObject::FluxObject(const GroupKind &type, const QJsonObject &json)
     : Object(type, json)
 {
@@ -89,6 +95,9 @@ FluxObject::FluxObject(const GroupKind &type, const QJsonObject &json)
     attemptedRevision = status[u"lastAttemptedRevision"].toString();
     requestedAt = json[u"metadata"][u"annotations"][requestAnnotation].toString();
     handledRequest = status[u"lastHandledReconcileAt"].toString();
+    isRemote = spec[u"kubeConfig"].isObject();
+    for (const ObjectId &applied : isRemote ? QList<ObjectId>() : inventoryOf(json).value_or(Inventory()).keys())
+        inventory.append({applied});
 }
 
 Condition FluxObject::ready() const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/graph/graph.h"
 #include "core/kube/object.h"
 
 #include <QHash>
@@ -19,6 +20,8 @@ QList<GroupKind> fluxKinds();
 
 /// The name of the Flux controller that reconciles that kind.
 QString controllerOf(const GroupKind &type);
+/// The labels that helm-controller gives all that a HelmRelease installs.
+QString selectorOfRelease(const ObjectId &release);
 
 struct Dependency
 {
@@ -58,6 +61,8 @@ struct FluxObject : Object
     QString attemptedRevision;
     QString requestedAt;
     QString handledRequest;
+    bool isRemote = false; ///< It applies to another cluster.
+    QList<Product> inventory; ///< Empty if it is remote.
 };
 
 using FluxObjects = QHash<ObjectId, std::shared_ptr<const FluxObject>>;

@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/actions.h"
 #include "controllers/kustomizations/assess.h"
+#include "controllers/kustomizations/unready.h"
 #include "core/kube/cluster.h"
 
 #include <ranges>
@@ -15,7 +16,8 @@ ControllerInfo KustomizationController::describe()
             .noun = kustomizationKind.kind,
             .columns = columns(),
             .counterpartName = u"Flux"_s,
-            .reconcileAction = askAction};
+            .reconcileAction = askAction,
+            .followsFailuresDown = true};
 }
 
 KustomizationController::KustomizationController(Cluster &cluster)
@@ -81,6 +83,11 @@ QList<Action> KustomizationController::actions(const ObjectId &id) const
     };
     const auto object = view.find(id);
     return object ? actionsFor(*object, view) : QList<Action>();
+}
+
+Task<QList<Node>> KustomizationController::unreadyBehind(ObjectId id, StopToken stop)
+{
+    co_return co_await findUnready(&m_cluster, m_analysed.value(id), stop);
 }
 
 void KustomizationController::invalidate()

@@ -25,6 +25,7 @@ public:
 
     Task<PassResult> pass(ObjectId id, StopToken stop) override;
     [[nodiscard]] QList<Action> actions(const ObjectId &id) const override;
+    Task<QList<Node>> unreadyBehind(ObjectId id, StopToken stop) override;
 
 signals:
     void invalidated();

@@ -106,6 +106,12 @@ Decision decide(const Gathered &gathered)
     row.plan = work.plan;
     row.uid = gathered.pod ? gathered.pod->uid : QString();
     row.facts = factsOf(gathered);
+    if (gathered.pod && !gathered.held.isEmpty()) {
+        const ObjectId workload{
+            {u"consul.hashicorp.com"_s, u"ConsulWorkload"_s}, gathered.id.namespaceName, gathered.id.name};
+        row.products = {
+            {workload, gathered.pod->isReady ? QString() : u"It gets no traffic, as its pod is not ready."_s}};
+    }
     if (const QString agreement = agreementOf(gathered, work.plan); !agreement.isEmpty())
         row.facts.prepend({agreementLabel, agreement});
     if (row.state == State::Blocked)

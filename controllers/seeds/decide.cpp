@@ -195,6 +195,8 @@ Decision decide(const Gathered &gathered)
     const Seed &seed = gathered.seed;
     Decision decision{{seed.id}};
     decision.uid = seed.uid;
+    if (!seed.kubeconfigSecret.name.isEmpty())
+        decision.links = {{seed.kubeconfigSecret, Link::Kind::Uses, gathered.probe && gathered.probe->lacksSecret}};
     decision.facts = factsOf(gathered);
     decision.conditions = seed.status.conditions;
     if (seed.id.namespaceName != gathered.settings.kkpNamespace) {

@@ -100,6 +100,7 @@ Task<Result<Probe>> probeSeed(Cluster &master, Clock &clock, Seed seed, StopToke
         probe = co_await ask(*config, clock, seed.id.namespaceName, stop);
     else
         probe.kubeconfig = config.error();
+    probe.lacksSecret = failedWith(secret, Error::Kind::NotFound);
     if (stop.stop_requested())
         co_return cancelled();
     probe.time = clock.now();

@@ -16,6 +16,7 @@ struct Probe
     std::optional<QString> version = {}; ///< Empty if it could not be read; the stored value then stays.
     std::optional<int> clusters = {}; ///< Likewise.
     QDateTime time = {};
+    bool lacksSecret = false;
     bool lacksRights = false; ///< We may not read the Secret, which KKP might.
 };
 

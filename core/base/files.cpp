@@ -1,6 +1,7 @@
 #include "core/base/files.h"
 
 #include <QFile>
+#include <QSaveFile>
 
 namespace Pilothouse {
 
@@ -17,6 +18,14 @@ Result<QByteArray> readFile(const QString &path, qint64 maxMebibytes)
         return failure(Error::Kind::BadInput, u"%1 is larger than %2 MiB."_s.arg(path, QString::number(maxMebibytes)));
     bytes.squeeze();
     return bytes;
+}
+
+Result<> saveFile(const QString &path, const QByteArray &bytes)
+{
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) < 0 || !file.commit())
+        return failure(Error::Kind::BadInput, u"Cannot save %1: %2."_s.arg(path, file.errorString()));
+    return {};
 }
 
 } // namespace Pilothouse

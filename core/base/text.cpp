@@ -3,6 +3,7 @@
 #include "core/base/result.h"
 
 #include <QLocale>
+#include <QRegularExpression>
 
 #include <numeric>
 #include <vector>
@@ -47,6 +48,12 @@ QString oneLine(const QString &text, qsizetype maxLength)
 {
     const QString line = printable(text.simplified());
     return line.size() <= maxLength ? line : line.first(maxLength - 1) + u'…';
+}
+
+QString shellWord(QString word)
+{
+    static const QRegularExpression plain(uR"(\A[\w@%+=:,./-]+\z)"_s);
+    return word.contains(plain) ? word : u"'%1'"_s.arg(word.replace(u'\'', uR"('\'')"_s));
 }
 
 QString counted(qsizetype count, const QString &noun)

@@ -13,6 +13,9 @@ QString printable(QString text);
 /// printable(), on one line and no longer than \a maxLength.
 QString oneLine(const QString &text, qsizetype maxLength = 2000);
 
+/// \a word as a shell must be given it.
+QString shellWord(QString word);
+
 /// "1 Secret", "3 Secrets".
 QString counted(qsizetype count, const QString &noun);
 

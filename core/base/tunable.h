@@ -10,6 +10,12 @@ namespace Pilothouse {
 struct Tunable
 {
     [[nodiscard]] bool isSwitch() const { return valueName == u"BOOL"; }
+    [[nodiscard]] Tunable labelled(const QString &text) const
+    {
+        Tunable shown = *this;
+        shown.label = text;
+        return shown;
+    }
     /// The first of its values that it does not accept.
     [[nodiscard]] std::optional<QString> faultIn(const QString &text) const
     {
@@ -24,7 +30,7 @@ struct Tunable
     QString fallback;
     bool (*accepts)(const QString &value);
     bool isRepeatable = false; ///< Its values are kept with spaces between them, and flags add to the stored ones.
-    QString label = {}; ///< With one, it is in its page's settings too.
+    QString label = {}; ///< With one, it is in the window's settings too.
     QString variable = {}; ///< Of the environment. It stands in for the fallback, and is not checked.
     bool needsTying = false; ///< The window uses it only in a context for which the user has given it.
 };

@@ -19,7 +19,7 @@ QHash<ObjectId, ObjectId> firstMemberOfEachCycle(const Adjacency &edges)
 
 QString linkKindName(Link::Kind kind)
 {
-    constexpr std::array names{"dependsOn", "source", "parent", "variables", "pullSecret"};
+    constexpr std::array names{"dependsOn", "source", "parent", "variables", "pullSecret", "madeBy", "uses", "health"};
     return QString::fromLatin1(names.at(std::to_underlying(kind)));
 }
 

@@ -10,7 +10,7 @@ namespace Pilothouse {
 /// A real reference from an object to one that it needs.
 struct Link
 {
-    enum class Kind { DependsOn, Source, Parent, Variables, PullSecret };
+    enum class Kind { DependsOn, Source, Parent, Variables, PullSecret, Maker, Uses, Health };
 
     ObjectId needed;
     Kind kind = Kind::DependsOn;
@@ -20,6 +20,13 @@ struct Link
 };
 
 QString linkKindName(Link::Kind kind);
+
+/// An object that another one writes.
+struct Product
+{
+    ObjectId id;
+    QString lack = {}; ///< Set if it is known to be missing or unfit, and says how.
+};
 
 struct Node
 {

@@ -140,6 +140,7 @@ Result<ContextConfig> ContextConfig::resolve(const Kubeconfig &kubeconfig, const
 
     const ContextEntry context = kubeconfig.contexts.value(chosen);
     ContextConfig config = assemble(kubeconfig, chosen);
+    config.kubectlFlags = context.kubectlFlags.isEmpty() ? QStringList(u"--context="_s + chosen) : context.kubectlFlags;
     QStringList faults = kubeconfig.clusters.contains(context.cluster)
                              ? clusterFaults(config.cluster)
                              : QStringList(u"its cluster \"%1\" is not defined"_s.arg(context.cluster));

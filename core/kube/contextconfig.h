@@ -22,6 +22,7 @@ struct ContextConfig
     QUrl server;
     ClusterEntry cluster;
     UserEntry user;
+    QStringList kubectlFlags = {};
 
     bool operator==(const ContextConfig &) const = default;
 };

@@ -156,7 +156,8 @@ Task<Result<Discovery::Catalogue>> Discovery::fetch(QString root, Catalogue prev
                                             version[u"version"].toString(),
                                             resource[u"resource"].toString(),
                                             resource[u"scope"] == "Namespaced"_L1,
-                                            resource[u"verbs"].toVariant().toStringList()});
+                                            resource[u"verbs"].toVariant().toStringList(),
+                                            resource[u"shortNames"].toVariant().toStringList()});
             }
         }
     }
@@ -188,7 +189,8 @@ Task<Discovery::Catalogue> Discovery::fetchEachVersion(QJsonObject index, StopTo
                                         version,
                                         resource[u"name"].toString(),
                                         resource[u"namespaced"].toBool(),
-                                        resource[u"verbs"].toVariant().toStringList()});
+                                        resource[u"verbs"].toVariant().toStringList(),
+                                        resource[u"shortNames"].toVariant().toStringList()});
         }
     }
     co_return catalogue;

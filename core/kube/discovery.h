@@ -16,6 +16,7 @@ struct ApiResource
     QString plural;
     bool namespaced = false;
     QStringList verbs;
+    QStringList shortNames = {};
 
     [[nodiscard]] QString apiVersion() const;
     /// The collection in one namespace, or in all of them if \a namespaceName is empty.

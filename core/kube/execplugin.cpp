@@ -111,8 +111,11 @@ Task<Result<Credentials>> runExecPlugin(ExecRun run, StopToken stop)
     }
     if (process.error() == QProcess::FailedToStart) {
         const QString hint = printable(plugin.installHint).trimmed();
-        co_return pluginFailure(plugin, u"was not found or cannot be run."_s,
-                                hint.isEmpty() ? u"Install it, or add its folder to PATH."_s : hint);
+        const QString folders =
+            plugin.command.contains(u'/') ? QString() : u" PATH is %1."_s.arg(qEnvironmentVariable("PATH"));
+        co_return pluginFailure(plugin, u"was not found or cannot be run."_s + folders,
+                                hint.isEmpty() ? u"Install it, or add its folder to PATH or to --plugin-path."_s
+                                               : hint);
     }
     if (process.bytesAvailable() > maxOutput)
         co_return pluginFailure(plugin, u"printed more than 1 MiB."_s);

@@ -174,10 +174,60 @@ QMap<QString, Entry> readNamed(const Field &root, const QString &noun, Entry (*r
 
 /// The earlier file keeps the whole entry; fields never mix.
 template<typename Entry>
-void addMissing(QMap<QString, Entry> &earlier, QMap<QString, Entry> later)
+void addMissing(QMap<QString, Entry> &earlier, const QMap<QString, Entry> &later,
+                const std::function<void(const QString &)> &onShadowed)
 {
-    later.insert(earlier);
-    earlier = std::move(later);
+    for (const auto &[name, entry] : later.asKeyValueRange()) {
+        if (!earlier.contains(name))
+            earlier.insert(name, entry);
+        else if (earlier.value(name) != entry)
+            onShadowed(name);
+    }
+}
+
+void merge(Kubeconfig &merged, const Kubeconfig &later, const QString &path)
+{
+    const auto noteShadowed = [&](const QString &noun) {
+        return [&merged, noun, path](const QString &name) {
+            const QString text = u"The %1 \"%2\" of %3 is not used: an earlier file has another of that name."_s;
+            merged.shadowed.insert(noun + u' ' + name, text.arg(noun, name, path));
+        };
+    };
+    addMissing(merged.clusters, later.clusters, noteShadowed(u"cluster"_s));
+    addMissing(merged.users, later.users, noteShadowed(u"user"_s));
+    addMissing(merged.contexts, later.contexts, noteShadowed(u"context"_s));
+    if (merged.currentContext.isEmpty())
+        merged.currentContext = later.currentContext;
+}
+
+/// With \a label in every name, so that its "admin" is nobody else's.
+Kubeconfig keptApart(const Kubeconfig &config, const QString &label)
+{
+    const auto own = [&label](const QString &name) { return name.isEmpty() ? name : u"%1 (%2)"_s.arg(name, label); };
+    Kubeconfig apart;
+    for (const auto &[name, cluster] : config.clusters.asKeyValueRange())
+        apart.clusters.insert(own(name), cluster);
+    for (const auto &[name, user] : config.users.asKeyValueRange())
+        apart.users.insert(own(name), user);
+    for (const auto &[name, context] : config.contexts.asKeyValueRange())
+        apart.contexts.insert(own(name),
+                              {own(context.cluster), own(context.user), context.namespaceName, context.kubectlFlags});
+    apart.currentContext = own(config.currentContext);
+    return apart;
+}
+
+void pointKubectlAt(const QString &path, Kubeconfig &config)
+{
+    for (auto [name, context] : config.contexts.asKeyValueRange())
+        context.kubectlFlags = {u"--kubeconfig="_s + QFileInfo(path).absoluteFilePath(), u"--context="_s + name};
+}
+
+/// Its name; or its path, if an earlier one has that name too.
+QString labelOf(const QString &path, const QStringList &all)
+{
+    const QString name = QFileInfo(path).fileName();
+    const auto hasName = [&name](const QString &any) { return QFileInfo(any).fileName() == name; };
+    return *std::ranges::find_if(all, hasName) == path ? name : path;
 }
 
 } // namespace
@@ -225,30 +275,38 @@ Result<Kubeconfig> Kubeconfig::load(const KubeconfigSource &source)
     const QString advice = u"Name a kubeconfig with --kubeconfig or the KUBECONFIG variable."_s;
     Kubeconfig merged;
     bool loadedAny = false;
-    for (const QString &path : source.files) {
-        if (!QFileInfo::exists(path)) {
+    for (qsizetype position = 0; const QString &path : source.files + source.separateFiles) {
+        const bool isSeparate = position++ >= source.files.size();
+        if (!isSeparate && !QFileInfo::exists(path)) {
             if (source.mustExist)
                 return failure(Error::Kind::BadInput, u"The kubeconfig %1 does not exist."_s.arg(path), advice);
             continue;
         }
-        const auto config = readFile(path).and_then([&path](const QByteArray &bytes) { return parse(bytes, path); });
+        auto config = readFile(path).and_then([&path](const QByteArray &bytes) { return parse(bytes, path); });
         if (!config) {
             merged.faults.append(config.error().message);
             continue;
         }
         loadedAny = true;
-        addMissing(merged.clusters, config->clusters);
-        addMissing(merged.users, config->users);
-        addMissing(merged.contexts, config->contexts);
-        if (merged.currentContext.isEmpty())
-            merged.currentContext = config->currentContext;
+        if (isSeparate || source.mustExist)
+            pointKubectlAt(path, *config);
+        merge(merged, isSeparate ? keptApart(*config, labelOf(path, source.separateFiles)) : *config, path);
     }
-
     if (loadedAny)
         return merged;
     if (!merged.faults.isEmpty())
         return failure(Error::Kind::BadInput, merged.faults.join(u'\n'), u"Correct the kubeconfig and try again."_s);
-    return failure(Error::Kind::BadInput, u"No kubeconfig was found at %1."_s.arg(source.files.join(u" or ")), advice);
+    const QString message = u"No kubeconfig was found at %1."_s.arg(source.files.join(u" or "));
+    return failure(Error{.kind = Error::Kind::BadInput, .message = message, .advice = advice, .reason = noKubeconfig});
+}
+
+QStringList Kubeconfig::shadowsOn(const QString &context) const
+{
+    const ContextEntry entry = contexts.value(context);
+    QStringList notes{shadowed.value(u"context "_s + context), shadowed.value(u"cluster "_s + entry.cluster),
+                      shadowed.value(u"user "_s + entry.user)};
+    notes.removeAll(QString());
+    return notes;
 }
 
 } // namespace Pilothouse

@@ -78,6 +78,8 @@ struct ContextEntry
     QString cluster;
     QString user;
     QString namespaceName;
+    /// How kubectl is told of it, if its name is not enough.
+    QStringList kubectlFlags = {};
 
     bool operator==(const ContextEntry &) const = default;
 };
@@ -90,7 +92,12 @@ struct KubeconfigSource
 
     QStringList files;
     bool mustExist = false;
+    /// These share no names with the others, and their contexts are called "NAME (FILE)".
+    QStringList separateFiles = {};
 };
+
+/// The Error::reason when there is no file at all.
+inline const QString noKubeconfig = u"NoKubeconfig"_s;
 
 /// One or more kubeconfig files, merged. Nothing here is validated until a context is chosen.
 struct Kubeconfig
@@ -100,11 +107,16 @@ struct Kubeconfig
     /// A bad file is listed in \c faults while the others load. Fails only if no file could be used.
     static Result<Kubeconfig> load(const KubeconfigSource &source);
 
+    /// What the user should know of the names that a context relies on; empty if none is shadowed.
+    [[nodiscard]] QStringList shadowsOn(const QString &context) const;
+
     QMap<QString, ClusterEntry> clusters;
     QMap<QString, UserEntry> users;
     QMap<QString, ContextEntry> contexts;
     QString currentContext;
     QStringList faults;
+    /// For each name that a later file defines differently, such as "user admin": which file wins over which.
+    QMap<QString, QString> shadowed;
 
     bool operator==(const Kubeconfig &) const = default;
 };

@@ -34,10 +34,16 @@ void KubeconfigWatcher::reload()
     emit changed();
 }
 
+void KubeconfigWatcher::setSeparateFiles(const QStringList &paths)
+{
+    if (std::exchange(m_source.separateFiles, paths) != paths)
+        reload();
+}
+
 void KubeconfigWatcher::watchPaths()
 {
     // A rename drops the watch on the file, so the folder is watched too and the file is added again.
-    for (const QString &path : std::as_const(m_source.files)) {
+    for (const QString &path : m_source.files + m_source.separateFiles) {
         const QFileInfo file(path);
         if (file.isFile())
             m_files.addPath(file.absoluteFilePath());

@@ -17,6 +17,7 @@ public:
 
     [[nodiscard]] const Result<Kubeconfig> &current() const { return m_current; }
     void reload();
+    void setSeparateFiles(const QStringList &paths);
 
 signals:
     void changed();

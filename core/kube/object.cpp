@@ -76,6 +76,12 @@ Condition findCondition(const QList<Condition> &conditions, const QString &type)
     return found == conditions.end() ? Condition{type} : *found;
 }
 
+GroupKind typeOf(const QJsonValue &object)
+{
+    const QString apiVersion = object[u"apiVersion"].toString();
+    return {apiVersion.contains(u'/') ? apiVersion.section(u'/', 0, 0) : QString(), object[u"kind"].toString()};
+}
+
 bool isNamespaceName(const QString &text)
 {
     static const QRegularExpression label(uR"(\A[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?\z)"_s);

@@ -92,6 +92,9 @@ struct Condition
 /// The condition of that type; a missing one counts as Unknown.
 Condition findCondition(const QList<Condition> &conditions, const QString &type);
 
+/// From the apiVersion and kind of an object, or of a reference to one.
+GroupKind typeOf(const QJsonValue &object);
+
 bool isNamespaceName(const QString &text);
 /// Whether it is a DNS subdomain, as the names of most kinds must be.
 bool isObjectName(const QString &text);

@@ -1,10 +1,10 @@
 #include "core/kube/transport.h"
 
+#include "core/kube/privatekey.h"
 #include "core/kube/proxy.h"
 
 #include <QCoreApplication>
 #include <QHttp1Configuration>
-#include <QSslKey>
 
 namespace Pilothouse {
 namespace {
@@ -30,14 +30,11 @@ Result<QSslConfiguration> tlsFor(const ClusterEntry &cluster, const Credentials 
     if (credentials.certificatePem.isEmpty())
         return tls;
 
-    // QSslKey must be told the algorithm, and a PKCS#8 header does not say it.
-    QSslKey key(credentials.keyPem, QSsl::Rsa);
-    if (key.isNull())
-        key = QSslKey(credentials.keyPem, QSsl::Ec);
+    const QSslKey key = privateKeyFrom(credentials.keyPem);
     const QList<QSslCertificate> chain = QSslCertificate::fromData(credentials.certificatePem);
     if (chain.isEmpty() || key.isNull()) {
         const QString fault = chain.isEmpty() ? u"client-certificate holds no PEM certificate."_s
-                                              : u"client-key is not an unencrypted RSA or EC key in PEM form."_s;
+                                              : u"client-key is not an unencrypted key in PEM form."_s;
         return failure(Error::Kind::BadInput, fault, u"Correct it in the kubeconfig."_s);
     }
     tls.setLocalCertificateChain(chain);

@@ -16,6 +16,12 @@ QString Fact::text(const QDateTime &now) const
     return note.isEmpty() || shown.isEmpty() ? shown : u"%1 (%2)"_s.arg(shown, note);
 }
 
+QString Fact::exactText() const
+{
+    const bool isTime = value.typeId() == QMetaType::QDateTime;
+    return isTime ? value.toDateTime().toLocalTime().toString(u"ddd yyyy-MM-dd HH:mm:ss t") : value.toString();
+}
+
 Fact Decision::fact(const QString &label) const
 {
     const auto found = std::ranges::find(facts, label, &Fact::label);
@@ -47,6 +53,12 @@ Result<> Controller::mayReconcile() const
 QList<Action> Controller::actions(const ObjectId & /*id*/) const
 {
     return {};
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): overrides are coroutines.
+Task<QList<Node>> Controller::unreadyBehind(ObjectId /*id*/, StopToken /*stop*/)
+{
+    co_return QList<Node>();
 }
 
 } // namespace Pilothouse

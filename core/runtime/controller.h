@@ -18,6 +18,8 @@ struct Fact
 
     /// A time is given as its distance from \a now.
     [[nodiscard]] QString text(const QDateTime &now) const;
+    /// A time in full, in the user's zone. Anything else as it is.
+    [[nodiscard]] QString exactText() const;
 };
 
 /// What a pass makes of one row. The result of a pure function of what was gathered.
@@ -32,6 +34,7 @@ struct Decision : Node
     std::optional<Duration> recheckAfter = {};
     bool listed = true; ///< False for an object that is in the graph only because a row needs it.
     QString uid = {}; ///< Empty if it is not an object in the cluster.
+    QList<Product> products = {};
     QList<Fact> facts = {};
     QList<Condition> conditions = {};
     std::optional<Error> gatherError = {}; ///< Set by the reconciler when the last pass could not do its reads.
@@ -72,6 +75,8 @@ struct ControllerInfo
     bool needsNamespaces = false;
     /// It works on another controller's rows, and so has no page or command of its own, and reports no causes.
     bool isAuxiliary = false;
+    /// It overrides Controller::unreadyBehind().
+    bool followsFailuresDown = false;
 };
 
 /// What is particular to one controller. It reads and decides; it has no way to write.
@@ -104,6 +109,8 @@ public:
     /// An error while the controller must only observe, with the reason.
     [[nodiscard]] virtual Result<> mayReconcile() const;
     [[nodiscard]] virtual QList<Action> actions(const ObjectId &id) const;
+    /// The objects whose being unready has made the row fail, read afresh.
+    virtual Task<QList<Node>> unreadyBehind(ObjectId id, StopToken stop);
 
 signals:
     /// These rows need a pass.

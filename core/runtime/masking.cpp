@@ -11,8 +11,9 @@ constexpr qsizetype shortestUnmistakable = 16;
 
 QJsonValue withoutInlineCredentials(const QString &key, const QJsonValue &value)
 {
-    static const QRegularExpression secretKey(u"(password|passphrase|secret|token|apikey)$"_s,
-                                              QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression secretKey(
+        u"(password|passphrase|secret|token|api_?key|(secret|access|private)_key)$"_s,
+        QRegularExpression::CaseInsensitiveOption);
     if (value.isString())
         return key.contains(secretKey) ? maskText : withoutUrlCredentials(value.toString());
     if (value.isArray()) {
@@ -24,8 +25,10 @@ QJsonValue withoutInlineCredentials(const QString &key, const QJsonValue &value)
     if (!value.isObject())
         return value;
     QJsonObject object = value.toObject();
+    // A variable of a container has its name beside its value.
+    const QString name = object.value(u"name").toString();
     for (auto member = object.begin(); member != object.end(); ++member)
-        *member = withoutInlineCredentials(member.key(), *member);
+        *member = withoutInlineCredentials(member.key() == u"value" ? name : member.key(), *member);
     return object;
 }
 
@@ -40,7 +43,8 @@ QString asQuoted(const QString &text)
 
 QString withoutUrlCredentials(QString text)
 {
-    static const QRegularExpression userInfo(uR"((https?://)[^/\s]+@)"_s);
+    // On the web a token may stand alone. Elsewhere a lone name, as in ssh://git@host, is no secret.
+    static const QRegularExpression userInfo(uR"((https?://|://(?=[^/\s@:]*:))[^/\s]+@)"_s);
     return text.replace(userInfo, uR"(\1)"_s + maskText + u'@');
 }
 

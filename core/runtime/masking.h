@@ -16,11 +16,11 @@ QList<FieldPath> harmlessFields();
 /// \a value with every leaf replaced by the mask. Keys stay.
 QJsonValue masked(const QJsonValue &value);
 
-/// \a text with the user and password of every web address masked. People do put tokens there.
+/// \a text with the user and password of every address masked. People do put tokens there.
 QString withoutUrlCredentials(QString text);
 
 /// \a object as it may be shown: without managedFields and the last-applied annotation, and with a Secret's values,
-/// fields that are named like passwords, and credentials in addresses masked.
+/// fields and variables that are named like passwords, and credentials in addresses masked.
 QJsonObject forDisplay(const GroupKind &type, QJsonObject object);
 
 /// \a text without any of the strings in \a secrets, whether they are quoted as they are, base64-decoded, or

@@ -44,6 +44,17 @@ Reconciler *Session::reconciler(const QString &name) const
     return found == m_members.end() ? nullptr : found->reconciler.get();
 }
 
+Reconciler *Session::reconcilerOf(const ObjectId &id) const
+{
+    Reconciler *best = nullptr;
+    for (Reconciler *reconciler : mainReconcilers()) {
+        const auto row = reconciler->rows().constFind(id);
+        if (row != reconciler->rows().cend() && (!best || urgency(row->state) < urgency(best->rows().value(id).state)))
+            best = reconciler;
+    }
+    return best;
+}
+
 AutomaticMode &Session::automaticMode(const Reconciler &reconciler) const
 {
     const auto owns = [&reconciler](const Member &member) { return member.reconciler.get() == &reconciler; };

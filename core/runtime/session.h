@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/incidents/tracer.h"
 #include "core/kube/cluster.h"
 #include "core/runtime/automaticmode.h"
 
@@ -24,6 +25,7 @@ public:
     [[nodiscard]] WriteGate &gate() { return m_gate; }
     [[nodiscard]] Executor &executor() { return m_executor; }
     [[nodiscard]] EventRecorder &events() { return m_events; }
+    [[nodiscard]] Incidents::Tracer &tracer() { return m_tracer; }
     [[nodiscard]] Clock &clock() const { return *m_options.clock; }
 
     /// It reads nothing until its reconciler is started.
@@ -33,6 +35,9 @@ public:
     [[nodiscard]] QList<Reconciler *> mainReconcilers() const;
     /// Null if there is no controller of that name.
     [[nodiscard]] Reconciler *reconciler(const QString &name) const;
+    /// Of those that have a row for the object, the one whose row is most urgent; null if none has. Only started ones
+    /// have any.
+    [[nodiscard]] Reconciler *reconcilerOf(const ObjectId &id) const;
     [[nodiscard]] AutomaticMode &automaticMode(const Reconciler &reconciler) const;
 
     /// Turns every automatic mode off, and waits until their Leases are handed back.
@@ -51,6 +56,7 @@ private:
     Executor m_executor;
     std::vector<Member> m_members;
     EventRecorder m_events; ///< After the reconcilers, whose guards its writes still ask.
+    Incidents::Tracer m_tracer{*this};
 };
 
 } // namespace Pilothouse

@@ -2,6 +2,20 @@
 
 #include <QTcpSocket>
 
+namespace {
+
+/// Empty if \a bytes are no step of a SOCKS5 handshake. A request for an address, and not a name, is refused.
+QByteArray answerAsSocks(const QByteArray &bytes)
+{
+    if (bytes == QByteArray::fromHex("050100"))
+        return QByteArray::fromHex("0500");
+    if (bytes.startsWith(QByteArray::fromHex("050100")))
+        return QByteArray::fromHex(bytes.at(3) == 3 ? "050000017f0000010001" : "05080001000000000000");
+    return {};
+}
+
+} // namespace
+
 FaultProxy::FaultProxy(QUrl upstream)
     : m_upstream(std::move(upstream))
 {
@@ -40,6 +54,8 @@ void FaultProxy::accept()
         const QByteArray bytes = client->readAll();
         if (bytes.startsWith("CONNECT "))
             client->write("HTTP/1.1 200 Connected\r\n\r\n");
+        else if (const QByteArray answer = answerAsSocks(bytes); !answer.isEmpty())
+            client->write(answer);
         else if (m_mode != Mode::BlackHole)
             server->write(bytes);
     });

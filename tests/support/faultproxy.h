@@ -3,8 +3,8 @@
 #include <QTcpServer>
 #include <QUrl>
 
-/// Passes TCP through to a real server on loopback, until it is told to misbehave. It also serves as an HTTP proxy to
-/// that one server.
+/// Passes TCP through to a real server on loopback, until it is told to misbehave. It also serves as an HTTP or SOCKS5
+/// proxy to that one server.
 class FaultProxy : public QTcpServer
 {
     Q_OBJECT

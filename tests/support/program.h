@@ -23,8 +23,8 @@ public:
     Program(const QTemporaryDir &home, const QString &arguments, const Options &options = {{}, RLIM_INFINITY})
     {
         m_process.setEnvironment(
-            options.environment
-            + QStringList{"HOME=" + home.path(), "LC_ALL=C.UTF-8", "KUBECONFIG=" + home.filePath("kubeconfig")});
+            QStringList{"HOME=" + home.path(), "LC_ALL=C.UTF-8", "KUBECONFIG=" + home.filePath("kubeconfig")}
+            + options.environment);
         m_process.setProcessChannelMode(QProcess::MergedChannels);
         m_process.setChildProcessModifier([limit = options.fileSizeLimit] {
             const rlimit size{limit, limit};

@@ -13,7 +13,7 @@ class TestApplyPanel : public QObject
     ControlPlane m_plane{ControlPlane::Controllers::Real};
     std::unique_ptr<SourceStandIn> m_artifacts;
 
-    static MainWindow::Start startOn(const QString &entry) { return {.repository = {entry}}; }
+    static MainWindow::Start startOn(const QString &entry) { return {.view = "kustomizations", .repository = {entry}}; }
 
     static void preview(const WindowDriver &ui, const QString &name, const QString &button = "applyAlone")
     {

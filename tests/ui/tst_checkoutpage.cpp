@@ -64,7 +64,7 @@ private slots:
     void aMissingConfigMapBlocksAChainUntilTheFixIsSaved()
     {
         const WindowDriver &ui = open({});
-        QCOMPARE(ui.text("noticeTitle"), "No context is open");
+        QCOMPARE(ui.text("noticeTitle"), "Welcome to Pilothouse");
         openThroughTheMenu();
         QCOMPARE(failing(), QStringList({"checkout", "database", "db-vars", "reports", "shop"}));
         QCOMPARE(ui.nodesWhere(&NodeItem::isFirstCause), {"db-vars"});

@@ -3,7 +3,9 @@
 #include "ui/activity/activitymodel.h"
 #include "ui/kustomizations/graphlayout.h"
 #include "ui/kustomizations/graphpane.h"
+#include "ui/page/detailtext.h"
 #include "ui/page/rowtable.h"
+#include "ui/widgets/documentview.h"
 #include "ui/widgets/label.h"
 
 #include <QAbstractItemModelTester>
@@ -109,6 +111,16 @@ private slots:
         table.rows().update({}, {idOf(1)});
         QVERIFY(!table.selectionModel()->hasSelection());
         QCOMPARE(picks.size(), 0);
+    }
+
+    void aDocumentThatWasFilledOutOfSightOpensAtItsTop()
+    {
+        DocumentView view("plan", "Plan");
+        view.setParagraphs(remark(QString("line\n").repeated(200)));
+        view.show();
+        QVERIFY(QTest::qWaitForWindowExposed(&view));
+        QCOMPARE_GT(view.verticalScrollBar()->maximum(), 0);
+        QCOMPARE(view.verticalScrollBar()->value(), 0);
     }
 
     void aToolTipShowsMarkupAsText()

@@ -127,6 +127,10 @@ private slots:
         ui.openPage("Activity");
         QCOMPARE(ui.column(2), QStringList{"patch Seed/kubermatic/us-east"});
         QCOMPARE(m_plane.writes(), QStringList{"patch seeds/us-east"});
+        QTest::keyClicks(ui.find("filter"), "OPERATOR seed east");
+        QCOMPARE(ui.column(2).size(), 1);
+        QTest::keyClicks(ui.find("filter"), " delete");
+        QCOMPARE(ui.column(2).size(), 0);
     }
 
     void selectingANodeLightsItsCausesAndAllThatItBlocks()
@@ -305,7 +309,7 @@ private slots:
         const WindowDriver &ui = open("overview");
         QStringList causes = ui.column(1);
         causes.sort();
-        QCOMPARE(causes, QStringList({"asia-south", "cache", "databse", "edge-lab", "indexer"}));
+        QCOMPARE(causes, QStringList({"cache", "databse", "edge-lab", "indexer", "kubeconfig-asia-south"}));
         ui.clickRow("edge-lab");
         QTest::keyClick(ui.table(), Qt::Key_Return);
         QCOMPARE(ui.text("name"), "edge-lab");
@@ -484,7 +488,7 @@ private slots:
         const auto lightness = [this] { return m_ui->window.grab().toImage().pixelColor(400, 130).lightness(); };
         QMenuBar *menus = open("kustomizations").window.menuBar();
         QCOMPARE_GT(lightness(), 200);
-        QTest::mouseClick(menus, Qt::LeftButton, {}, menus->actionGeometry(menus->actions().last()).center());
+        QTest::mouseClick(menus, Qt::LeftButton, {}, menus->actionGeometry(menus->actions().at(2)).center());
         QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_D);
         QCOMPARE_LT(lightness(), 60);
         open("kustomizations");

@@ -19,11 +19,18 @@ class WindowDriver
 {
 public:
     /// \a home holds the file "kubeconfig", and gets the settings and the journal.
+    static std::unique_ptr<UserWorkspace> workspaceIn(const QTemporaryDir &home)
+    {
+        const UserWorkspace::Places places{
+            {{home.filePath("kubeconfig")}}, home.filePath("settings.json"), home.path()};
+        return std::make_unique<UserWorkspace>(places, Settings::load(places.settingsFile).value(),
+                                               TunableValues{{"editor", home.filePath("my-editor")}},
+                                               Flux::BuildOptions{Flux::findKustomize()});
+    }
+
     WindowDriver(const QTemporaryDir &home, const MainWindow::Start &start)
-        : m_workspace({{{home.filePath("kubeconfig")}, true}, home.filePath("settings.json"), home.path()},
-                      Settings::load(home.filePath("settings.json")).value(), {{"editor", home.filePath("my-editor")}},
-                      {Flux::findKustomize()})
-        , window(m_workspace, start)
+        : m_workspace(workspaceIn(home))
+        , window(*m_workspace, start)
     {
         window.resize(1280, 720);
         window.show();
@@ -59,6 +66,22 @@ public:
         QVERIFY2(QTest::qWaitFor([&] { return canClick(name); }, patience), qPrintable(name + " cannot be clicked"));
         QTest::mouseClick(find(name), Qt::LeftButton);
     }
+
+    /// Types into the palette, and takes the first match once that is \a title.
+    static void goIn(QWidget &target, const QString &words, const QString &title)
+    {
+        target.activateWindow();
+        EVENTUALLY(QApplication::activeWindow() == &target);
+        QTest::keyClick(&target, Qt::Key_K, Qt::ControlModifier);
+        QWidget *palette = QApplication::activePopupWidget();
+        QVERIFY(palette);
+        QTest::keyClicks(palette->focusWidget(), words);
+        EVENTUALLY_EQUAL(palette->findChild<QTreeView *>()->currentIndex().data(), title);
+        QTest::keyClick(palette->focusWidget(), Qt::Key_Return);
+        QCoreApplication::sendPostedEvents();
+    }
+
+    void go(const QString &words, const QString &title) { goIn(window, words, title); }
 
     void unlock() const
     {
@@ -146,7 +169,7 @@ private:
         QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->visualRect(index).center());
     }
 
-    UserWorkspace m_workspace;
+    std::unique_ptr<UserWorkspace> m_workspace;
 
 public:
     MainWindow window;

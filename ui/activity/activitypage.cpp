@@ -11,6 +11,35 @@
 #include <QStackedWidget>
 
 namespace Pilothouse {
+namespace {
+
+/// Keeps the rows that have each of the words, in any column.
+class WordFilter : public QSortFilterProxyModel
+{
+public:
+    using QSortFilterProxyModel::QSortFilterProxyModel;
+
+    void setWords(const QString &text)
+    {
+        m_words = text.split(u' ', Qt::SkipEmptyParts);
+        invalidateRowsFilter();
+    }
+
+protected:
+    [[nodiscard]] bool filterAcceptsRow(int row, const QModelIndex & /*parent*/) const override
+    {
+        QString text;
+        for (int column = 0; !m_words.isEmpty() && column < sourceModel()->columnCount(); ++column)
+            text += sourceModel()->index(row, column).data().toString() + u' ';
+        return std::ranges::all_of(m_words,
+                                   [&text](const QString &word) { return text.contains(word, Qt::CaseInsensitive); });
+    }
+
+private:
+    QStringList m_words;
+};
+
+} // namespace
 
 ActivityPage::ActivityPage(Journal &journal)
     : Page(u"activity"_s, tr("Activity"))
@@ -20,11 +49,9 @@ ActivityPage::ActivityPage(Journal &journal)
     , m_content(new QStackedWidget)
     , m_notice(new NoticeScreen)
 {
-    auto *proxy = new QSortFilterProxyModel(this);
+    auto *proxy = new WordFilter(this);
     proxy->setSourceModel(m_model);
     proxy->setSortRole(sortRole);
-    proxy->setFilterKeyColumn(-1);
-    proxy->setFilterCaseSensitivity(Qt::CaseInsensitive);
     auto *table = new LiveTable(u"table"_s, tr("Writes"));
     table->setModel(proxy);
     table->sortByColumn(ActivityModel::Time, Qt::DescendingOrder);
@@ -36,7 +63,7 @@ ActivityPage::ActivityPage(Journal &journal)
     body()->addWidget(m_problems);
     body()->addWidget(m_content, 1);
 
-    connect(filter(), &QLineEdit::textChanged, proxy, &QSortFilterProxyModel::setFilterFixedString);
+    connect(filter(), &QLineEdit::textChanged, proxy, &WordFilter::setWords);
     connect(m_model, &QAbstractItemModel::rowsInserted, this, [this, table] { m_content->setCurrentWidget(table); });
     connect(&journal, &Journal::recorded, this, [this](const JournalEntry &entry) {
         if (isVisible())

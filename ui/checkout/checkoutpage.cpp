@@ -50,15 +50,8 @@ CheckoutPage::CheckoutPage(Repository &repository, Reconciler *cluster)
     m_views->addWidget(m_graph);
     m_views->addWidget(m_table);
     m_views->addWidget(new ChangesView(repository));
-    auto *splitter = new QSplitter;
-    splitter->addWidget(m_views);
-    splitter->addWidget(m_panel);
-    splitter->setChildrenCollapsible(false);
-    splitter->setHandleWidth(1);
-    splitter->setStretchFactor(0, 1);
-    splitter->setSizes({600, 400});
     m_content->addWidget(m_start);
-    m_content->addWidget(splitter);
+    m_content->addWidget(makeSides(m_views, m_panel));
     body()->addWidget(new RepositoryBar(repository));
     body()->addWidget(m_caveat);
     body()->addWidget(m_content, 1);

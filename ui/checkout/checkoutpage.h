@@ -31,6 +31,7 @@ public:
     void activate() override;
     [[nodiscard]] bool isSettled() const override;
     void setNamespace(const QString &namespaceName) override;
+    void select(const ObjectId &id) override;
 
 signals:
     void openRequested();
@@ -42,7 +43,6 @@ private:
     void scheduleRefresh();
     void refresh();
     void applyFilter();
-    void select(const ObjectId &id);
     void selectWorst();
     void showSelected();
     void fillTable();

@@ -163,6 +163,9 @@ QPen EdgeItem::penFor(Link::Kind kind)
     QPen pen(tinted(Theme::current().canvas, Theme::current().muted, 0.8F), 1.1, Qt::SolidLine, Qt::RoundCap);
     switch (kind) {
     case Link::Kind::DependsOn:
+    case Link::Kind::Maker:
+    case Link::Kind::Uses:
+    case Link::Kind::Health:
         pen.setWidthF(1.5);
         break;
     case Link::Kind::Source:

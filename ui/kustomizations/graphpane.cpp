@@ -40,6 +40,7 @@ GraphPane::GraphPane(Fold fold)
     : m_fold(fold)
     , m_scene(new GraphScene(this))
     , m_view(new GraphView(m_scene))
+    , m_legend(new Legend)
     , m_progress(new Label({}, Label::Tone::Muted))
     , m_unfold(new QPushButton)
 {
@@ -83,6 +84,11 @@ void GraphPane::pickNextMatch()
         emit picked(matches.at((matches.indexOf(m_selected) + 1) % matches.size()));
 }
 
+void GraphPane::hideLegend()
+{
+    m_legend->hide();
+}
+
 QWidget *GraphPane::makeControls()
 {
     auto *bar = new QFrame;
@@ -90,7 +96,8 @@ QWidget *GraphPane::makeControls()
     auto *layout = new QHBoxLayout(bar);
     layout->setContentsMargins(16, 5, 8, 5);
     layout->setSpacing(4);
-    layout->addWidget(new Legend, 1);
+    layout->addWidget(m_legend, 1);
+    layout->addStretch();
     layout->addWidget(m_progress);
 
     m_unfold->setObjectName(u"unfold"_s);

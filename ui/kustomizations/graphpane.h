@@ -29,6 +29,7 @@ public:
 
     /// A node with a mark has it written on its edge, and is never folded away.
     void setGraph(const Graph &graph, const QHash<ObjectId, QString> &marks = {});
+    void hideLegend();
     void setFilter(const RowFilter &filter);
     void setSelected(const ObjectId &id);
     /// Picks the next node that matches the search.
@@ -47,6 +48,7 @@ private:
     Fold m_fold;
     GraphScene *m_scene;
     GraphView *m_view;
+    QWidget *m_legend;
     Label *m_progress;
     QPushButton *m_unfold;
     Graph m_graph;

@@ -2,18 +2,18 @@
 
 #include "core/runtime/session.h"
 #include "ui/page/page.h"
-#include "ui/page/rowfilter.h"
 
 class QStackedWidget;
-class QTimer;
 
 namespace Pilothouse {
 
 class Banner;
+class GraphPane;
+class Inspector;
 class NoticeScreen;
 class RowTable;
 
-/// The first causes of all controllers in one list, those that hold up most at the top. It starts every controller.
+/// Incidents across all controllers, those that hold up most at the top, each with its graph and its fix.
 class OverviewPage : public Page
 {
     Q_OBJECT
@@ -24,23 +24,35 @@ public:
     void activate() override;
     [[nodiscard]] bool isSettled() const override;
     void setNamespace(const QString &name) override;
+    /// Any object of the cluster, in trouble or not.
+    void select(const ObjectId &id) override;
+    [[nodiscard]] ObjectId shown() const override;
 
 signals:
-    void openRequested(const QString &controller, const Pilothouse::ObjectId &id);
+    void openRequested(const Pilothouse::ObjectId &id);
 
 private:
+    void makeLayout();
     void refresh();
-    [[nodiscard]] QList<Decision> firstCausesOf(const Reconciler &reconciler) const;
     void showGaps(bool hasCauses);
-    void open(const QModelIndex &index);
+    void showGraph();
+    void askWhereToExport();
+    Task<> exportTo(QString path, Incidents::Incident incident, StopToken stop);
 
     Session &m_session;
     QString m_namespace;
+    ObjectId m_centre; ///< Of the graph in view.
+    QList<Incidents::Incident> m_incidents;
     Banner *m_gaps;
+    Banner *m_exported;
     QStackedWidget *m_content;
     NoticeScreen *m_notice;
     RowTable *m_table;
-    QTimer *m_throttle;
+    GraphPane *m_graph;
+    Inspector *m_inspector;
+    QWidget *m_open;
+    QWidget *m_export;
+    Scope m_scope;
 };
 
 } // namespace Pilothouse

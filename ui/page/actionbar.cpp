@@ -9,6 +9,15 @@
 #include <QPushButton>
 
 namespace Pilothouse {
+namespace {
+
+QString rightFor(const Step &step)
+{
+    const ObjectId &id = step.target;
+    return QStringList{verbName(step.verb), id.type.group, id.type.kind, step.subresource, id.namespaceName}.join(u' ');
+}
+
+} // namespace
 
 ActionBar::ActionBar(Session &session, Reconciler &reconciler)
     : m_session(session)
@@ -50,14 +59,15 @@ ActionBar::ActionBar(Session &session, Reconciler &reconciler)
 void ActionBar::present(const ObjectId &id, const QList<Action> &actions)
 {
     if (std::exchange(m_id, id) != id) {
-        m_rightsCheck.reset();
-        m_missingRight.clear();
+        m_rightsCheck = std::make_unique<Scope>();
+        m_objections.clear();
     }
     m_actions = actions;
-    const QList<Step> steps = actions.isEmpty() ? QList<Step>() : actions.first().plan.value_or(Plan()).steps();
-    if (!m_rightsCheck && !steps.isEmpty() && steps.first().destination == clusterDestination) {
-        m_rightsCheck = std::make_unique<Scope>();
-        checkRights(steps.first(), m_rightsCheck->token());
+    for (const Action &action : actions) {
+        for (const Step &step : action.plan.value_or(Plan()).steps()) {
+            if (step.destination == clusterDestination && !m_objections.contains(rightFor(step)))
+                checkRights(step, m_rightsCheck->token());
+        }
     }
     refresh();
     announceInView();
@@ -132,8 +142,12 @@ QString ActionBar::obstacleTo(const Action &action) const
 {
     if (!action.plan)
         return action.plan.error().message;
-    const QString obstacle = Pilothouse::obstacleTo(*action.plan, m_session, m_reconciler);
-    return obstacle.isEmpty() && !action.plan->isEmpty() ? m_missingRight : obstacle;
+    // Unlocking would not help with a right that is lacking, so that is said first.
+    for (const Step &step : action.plan->steps()) {
+        if (QString objection = m_objections.value(rightFor(step)); !objection.isEmpty())
+            return objection;
+    }
+    return Pilothouse::obstacleTo(*action.plan, m_session, m_reconciler);
 }
 
 void ActionBar::take(Action action)
@@ -147,11 +161,12 @@ void ActionBar::take(Action action)
 
 Task<> ActionBar::checkRights(Step step, StopToken stop)
 {
+    m_objections.insert(rightFor(step), {});
     const QString verb = verbName(step.verb == Verb::Apply ? Verb::Patch : step.verb);
     const Result<bool> allowed = co_await m_session.cluster().allows(verb, step.target, step.subresource, stop);
     if (allowed.value_or(true))
         co_return;
-    m_missingRight = tr("%1 may not %2 %3.").arg(m_session.cluster().identity(), verb, step.targetText());
+    m_objections[rightFor(step)] = tr("%1 may not %2 %3.").arg(m_session.cluster().identity(), verb, step.targetText());
     refresh();
 }
 

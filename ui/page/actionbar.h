@@ -47,7 +47,7 @@ private:
     ObjectId m_id;
     QList<Action> m_actions;
     qsizetype m_inView = 0;
-    QString m_missingRight;
+    QHash<QString, QString> m_objections; ///< By each right that was asked about; empty unless it is lacking.
     Label *m_outcome;
     QProgressBar *m_busy;
     QPushButton *m_cancel;
@@ -55,7 +55,7 @@ private:
     QGridLayout *m_grid;
     QList<QPushButton *> m_buttons;
     JobBoard m_jobs;
-    std::unique_ptr<Scope> m_rightsCheck;
+    std::unique_ptr<Scope> m_rightsCheck = std::make_unique<Scope>();
 };
 
 } // namespace Pilothouse

@@ -23,7 +23,6 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
     , m_automaticFault(new Banner(u"automaticFault"_s))
     , m_content(new QStackedWidget)
     , m_notice(new NoticeScreen)
-    , m_sides(new QSplitter)
     , m_column(new QSplitter(Qt::Vertical))
     , m_views(new QStackedWidget)
     , m_table(new RowTable(reconciler.info().columns, session.clock(), reconciler.info().title))
@@ -51,12 +50,7 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
     m_column->addWidget(m_views);
     m_column->setChildrenCollapsible(false);
     m_column->setHandleWidth(1);
-    m_sides->addWidget(m_column);
-    m_sides->addWidget(m_panel);
-    m_sides->setChildrenCollapsible(false);
-    m_sides->setHandleWidth(1);
-    m_sides->setStretchFactor(0, 1);
-    m_sides->setSizes({600, 356});
+    m_sides = makeSides(m_column, m_panel);
     m_content->addWidget(m_notice);
     m_content->addWidget(m_sides);
     body()->addWidget(m_caveat);
@@ -91,6 +85,12 @@ void ControllerPage::activate()
     if (!std::exchange(m_wasActivated, true))
         m_reconciler.announceAll();
     m_reconciler.start();
+    attend();
+}
+
+ObjectId ControllerPage::shown() const
+{
+    return m_panel->shown();
 }
 
 bool ControllerPage::isSettled() const

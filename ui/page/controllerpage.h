@@ -30,10 +30,10 @@ public:
     [[nodiscard]] bool isSettled() const override;
     void setNamespace(const QString &name) override;
 
-    void select(const ObjectId &id);
+    void select(const ObjectId &id) override;
+    [[nodiscard]] ObjectId shown() const override;
 
 signals:
-    void selected(const Pilothouse::ObjectId &id);
     void graphChanged(const Pilothouse::Graph &graph);
     void filterChanged(const Pilothouse::RowFilter &filter);
 
@@ -76,7 +76,7 @@ private:
     Banner *m_automaticFault;
     QStackedWidget *m_content;
     NoticeScreen *m_notice;
-    QSplitter *m_sides;
+    QSplitter *m_sides = nullptr;
     QSplitter *m_column;
     QStackedWidget *m_views;
     RowTable *m_table;

@@ -2,7 +2,9 @@
 
 #include "core/runtime/masking.h"
 #include "core/yaml/writer.h"
+#include "ui/page/dependentsview.h"
 #include "ui/page/detailtext.h"
+#include "ui/page/logsview.h"
 
 namespace Pilothouse {
 
@@ -12,6 +14,8 @@ DetailTabs::DetailTabs(Session &session)
     , m_status(new DocumentView(u"status"_s, tr("Status and conditions")))
     , m_events(new DocumentView(u"events"_s, tr("Events")))
     , m_yaml(new DocumentView(u"yaml"_s, tr("YAML")))
+    , m_dependents(new DependentsView(session))
+    , m_logs(new LogsView(session.cluster()))
 {
     setAccessibleName(tr("Details"));
     m_yaml->setLineWrapMode(QTextEdit::NoWrap);
@@ -19,10 +23,19 @@ DetailTabs::DetailTabs(Session &session)
     addTab(m_status, tr("Status"));
     addTab(m_events, tr("Events"));
     addTab(m_yaml, tr("YAML"));
+    addTab(m_dependents, tr("Used by"));
+    addTab(m_logs, tr("Logs"));
     connect(this, &QTabWidget::currentChanged, this, [this] {
         followEvents();
         reloadYaml();
     });
+}
+
+void DetailTabs::hidePlanAndStatus()
+{
+    setCurrentWidget(m_events);
+    setTabVisible(indexOf(m_plan), false);
+    setTabVisible(indexOf(m_status), false);
 }
 
 void DetailTabs::showPlanOf(const std::optional<Action> &action)
@@ -48,6 +61,11 @@ void DetailTabs::present(const Decision &row)
         m_id = row.id;
         m_uid = row.uid;
         m_exists = !row.missing;
+        setTabVisible(indexOf(m_logs), m_id.type == Incidents::podKind && !m_uid.isEmpty());
+        m_plan->moveCursor(QTextCursor::Start);
+        m_status->moveCursor(QTextCursor::Start);
+        m_dependents->present(m_id);
+        m_logs->present(m_id);
         m_yaml->setParagraphs(remark(m_exists ? tr("Loading…") : tr("It does not exist.")));
         followEvents();
         reloadYaml();

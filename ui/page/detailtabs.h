@@ -7,9 +7,11 @@
 
 namespace Pilothouse {
 
+class DependentsView;
 class DocumentView;
+class LogsView;
 
-/// Plan, Status, Events and YAML for one object. Events and YAML are read only while their tab is in view.
+/// Plan, Status, Events, YAML, dependents and a pod's logs. All but the first two are read only while in view.
 class DetailTabs : public QTabWidget
 {
     Q_OBJECT
@@ -17,6 +19,8 @@ class DetailTabs : public QTabWidget
 public:
     explicit DetailTabs(Session &session);
 
+    /// For an object that no controller has decided on.
+    void hidePlanAndStatus();
     void present(const Decision &row);
     void showPlanOf(const std::optional<Action> &action);
     /// Shows the plan for a while, and then goes back to the tab that the user chose.
@@ -34,6 +38,8 @@ private:
     DocumentView *m_status;
     DocumentView *m_events;
     DocumentView *m_yaml;
+    DependentsView *m_dependents;
+    LogsView *m_logs;
     QWidget *m_displaced = nullptr;
     ObjectId m_id;
     QString m_uid;

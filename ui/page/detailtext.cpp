@@ -46,7 +46,8 @@ QList<Paragraph> describeStep(const Step &step)
 
 Span ageOf(const QDateTime &time, const QDateTime &now)
 {
-    return {u"  "_s + Fact{{}, time}.text(now), Style::Muted};
+    const Fact fact{{}, time};
+    return {u"  "_s + fact.text(now), Style::Muted, {}, fact.exactText()};
 }
 
 Style styleOf(const Condition &condition)
@@ -89,7 +90,8 @@ QList<Paragraph> describeStatus(const Decision &row, const QDateTime &now)
     QList<Paragraph> text;
     for (const Fact &fact : row.facts) {
         if (const QString value = fact.text(now); !value.isEmpty())
-            text.append({{{fact.label, Style::Muted}, {value}}, Shape::Definition});
+            text.append(
+                {{{fact.label, Style::Muted}, {value, Style::Normal, {}, fact.exactText()}}, Shape::Definition});
     }
     for (const Condition &condition : row.conditions) {
         const Span status{u"  "_s + condition.statusText(), styleOf(condition)};

@@ -62,8 +62,10 @@ void ObjectSummary::present(const Node &node)
 void ObjectSummary::showRelations(const ObjectId &id, const Graph &graph)
 {
     QStringList heldUp;
-    for (const ObjectId &other : graph.heldUpBy(id))
-        heldUp.append(other.name);
+    const QList<ObjectId> others = graph.heldUpBy(id);
+    const bool isMixed = std::ranges::adjacent_find(others, std::not_equal_to(), &ObjectId::type) != others.end();
+    for (const ObjectId &other : others)
+        heldUp.append(isMixed ? other.type.kind + u' ' + other.name : other.name);
     m_impact->showText(heldUp.isEmpty() ? QString() : tr("It holds up %1.").arg(listed(heldUp, 6)));
 
     m_cause = graph.causesOf(id).value(0, {id}).last();

@@ -7,6 +7,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QShortcut>
+#include <QSplitter>
 
 namespace Pilothouse {
 
@@ -42,6 +43,34 @@ Page::Page(const QString &name, const QString &title)
         emit filterLeft();
     };
     new QShortcut(Qt::Key_Escape, m_filter, this, leaveFilter, Qt::WidgetShortcut);
+}
+
+QSplitter *Page::makeSides(QWidget *content, QWidget *panel)
+{
+    m_sides = new QSplitter;
+    m_sides->addWidget(content);
+    m_sides->addWidget(panel);
+    m_sides->setChildrenCollapsible(false);
+    m_sides->setHandleWidth(1);
+    m_sides->setStretchFactor(0, 1);
+    setPanelWidth(380);
+    connect(m_sides, &QSplitter::splitterMoved, this, [this] { emit panelResized(m_sides->sizes().last()); });
+    return m_sides;
+}
+
+void Page::setPanelWidth(int width)
+{
+    if (m_sides && width > 0)
+        m_sides->setSizes({std::max(m_sides->width() - width, 1), width});
+}
+
+QWidget *Page::addButton(const QString &name, const QString &label, std::function<void()> onClicked)
+{
+    auto *button = new QPushButton(label);
+    button->setObjectName(name);
+    connect(button, &QPushButton::clicked, this, std::move(onClicked));
+    m_header->addWidget(button);
+    return button;
 }
 
 QWidget *Page::addToggle(const QString &name, const QString &label, std::function<void(bool)> onToggled)

@@ -6,6 +6,7 @@
 
 class QHBoxLayout;
 class QLineEdit;
+class QSplitter;
 class QVBoxLayout;
 
 namespace Pilothouse {
@@ -25,13 +26,24 @@ public:
     /// Empty for all namespaces.
     virtual void setNamespace(const QString &name) = 0;
 
+    /// A page that lists no objects does nothing.
+    virtual void select(const ObjectId & /*id*/) {}
+    /// With no name if nothing is selected.
+    [[nodiscard]] virtual ObjectId shown() const { return {}; }
     void focusFilter();
+    void setPanelWidth(int width);
 
 signals:
     /// By Escape, which has cleared it.
     void filterLeft();
+    void selected(const Pilothouse::ObjectId &id);
+    /// By the user.
+    void panelResized(int width);
 
 protected:
+    /// Puts \a panel beside \a content. A page has one such pair at most.
+    QSplitter *makeSides(QWidget *content, QWidget *panel);
+    QWidget *addButton(const QString &name, const QString &label, std::function<void()> onClicked);
     /// Adds a button to the header that stays down.
     QWidget *addToggle(const QString &name, const QString &label, std::function<void(bool)> onToggled);
     /// Adds buttons to the header of which one is down, at first the first.
@@ -44,6 +56,7 @@ private:
     QLineEdit *m_filter;
     QHBoxLayout *m_header;
     QVBoxLayout *m_body;
+    QSplitter *m_sides = nullptr;
 };
 
 } // namespace Pilothouse

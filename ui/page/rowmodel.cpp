@@ -86,7 +86,7 @@ QVariant RowModel::data(const QModelIndex &index, int role) const
     case sortRole:
         return isState ? urgency(row.state) : cell(row, index.column()).value;
     case Qt::ToolTipRole:
-        return plainToolTip(cell(row, index.column()).value.toString());
+        return plainToolTip(cell(row, index.column()).exactText());
     case Qt::DecorationRole:
         return isState ? stateIcon(row.state) : QVariant();
     case Qt::FontRole:

@@ -72,6 +72,9 @@ SettingsDialog::SettingsDialog(QWidget *parent, Session &session, Reconciler &re
     layout->addWidget(new Label(
         tr("These hold for the context %1, here and on the command line.").arg(session.cluster().config().name),
         Label::Tone::Muted));
+    if (!workspace.takesSettingsAtOnce(reconciler))
+        layout->addWidget(new Label(tr("Saving opens the context again, which ends an unlock and automatic mode."),
+                                    Label::Tone::Muted));
     layout->addWidget(scroller, 1);
     layout->addWidget(m_fault);
     layout->addWidget(buttons);

@@ -1,6 +1,8 @@
 #include "ui/widgets/documentview.h"
 
 #include "core/base/text.h"
+#include "ui/widgets/findbar.h"
+#include "ui/widgets/label.h"
 #include "ui/widgets/theme.h"
 
 #include <QEvent>
@@ -57,6 +59,7 @@ DocumentView::DocumentView(const QString &name, const QString &accessibleName)
     setUndoRedoEnabled(false);
     setFrameShape(QFrame::NoFrame);
     document()->setDocumentMargin(16);
+    new FindBar(this);
     connect(this, &QTextBrowser::anchorClicked, this,
             [this](const QUrl &anchor) { emit linkClicked(m_links.value(anchor.path().toInt())); });
 }
@@ -91,6 +94,8 @@ void DocumentView::rebuild()
             const bool isTerm = paragraph.shape == Paragraph::Shape::Definition && cursor.atBlockStart();
             const QString text = printable(span.text).replace(u'\n', QChar::LineSeparator);
             QTextCharFormat format = formatOf(span.style);
+            if (!span.toolTip.isEmpty())
+                format.setToolTip(plainToolTip(span.toolTip));
             if (span.link.isValid()) {
                 format.setAnchor(true);
                 format.setAnchorHref(QString::number(m_links.size()));
@@ -100,6 +105,8 @@ void DocumentView::rebuild()
         }
     }
     cursor.endEditBlock();
+    // The view's own cursor has been pushed to the end, and a view that is first shown scrolls to that.
+    setTextCursor(QTextCursor(document()));
     verticalScrollBar()->setValue(scrolledTo);
 }
 

@@ -11,6 +11,7 @@ struct Span
     QString text;
     Style style = Style::Normal;
     QVariant link = {}; ///< If it is valid, clicking the text emits it.
+    QString toolTip = {};
 
     bool operator==(const Span &) const = default;
 };

@@ -1,8 +1,10 @@
 #include "ui/widgets/livetable.h"
 
 #include "core/base/result.h"
+#include "ui/widgets/theme.h"
 
 #include <QHeaderView>
+#include <QPainter>
 #include <QTimer>
 
 #include <numeric>
@@ -46,6 +48,16 @@ void LiveTable::setModel(QAbstractItemModel *model)
     connect(model, &QAbstractItemModel::dataChanged, this, fitSoon);
     connect(model, &QAbstractItemModel::modelReset, this, fitSoon);
     fitSoon();
+}
+
+void LiveTable::paintEvent(QPaintEvent *event)
+{
+    QTreeView::paintEvent(event);
+    if (model()->rowCount() > 0)
+        return;
+    QPainter painter(viewport());
+    painter.setPen(Theme::current().muted);
+    painter.drawText(viewport()->rect(), Qt::AlignCenter, tr("Nothing to show"));
 }
 
 int LiveTable::fittedWidth() const

@@ -21,6 +21,7 @@ signals:
     void columnsFitted();
 
 protected:
+    void paintEvent(QPaintEvent *event) override;
     /// What all columns but the last need.
     [[nodiscard]] int fittedWidth() const;
 

@@ -2,6 +2,9 @@
 
 #include "core/base/result.h"
 #include "core/base/text.h"
+#include "core/kube/contextconfig.h"
+#include "ui/widgets/label.h"
+#include "ui/window/contextcolor.h"
 
 #include <QKeyEvent>
 
@@ -19,12 +22,24 @@ ContextPicker::ContextPicker()
     connect(this, &QComboBox::activated, this, [this] { emit picked(currentData().toString()); });
 }
 
-void ContextPicker::present(const QStringList &names, const QString &current)
+void ContextPicker::present(const Kubeconfig &kubeconfig, const QString &current, const Preferences &preferences)
 {
+    QStringList names = kubeconfig.contexts.keys();
+    if (!current.isEmpty() && !names.contains(current))
+        names.append(current);
     clear();
-    for (const QString &name : names)
-        addItem(oneLine(name), name);
+    for (const QString &name : std::as_const(names)) {
+        const Result<ContextConfig> config = ContextConfig::resolve(kubeconfig, name);
+        const QStringList shadows = kubeconfig.shadowsOn(name);
+        QString label = oneLine(name);
+        if (!config || !shadows.isEmpty())
+            label += config ? tr(" · shadows another") : tr(" · broken");
+        addItem(swatchOf(colorNameOf(name, preferences)), label, name);
+        const QStringList notes = QStringList{config ? config->server.toString() : config.error().message} + shadows;
+        setItemData(count() - 1, plainToolTip(notes.join(u'\n')), Qt::ToolTipRole);
+    }
     setCurrentIndex(findData(current));
+    setToolTip(currentData(Qt::ToolTipRole).toString());
 }
 
 void ContextPicker::keyPressEvent(QKeyEvent *event)

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/kube/kubeconfig.h"
+#include "ui/window/preferences.h"
+
 #include <QComboBox>
 
 namespace Pilothouse {
@@ -13,7 +16,8 @@ class ContextPicker : public QComboBox
 public:
     ContextPicker();
 
-    void present(const QStringList &names, const QString &current);
+    /// \a current is listed even if the kubeconfig has lost it.
+    void present(const Kubeconfig &kubeconfig, const QString &current, const Preferences &preferences);
 
 signals:
     void picked(const QString &name);

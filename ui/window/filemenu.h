@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/result.h"
+
 #include <QMenu>
 
 namespace Pilothouse {
@@ -7,24 +9,28 @@ namespace Pilothouse {
 class Repository;
 class Workspace;
 
-/// Opens, reopens and closes repositories, and quits.
+/// Repositories, kubeconfigs of the user's choosing, and the ways out.
 class FileMenu : public QMenu
 {
     Q_OBJECT
 
 public:
-    FileMenu(Repository &repository, const Workspace &workspace, QWidget *window);
+    FileMenu(Repository &repository, Workspace &workspace, QWidget *window);
 
     void askForRepository();
+    void askForKubeconfig();
 
 signals:
     /// The user has opened one, and will want to see it.
     void opened();
+    void failed(const Pilothouse::Error &error);
 
 private:
     void open(const QString &folder);
+    void setKubeconfig(const QString &path, bool isAdded);
 
     Repository &m_repository;
+    Workspace &m_workspace;
 };
 
 } // namespace Pilothouse

@@ -2,17 +2,24 @@
 
 #include "core/base/text.h"
 #include "ui/checkout/checkoutpage.h"
+#include "ui/page/settingsdialog.h"
 #include "ui/widgets/noticescreen.h"
+#include "ui/window/contextcolor.h"
 #include "ui/window/contextpicker.h"
+#include "ui/window/editmenu.h"
 #include "ui/window/filemenu.h"
+#include "ui/window/gomenu.h"
 #include "ui/window/lockbutton.h"
 #include "ui/window/namespacepicker.h"
+#include "ui/window/notifier.h"
 #include "ui/window/pagestack.h"
+#include "ui/window/paletteentries.h"
 #include "ui/window/sessionbar.h"
+#include "ui/window/shortcutsheet.h"
 #include "ui/window/signinbanner.h"
 #include "ui/window/statustext.h"
+#include "ui/window/viewmenu.h"
 
-#include <QActionGroup>
 #include <QBoxLayout>
 #include <QCloseEvent>
 #include <QGuiApplication>
@@ -27,7 +34,12 @@ MainWindow::MainWindow(Workspace &workspace, Start start)
     : m_workspace(workspace)
     , m_place(std::move(start))
     , m_repository(workspace)
+    , m_panelWidth(workspace.preferences().panelWidth)
     , m_fileMenu(new FileMenu(m_repository, workspace, this))
+    , m_editMenu(new EditMenu(this))
+    , m_viewMenu(new ViewMenu(workspace, this))
+    , m_goMenu(new GoMenu(this))
+    , m_stripe(new QFrame)
     , m_contexts(new ContextPicker)
     , m_warning(new Banner(u"warning"_s))
     , m_notice(new NoticeScreen)
@@ -47,6 +59,8 @@ MainWindow::MainWindow(Workspace &workspace, Start start)
     });
     connect(m_warning, &Banner::actionClicked, this, [this] { warn({}); });
     connect(m_notice, &NoticeScreen::actionClicked, this, [this] {
+        if (!m_connection && m_connection.error().reason == noKubeconfig)
+            m_fileMenu->askForKubeconfig();
         m_workspace.kubeconfig().reload();
         switchTo(m_place.context);
     });
@@ -76,6 +90,7 @@ MainWindow::MainWindow(Workspace &workspace, Start start)
 MainWindow::~MainWindow()
 {
     m_transition.reset();
+    m_editMenu->aimAt(nullptr, {});
     m_open.reset();
 }
 
@@ -111,27 +126,85 @@ void MainWindow::closeEvent(QCloseEvent *event)
         standDownAndClose(m_transition->token());
     }
     event->setAccepted(m_mayClose);
+    if (m_mayClose)
+        emit closed();
 }
 
 void MainWindow::makeMenus()
 {
-    menuBar()->addMenu(m_fileMenu);
-    QMenu *view = menuBar()->addMenu(tr("&View"));
-    auto *appearances = new QActionGroup(this);
-    const auto addAppearance = [&](Appearance appearance, const QString &name, const QString &label) {
-        QAction *action = view->addAction(label, this, [this, appearance] {
-            if (const Result<> saved = m_workspace.setAppearance(appearance); !saved)
-                warn(saved.error().text());
-            Theme::apply(appearance);
+    for (QMenu *menu : QList<QMenu *>{m_fileMenu, m_editMenu, m_viewMenu, m_goMenu})
+        menuBar()->addMenu(menu);
+    m_settingsMenu = menuBar()->addMenu(tr("&Settings"));
+    menuBar()->addMenu(tr("&Help"))->addAction(tr("&Keyboard Shortcuts"), Qt::Key_F1, this, [this] {
+        (new ShortcutSheet(this))->open();
+    });
+
+    const auto report = [this](const Error &error) { warn(error.text()); };
+    connect(m_fileMenu, &FileMenu::failed, this, report);
+    connect(m_viewMenu, &ViewMenu::failed, this, report);
+    connect(m_viewMenu, &ViewMenu::preferencesChanged, this, &MainWindow::applyPreferences);
+    connect(m_editMenu, &EditMenu::reported, this,
+            [this](const QString &text) { statusBar()->showMessage(oneLine(text), 6000); });
+    connect(m_goMenu, &GoMenu::searchRequested, this, &MainWindow::openPalette);
+    connect(m_goMenu, &GoMenu::contextRequested, m_contexts, &ContextPicker::picked);
+    connect(m_goMenu, &GoMenu::windowRequested, this, &MainWindow::windowRequested);
+}
+
+void MainWindow::addSettingsActions()
+{
+    PageStack *pages = m_open->pages.get();
+    for (Reconciler *reconciler : session()->mainReconcilers()) {
+        auto *action = new QAction(reconciler->info().title + u'…', pages);
+        m_settingsMenu->addAction(action);
+        connect(action, &QAction::triggered, pages, [this, pages, reconciler] {
+            auto *dialog = new SettingsDialog(pages, *session(), *reconciler, m_workspace);
+            // Queued, since the dialog goes with the context.
+            if (!m_workspace.takesSettingsAtOnce(*reconciler))
+                connect(dialog, &QDialog::accepted, this, [this] { switchTo(m_place.context); }, Qt::QueuedConnection);
+            dialog->open();
         });
-        action->setObjectName(name);
-        action->setCheckable(true);
-        action->setChecked(appearance == m_workspace.appearance());
-        appearances->addAction(action);
+    }
+}
+
+void MainWindow::openPalette()
+{
+    auto *palette = new Palette(m_open ? m_open->pages.get() : centralWidget());
+    const auto fill = [this, palette, fixed = entriesOf(*menuBar()) + buttonsIn(*this)] {
+        palette->setEntries(m_open ? objectsOf(*session(), *m_open->pages) + fixed : fixed);
     };
-    addAppearance(Appearance::System, u"system"_s, tr("Follow the &system"));
-    addAppearance(Appearance::Light, u"light"_s, tr("&Light"));
-    addAppearance(Appearance::Dark, u"dark"_s, tr("&Dark"));
+    if (m_open) {
+        session()->tracer().start();
+        connect(&session()->tracer(), &Incidents::Tracer::changed, palette, fill);
+    }
+    fill();
+    palette->show();
+}
+
+void MainWindow::applyPreferences()
+{
+    const Preferences &preferences = m_workspace.preferences();
+    const QString context = m_open ? m_place.context : QString();
+    m_viewMenu->setContext(context);
+    m_stripe->setStyleSheet(m_open ? u"background: "_s + colorNamed(colorNameOf(context, preferences)).name()
+                                   : QString());
+    if (m_open && preferences.notifies != (m_open->notifier != nullptr))
+        m_open->notifier = preferences.notifies ? std::make_unique<Notifier>(*session()) : nullptr;
+    const Kubeconfig kubeconfig = m_workspace.kubeconfig().current().value_or(Kubeconfig());
+    m_contexts->present(
+        kubeconfig, m_open || kubeconfig.contexts.contains(m_place.context) ? m_place.context : QString(), preferences);
+}
+
+void MainWindow::explainNoContext(const Error &error)
+{
+    const QString withoutCluster = tr("File > Open Repository renders a checkout with no cluster.");
+    if (error.reason == noKubeconfig) {
+        m_notice->present({State::Skipped, tr("Welcome to Pilothouse"),
+                           tr("It reaches clusters through your kubeconfig, and changes nothing until you unlock one."),
+                           u"%1\n%2"_s.arg(error.message, withoutCluster), tr("Add a kubeconfig…")});
+    } else {
+        m_notice->present({State::Failed, tr("No context is open"), error.message,
+                           u"%1\n%2"_s.arg(error.advice, withoutCluster).trimmed(), tr("Try again")});
+    }
 }
 
 void MainWindow::makeWidgets()
@@ -147,7 +220,10 @@ void MainWindow::makeWidgets()
     m_column = new QVBoxLayout(centralWidget());
     m_column->setContentsMargins({});
     m_column->setSpacing(0);
+    m_stripe->setObjectName(u"stripe"_s);
+    m_stripe->setFixedHeight(3);
     m_column->addWidget(bar);
+    m_column->addWidget(m_stripe);
     m_column->addWidget(m_warning);
     m_column->addWidget(m_notice, 1);
 
@@ -160,10 +236,8 @@ void MainWindow::makeWidgets()
 void MainWindow::fillContexts()
 {
     const Kubeconfig kubeconfig = m_workspace.kubeconfig().current().value_or(Kubeconfig());
-    QStringList names = kubeconfig.contexts.keys();
-    if (m_open && !names.contains(m_place.context))
-        names.append(m_place.context);
-    m_contexts->present(names, m_place.context);
+    m_goMenu->setContexts(kubeconfig.contexts.keys());
+    applyPreferences();
     if (!kubeconfig.faults.isEmpty())
         warn(tr("Not loaded: %1").arg(kubeconfig.faults.join(u'\n')));
 }
@@ -184,6 +258,7 @@ Task<> MainWindow::replaceSession(bool mayUnlock, StopToken stop)
         co_await m_open->session->standDown(stop);
         if (stop.stop_requested())
             co_return;
+        m_editMenu->aimAt(nullptr, {});
         m_open.reset();
     }
 
@@ -196,10 +271,7 @@ Task<> MainWindow::replaceSession(bool mayUnlock, StopToken stop)
         openSession(*config);
         identify(mayUnlock, m_open->scope.token());
     } else {
-        const QString advice =
-            config.error().advice + u'\n' + tr("File > Open Repository renders a checkout with no cluster.");
-        m_notice->present(
-            {State::Failed, tr("No context is open"), config.error().message, advice.trimmed(), tr("Try again")});
+        explainNoContext(config.error());
     }
     fillContexts();
     fillInForContext();
@@ -213,7 +285,7 @@ void MainWindow::openSession(const ContextConfig &config)
     Session &session = *m_open->session;
     Authenticator &authenticator = session.cluster().client().authenticator();
     m_open->bar = std::make_unique<SessionBar>(session, m_workspace, m_place.namespaceName);
-    m_open->signIn = std::make_unique<SignInBanner>(authenticator);
+    m_open->signIn = std::make_unique<SignInBanner>(session.cluster());
     m_open->pages = std::make_unique<PageStack>(session, m_workspace, m_repository);
     PageStack *pages = m_open->pages.get();
     m_topBar->addWidget(m_open->bar.get(), 1);
@@ -231,12 +303,16 @@ void MainWindow::openSession(const ContextConfig &config)
     connect(&session.cluster(), &Cluster::identified, pages, refresh);
     connect(&session.cluster(), &Cluster::identityChanged, pages,
             [this] { warn(tr("The credentials now belong to another user, so the cluster is locked.")); });
-    connect(pages, &PageStack::currentChanged, pages, [this, pages] {
+    connect(pages, &PageStack::moved, pages, [this, pages] {
+        m_editMenu->aimAt(&m_open->session->cluster(), pages->current()->shown());
         m_place.view = pages->current()->objectName();
         refreshStatus();
     });
     connect(pages, &PageStack::repositoryRequested, m_fileMenu, &FileMenu::askForRepository);
-    const NamespacePicker *picker = m_open->bar->namespacePicker();
+    connect(pages, &PageStack::panelResized, pages,
+            [this, pages](int width) { pages->setPanelWidth(m_panelWidth = width); });
+    NamespacePicker *picker = m_open->bar->namespacePicker();
+    connect(pages, &PageStack::allNamespacesRequested, picker, &NamespacePicker::chooseAll);
     connect(picker, &NamespacePicker::chosenChanged, pages, [this, picker, pages] {
         m_place.namespaceName = picker->chosen();
         pages->setNamespace(m_place.namespaceName);
@@ -244,6 +320,9 @@ void MainWindow::openSession(const ContextConfig &config)
     connect(m_open->bar->lockButton(), &LockButton::settingsFailed, this,
             [this](const Error &error) { warn(error.text()); });
 
+    m_goMenu->follow(*pages);
+    addSettingsActions();
+    pages->setPanelWidth(m_panelWidth);
     pages->setNamespace(m_place.namespaceName);
     pages->showPage(m_place.view);
     pages->setFocus();

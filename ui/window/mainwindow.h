@@ -6,18 +6,23 @@
 #include <QMainWindow>
 
 class QBoxLayout;
+class QFrame;
 
 namespace Pilothouse {
 
 class Banner;
 class CheckoutPage;
 class ContextPicker;
+class EditMenu;
 class FileMenu;
+class GoMenu;
 class Label;
 class NoticeScreen;
+class Notifier;
 class PageStack;
 class SessionBar;
 class SignInBanner;
+class ViewMenu;
 
 /// The window: one context at a time, with its pages.
 class MainWindow : public QMainWindow
@@ -40,6 +45,8 @@ public:
 
     /// Null while no context is open.
     [[nodiscard]] Session *session() const { return m_open ? m_open->session.get() : nullptr; }
+    [[nodiscard]] const Start &place() const { return m_place; }
+    [[nodiscard]] int panelWidth() const { return m_panelWidth; }
     [[nodiscard]] const Repository &repository() const { return m_repository; }
     /// Whether the page in view has loaded and decided every row, or has given up.
     [[nodiscard]] bool isSettled() const;
@@ -47,6 +54,10 @@ public:
     [[nodiscard]] Result<> outcome() const;
     /// Shown above the pages until it is dismissed.
     void warn(const QString &text);
+
+signals:
+    void windowRequested(const QString &context);
+    void closed();
 
 protected:
     void closeEvent(QCloseEvent *event) override;
@@ -59,12 +70,17 @@ private:
         std::unique_ptr<SessionBar> bar;
         std::unique_ptr<SignInBanner> signIn;
         std::unique_ptr<PageStack> pages;
+        std::unique_ptr<Notifier> notifier;
         bool hasTriedToIdentify = false;
         Scope scope;
     };
 
     void makeMenus();
     void makeWidgets();
+    void addSettingsActions();
+    void openPalette();
+    void applyPreferences();
+    void explainNoContext(const Error &error);
     void fillContexts();
     void switchTo(const QString &context, bool mayUnlock = true);
     Task<> replaceSession(bool mayUnlock, StopToken stop);
@@ -82,7 +98,13 @@ private:
     Repository m_repository;
     Result<> m_connection;
     bool m_mayClose = false;
+    int m_panelWidth;
     FileMenu *m_fileMenu;
+    EditMenu *m_editMenu;
+    ViewMenu *m_viewMenu;
+    GoMenu *m_goMenu;
+    QMenu *m_settingsMenu = nullptr;
+    QFrame *m_stripe;
     ContextPicker *m_contexts;
     QBoxLayout *m_topBar = nullptr;
     QBoxLayout *m_column = nullptr;

@@ -25,6 +25,12 @@ NamespacePicker::NamespacePicker(Cluster &cluster, const QString &initial)
     connect(lineEdit(), &QLineEdit::editingFinished, this, &NamespacePicker::commit);
 }
 
+void NamespacePicker::chooseAll()
+{
+    setEditText({});
+    commit();
+}
+
 void NamespacePicker::showPopup()
 {
     startListing();

@@ -16,6 +16,7 @@ public:
 
     /// Empty for all namespaces.
     [[nodiscard]] const QString &chosen() const { return m_chosen; }
+    void chooseAll();
     void showPopup() override;
 
 signals:

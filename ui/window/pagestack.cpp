@@ -5,11 +5,14 @@
 #include "ui/checkout/checkoutpage.h"
 #include "ui/checkout/repository.h"
 #include "ui/kustomizations/kustomizationspage.h"
+#include "ui/overview/inspector.h"
 #include "ui/overview/overviewpage.h"
 #include "ui/page/controllerpage.h"
 #include "ui/window/sidebar.h"
 
+#include <QAction>
 #include <QBoxLayout>
+#include <QScopedValueRollback>
 #include <QShortcut>
 #include <QStackedWidget>
 
@@ -50,8 +53,44 @@ Page *PageStack::current() const
 
 void PageStack::showPage(const QString &name)
 {
-    const int row = rowOf(name);
-    m_sidebar->setCurrentRow(row < 0 ? 1 : row);
+    m_sidebar->setCurrentRow(std::max(rowOf(name), 0));
+}
+
+void PageStack::showObject(const ObjectId &id)
+{
+    showOn(authorityOn(m_session, id), id);
+}
+
+void PageStack::showOn(const Reconciler *own, const ObjectId &id)
+{
+    if (!m_namespace.isEmpty() && id.namespaceName != m_namespace)
+        emit allNamespacesRequested();
+    visit({own ? own->info().name : u"overview"_s, id});
+    noteVisit();
+}
+
+void PageStack::go(int steps)
+{
+    if (!canGo(steps))
+        return;
+    visit(m_history.go(steps));
+    emit moved();
+}
+
+void PageStack::visit(const Visit &visit)
+{
+    const QScopedValueRollback travelling(m_isTravelling, true);
+    showPage(visit.page);
+    if (!visit.object.name.isEmpty())
+        current()->select(visit.object);
+}
+
+void PageStack::noteVisit()
+{
+    if (m_isTravelling)
+        return;
+    m_history.note({current()->objectName(), current()->shown()});
+    emit moved();
 }
 
 void PageStack::setNamespace(const QString &name)
@@ -72,7 +111,9 @@ void PageStack::addEntry(const QString &name, const QString &title, std::functio
     m_sidebar->addItem(title);
     const QKeySequence keys(u"Ctrl+%1"_s.arg(row + 1));
     m_sidebar->item(row)->setToolTip(keys.toString(QKeySequence::NativeText));
-    new QShortcut(keys, this, this, [this, row] { m_sidebar->setCurrentRow(row); });
+    QAction *action = m_pageActions.emplaceBack(new QAction(title, this));
+    action->setShortcut(keys);
+    connect(action, &QAction::triggered, this, [this, row] { m_sidebar->setCurrentRow(row); });
 }
 
 int PageStack::rowOf(const QString &name) const
@@ -90,19 +131,20 @@ void PageStack::showRow(int row)
             kustomizations->offerToApplyFrom(m_repository);
         entry.page->setNamespace(m_namespace);
         m_pages->addWidget(entry.page);
+        connect(entry.page, &Page::selected, this, &PageStack::noteVisit);
+        connect(entry.page, &Page::panelResized, this, &PageStack::panelResized);
     }
+    entry.page->setPanelWidth(m_panelWidth);
     m_pages->setCurrentWidget(entry.page);
     entry.page->activate();
-    emit currentChanged();
+    noteVisit();
 }
 
 Page *PageStack::makeOverview()
 {
     auto *overview = new OverviewPage(m_session);
-    connect(overview, &OverviewPage::openRequested, this, [this](const QString &controller, const ObjectId &id) {
-        showPage(controller);
-        qobject_cast<ControllerPage *>(current())->select(id);
-    });
+    connect(overview, &OverviewPage::openRequested, this,
+            [this](const ObjectId &id) { showOn(m_session.reconcilerOf(id), id); });
     return overview;
 }
 

@@ -2,10 +2,11 @@
 
 namespace Pilothouse {
 
-SignInBanner::SignInBanner(Authenticator &authenticator)
+SignInBanner::SignInBanner(Cluster &cluster)
     : Banner(u"signIn"_s)
-    , m_authenticator(authenticator)
+    , m_cluster(cluster)
 {
+    Authenticator &authenticator = cluster.client().authenticator();
     // Most runs are quick and silent, and a banner that flashes would only distract.
     m_grace.setSingleShot(true);
     m_grace.setInterval(1500ms);
@@ -19,14 +20,25 @@ SignInBanner::SignInBanner(Authenticator &authenticator)
         m_messages = (m_messages + text).right(800);
         refresh();
     });
-    connect(this, &Banner::actionClicked, &authenticator, &Authenticator::cancelSignIn);
+    connect(&cluster, &Cluster::identified, this, &SignInBanner::refresh);
+    connect(&cluster, &Cluster::identityChanged, this, &SignInBanner::refresh);
+    connect(this, &Banner::actionClicked, this, [this, &authenticator] {
+        m_wasShown = false;
+        authenticator.cancelSignIn();
+        refresh();
+    });
 }
 
 void SignInBanner::refresh()
 {
-    const bool isRunning = m_authenticator.state() == Authenticator::State::SigningIn;
-    const bool isWorthShowing = isRunning && !(m_messages.isEmpty() && m_grace.isActive());
-    present(isWorthShowing ? tr("Signing in…\n%1").arg(m_messages).trimmed() : QString(), tr("Cancel"));
+    const Authenticator::State state = m_cluster.client().authenticator().state();
+    const bool isWorthShowing =
+        state == Authenticator::State::SigningIn && !(m_messages.isEmpty() && m_grace.isActive());
+    m_wasShown = m_wasShown || isWorthShowing;
+    if (m_wasShown && state == Authenticator::State::Ready && !m_cluster.identity().isEmpty())
+        present(tr("Signed in as %1.").arg(m_cluster.identity()), tr("Dismiss"));
+    else
+        present(isWorthShowing ? tr("Signing in…\n%1").arg(m_messages).trimmed() : QString(), tr("Cancel"));
 }
 
 } // namespace Pilothouse

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kube/authenticator.h"
+#include "core/kube/cluster.h"
 #include "ui/widgets/banner.h"
 
 #include <QTimer>
@@ -8,17 +8,19 @@
 namespace Pilothouse {
 
 /// Shows what a credential plugin says while it runs, such as a device code, and lets the user cancel it.
+/// Afterwards it says who they are.
 class SignInBanner : public Banner
 {
     Q_OBJECT
 
 public:
-    explicit SignInBanner(Authenticator &authenticator);
+    explicit SignInBanner(Cluster &cluster);
 
 private:
     void refresh();
 
-    Authenticator &m_authenticator;
+    Cluster &m_cluster;
+    bool m_wasShown = false;
     QString m_messages;
     QTimer m_grace;
 };

@@ -6,6 +6,7 @@
 #include "core/kube/kubeconfigwatcher.h"
 #include "core/runtime/session.h"
 #include "ui/widgets/theme.h"
+#include "ui/window/preferences.h"
 
 namespace Pilothouse {
 
@@ -25,6 +26,8 @@ public:
     virtual std::unique_ptr<Session> openSession(const ContextConfig &config) = 0;
     virtual std::unique_ptr<ControllerPage> makePage(Session &session, Reconciler &reconciler) = 0;
 
+    [[nodiscard]] virtual const Preferences &preferences() const = 0;
+    virtual Result<> changePreferences(const std::function<void(Preferences &)> &change) = 0;
     [[nodiscard]] virtual Appearance appearance() const = 0;
     virtual Result<> setAppearance(Appearance appearance) = 0;
     /// Whether the user has asked that this server stay unlocked for this identity. With \a otherServer, it is
@@ -38,7 +41,9 @@ public:
     [[nodiscard]] virtual TunableValues optionsFor(const ContextConfig &config) const = 0;
     /// The value that an option which needs tying would have, if the user tied it to this context.
     [[nodiscard]] virtual QString untiedOption(const ContextConfig &config, const QString &name) const = 0;
-    /// Stores \a changed for the session's context, and gives it to the controller.
+    /// Otherwise they take effect when the context is next opened.
+    [[nodiscard]] virtual bool takesSettingsAtOnce(const Reconciler &reconciler) const = 0;
+    /// Stores \a changed for the session's context, and gives it to a controller that takes it at once.
     virtual Result<> retune(Session &session, Reconciler &reconciler, const TunableValues &changed) = 0;
 
     [[nodiscard]] virtual Flux::BuildOptions buildOptions() const = 0;

@@ -67,11 +67,10 @@ Task<Ids> directLossesOf(Access access, ObjectId id, Losses *losses, StopToken s
         co_return ApplySpec(*object).takesItsObjectsAlong ? applied : Ids();
     }
     QList<Query> queries{{typeDefinedBy(*object)}};
-    const QString released = u"helm.toolkit.fluxcd.io/name=%1,helm.toolkit.fluxcd.io/namespace=%2"_s;
     if (id.type == namespaceKind)
         queries = ofEveryKind(access, id.name, {});
     else if (id.type == helmReleaseKind)
-        queries = ofEveryKind(access, {}, released.arg(id.name, id.namespaceName));
+        queries = ofEveryKind(access, {}, selectorOfRelease(id));
     co_return co_await listKinds(access, queries, losses, stop);
 }
 

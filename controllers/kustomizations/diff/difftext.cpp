@@ -1,11 +1,13 @@
 #include "controllers/kustomizations/diff/difftext.h"
 
+#include "core/base/markdown.h"
 #include "core/base/text.h"
-
-#include <QRegularExpression>
 
 namespace Pilothouse::Flux {
 namespace {
+
+using Markdown::code;
+using Markdown::fenceFor;
 
 /// GitHub takes comments of up to 65,536 characters.
 constexpr qsizetype maxMarkdownLength = 60'000;
@@ -17,22 +19,6 @@ QStringList textOf(const ObjectDiff &object)
     for (const DiffLine &line : object.lines())
         lines.append(printable(line.signedText()).replace(u'\n', u' '));
     return lines;
-}
-
-/// More backticks than \a text has in a row, so that it cannot end its own code span.
-QString fenceFor(const QString &text, qsizetype shortest)
-{
-    static const QRegularExpression run(u"`+"_s);
-    for (const QRegularExpressionMatch &match : run.globalMatch(text))
-        shortest = std::max(shortest, match.capturedLength() + 1);
-    return {shortest, u'`'};
-}
-
-QString code(const QString &text)
-{
-    const QString line = oneLine(text, 500);
-    const QString fence = fenceFor(line, 1);
-    return fence.size() == 1 ? fence + line + fence : u"%1 %2 %1"_s.arg(fence, line);
 }
 
 QString markdownOf(const ObjectDiff &object)

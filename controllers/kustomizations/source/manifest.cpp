@@ -19,12 +19,6 @@ Manifest::Manifest(const QJsonObject &json, Origin origin)
 {
 }
 
-GroupKind typeOf(const QJsonValue &object)
-{
-    const QString apiVersion = object[u"apiVersion"].toString();
-    return {apiVersion.contains(u'/') ? apiVersion.section(u'/', 0, 0) : QString(), object[u"kind"].toString()};
-}
-
 QStringList stringsOf(const QJsonValue &list)
 {
     QStringList strings;

@@ -31,7 +31,6 @@ struct Manifest
 inline const GroupKind configMapKind{{}, u"ConfigMap"_s};
 inline const GroupKind secretKind{{}, u"Secret"_s};
 
-GroupKind typeOf(const QJsonValue &object);
 QStringList stringsOf(const QJsonValue &list);
 /// A scalar as Go's libraries turn it into a string: 1.10 is "1.1".
 QString scalarText(const QJsonValue &scalar);

@@ -95,6 +95,9 @@ private slots:
         const QString spec =
             "spec: {oidc: [{issuerClientSecret: '%1'}], url: 'https://%1@host/a', secretRef: {name: n}}";
         QCOMPARE(forDisplay(other.type, yaml(spec.arg("hunter2"))), yaml(spec.arg("***")));
+        const QString pod = "env: [{name: DB_PASSWORD, value: '%1'}, {name: DB, value: 'postgres://%2@db/a'}, "
+                            "{name: REPO, value: 'ssh://git@host:22/a'}]";
+        QCOMPARE(forDisplay(other.type, yaml(pod.arg("hunter2", "me:hunter2"))), yaml(pod.arg("***", "***")));
     }
 
     void theQueueHoldsAKeyOnceAndGivesItToOneWorker()

@@ -1,0 +1,88 @@
+#include "app/cli/trace.h"
+
+#include "app/cli/selection.h"
+
+namespace Pilothouse {
+namespace {
+
+/// A Seed that does not answer takes this long to give up on.
+constexpr Duration patienceWithOthers = 12s;
+
+/// Null if no controller has rows of that kind. The Pod controller's are about Consul, and so do not count.
+Reconciler *reconcilerFor(const Session &session, const QString &kind)
+{
+    for (Reconciler *reconciler : session.mainReconcilers()) {
+        if (reconciler->info().noun.compare(kind, Qt::CaseInsensitive) == 0 && reconciler->info().noun != u"Pod")
+            return reconciler;
+    }
+    return nullptr;
+}
+
+/// As kubectl takes it: "Deployment", "deployments", "deploy" or "deployment.apps". The core group wins a tie.
+Task<Result<ApiResource>> resourceNamed(Cluster *cluster, QString name, StopToken stop)
+{
+    if (const auto groups = co_await cluster->discovery().resolve(Incidents::podKind, stop); !groups)
+        co_return groups;
+    QList<ApiResource> matches = cluster->discovery().known();
+    matches.removeIf([word = name.section(u'.', 0, 0).toLower(),
+                      group = name.section(u'.', 1)](const ApiResource &any) {
+        const bool isCalledSo = any.type.kind.toLower() == word || any.plural == word || any.shortNames.contains(word);
+        return !isCalledSo || (!group.isEmpty() && any.type.group != group);
+    });
+    std::ranges::sort(matches, {}, &ApiResource::type);
+    if (matches.size() > 1 && !matches.first().type.group.isEmpty()) {
+        co_return failure(Error::Kind::BadInput, u"Several groups have the kind %1."_s.arg(name),
+                          u"Name one, as in %1.%2."_s.arg(name, matches.first().type.group));
+    }
+    if (matches.isEmpty())
+        co_return failure(Error::Kind::NotFound, u"The cluster has no kind %1."_s.arg(name));
+    co_return ApiResource(matches.first());
+}
+
+} // namespace
+
+Task<Result<QString>> trace(Session &session, QString kind, QString path, StopToken stop)
+{
+    const QString namespaceName = path.section(u'/', -2, -2);
+    const QString name = path.section(u'/', -1);
+    Incidents::Tracer &tracer = session.tracer();
+    // The map has kinds that no server has, such as ConsulWorkload.
+    Result<> isServed;
+    if (Reconciler *own = reconcilerFor(session, kind)) {
+        own->attendTo([name](const ObjectId &id) { return id.name == name; });
+        if (const Result<> loaded = co_await load(*own, namespaceName, stop); !loaded)
+            co_return failure(loaded.error());
+        tracer.start();
+        co_await until(own, &Reconciler::statusChanged, [own] { return own->isSettled(); }, stop);
+    } else if (const Result<ApiResource> resource = co_await resourceNamed(&session.cluster(), kind, stop)) {
+        kind = resource->type.kind;
+        const ObjectId id{resource->type, namespaceName, name};
+        const Result<QJsonObject> object = co_await session.cluster().fetch(id, stop);
+        if (object)
+            tracer.follow(id);
+        else if (object.error().kind != Error::Kind::NotFound)
+            co_return failure(object.error());
+    } else if (resource.error().kind != Error::Kind::NotFound) {
+        co_return failure(resource.error());
+    } else {
+        isServed = failure(resource.error());
+    }
+
+    tracer.start();
+    Scope deadline(stop);
+    deadline.stopAfter(Clock::system(), patienceWithOthers);
+    co_await until(&tracer, &Incidents::Tracer::changed, [&tracer] { return tracer.isComplete(); }, deadline.token());
+    for (const Reconciler *reconciler : session.mainReconcilers()) {
+        if (deadline.timedOut() && !reconciler->isSettled())
+            tell(
+                u"%1 have not all been checked, so a cause among them may be missing."_s.arg(reconciler->info().title));
+    }
+    const auto hasKind = [&kind](const Node &node) {
+        return node.id.type.kind.compare(kind, Qt::CaseInsensitive) == 0;
+    };
+    if (!isServed && std::ranges::none_of(tracer.map().graph().nodes(), hasKind))
+        co_return failure(isServed.error());
+    co_return stop.stop_requested() ? cancelled() : Result<QString>(kind);
+}
+
+} // namespace Pilothouse

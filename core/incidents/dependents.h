@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/incidents/investigator.h"
+
+namespace Pilothouse::Incidents {
+
+struct Dependent
+{
+    /// "takes variables from Secret shop/mail".
+    [[nodiscard]] QString how() const;
+
+    ObjectId id;
+    Link link;
+};
+
+struct Dependents
+{
+    QList<Dependent> all; ///< Nearest first.
+    QString caveat = {}; ///< Why there may be more.
+};
+
+/// All that needs \a id, directly or not and in trouble or not: by the map, and by the pods and workloads of each
+/// namespace on the way.
+Task<Dependents> dependentsOf(Cluster *cluster, CauseMap map, ObjectId id, StopToken stop);
+
+} // namespace Pilothouse::Incidents

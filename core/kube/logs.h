@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/kube/client.h"
+#include "core/kube/object.h"
+
+namespace Pilothouse {
+
+struct LogRequest
+{
+    ObjectId pod;
+    QString container;
+    bool isPrevious = false; ///< Of its last run before this one.
+};
+
+/// Its last 500 lines, within a mebibyte, with credentials in addresses masked.
+Task<Result<QString>> fetchLog(Client *client, LogRequest log, StopToken stop);
+
+} // namespace Pilothouse

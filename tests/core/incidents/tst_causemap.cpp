@@ -1,0 +1,146 @@
+#include "core/incidents/causemap.h"
+#include "core/incidents/consumer.h"
+#include "core/incidents/report.h"
+#include "tests/support/testing.h"
+
+using namespace Incidents;
+
+class TestCauseMap : public QObject
+{
+    Q_OBJECT
+
+    static ObjectId id(const QString &kind, const QString &name) { return {{{}, kind}, "shop", name}; }
+
+    static Statement waiting(const ObjectId &waiter, const ObjectId &needed)
+    {
+        return {{waiter, State::Blocked, "It waits.", {{needed, Link::Kind::Uses, true}}}};
+    }
+
+    static QStringList headlines(const QList<Statement> &statements)
+    {
+        QStringList lines;
+        const CauseMap map(statements);
+        for (const Incident &incident : map.incidents())
+            lines.append(incident.cause.id.name + ": " + incident.impact());
+        return lines;
+    }
+
+    const ObjectId m_secret = id("Secret", "login");
+
+private slots:
+    void aMakerIsTheCauseOfWhatItHasNotMadeOnlyIfItIsInTrouble()
+    {
+        const auto with = [this](State state) {
+            return headlines({{{id("KMSSecret", "maker"), state}, {{m_secret}}},
+                              waiting(id("Pod", "a"), m_secret),
+                              waiting(id("Pod", "b"), m_secret)});
+        };
+        for (const State state : {State::Failed, State::Drifted, State::Pending, State::Suspended})
+            QCOMPARE(with(state), {"maker: 1 Secret and 2 Pods are waiting"});
+        QCOMPARE(with(State::Ready), {"login: 2 Pods are waiting"});
+    }
+
+    void aFailingMakerHoldsUpNobodyWhoHasItsProduct()
+    {
+        const Statement user{{id("Pod", "a"), State::Failed, "It crashes.", {{m_secret, Link::Kind::Uses}}}};
+        QCOMPARE(headlines({{{id("KMSSecret", "maker"), State::Failed}, {{m_secret}}}, user}),
+                 QStringList({"maker: ", "a: "}));
+    }
+
+    void aChildThatFailsByItselfIsNotItsParentsFault()
+    {
+        const ObjectId child = id("Kustomization", "child");
+        QCOMPARE(
+            headlines({{{id("Kustomization", "parent"), State::Failed}, {{child}}}, {{child, State::Failed}}}).size(),
+            2);
+    }
+
+    void aMakerThatNeedsItsOwnProductIsNoCauseOfIt()
+    {
+        Statement maker = waiting(id("Kustomization", "maker"), m_secret);
+        maker.products = {{m_secret}};
+        QCOMPARE(headlines({maker}), {"login: 1 Kustomization is waiting"});
+    }
+
+    void whatAFailingPodMakesWaitsWithIt()
+    {
+        const Statement inConsul{{id("Pod", "a"), State::Ready, "Consul agrees."},
+                                 {{id("ConsulWorkload", "a"), "No traffic."}}};
+        QCOMPARE(headlines({inConsul}), QStringList());
+        QCOMPARE(headlines({inConsul, waiting(id("Pod", "a"), m_secret)}),
+                 {"login: 1 Pod and 1 ConsulWorkload are waiting"});
+    }
+
+    void siblingPodsThatFailAlikeAreOneIncidentAndTheLargestComesFirst()
+    {
+        QList<Statement> statements{{{id("Pod", "api-x"), State::Failed, "Container c crashes (api-x)"}}};
+        for (const QString name : {"web-a", "web-b", "web-c"}) {
+            statements.append(Statement{{id("Pod", name), State::Failed, "Container c crashes (" + name + ")"}});
+            statements.append(waiting(id("Deployment", "web"), id("Pod", name)));
+        }
+        QCOMPARE(headlines(statements),
+                 QStringList({"web-a: 2 more Pods fail alike; 1 Deployment is waiting", "api-x: "}));
+    }
+
+    void aPictureHoldsAFewOfEachKind()
+    {
+        QList<Statement> statements;
+        for (int i = 0; i < 100; ++i)
+            statements.append(waiting(id("Pod", QString::number(i)), m_secret));
+        QCOMPARE(CauseMap(statements).around(m_secret).nodes().size(), 9);
+    }
+
+    void aReportKeepsOthersTextAsTextAndMasksCredentials()
+    {
+        const CauseMap map({{{m_secret, State::Failed, "`<b>@all</b>` at https://me:marker@host/\n# Title"}},
+                            waiting(id("Pod", "a"), m_secret)});
+        const QString report = markdownOf(map.incidents().first(), map.graph(), {"prod", {}, "a (1).png"});
+        VERIFY_CONTAINS(report, "- `Secret/shop/login` (failed): `` `<b>@all</b>` at https://***@host/ # Title ``\n");
+        VERIFY_CONTAINS(report, "(a%20%281%29.png)");
+        VERIFY_CONTAINS(report, "## Waiting\n\n- `Pod/shop/a` (blocked)");
+    }
+
+    void aCrashLoopIsOneIncidentAtAnyPointOfIt()
+    {
+        const auto troubleWith = [](const QString &status) {
+            return Consumer(podKind, yaml("status: {" + status + '}')).trouble;
+        };
+        const QString killed = "{terminated: {exitCode: 137, reason: OOMKilled}}";
+        const QString ended = troubleWith("containerStatuses: [{name: c, state: " + killed + "}]");
+        const QString waits =
+            troubleWith("containerStatuses: [{name: c, state: {waiting: {}}, lastState: " + killed + "}]");
+        QCOMPARE(ended, "Container c ended with status 137, OOMKilled.");
+        const QList<Statement> statements{{{id("Pod", "web-a"), State::Failed, ended}},
+                                          {{id("Pod", "web-b"), State::Failed, waits}}};
+        QCOMPARE(CauseMap(statements).incidents().size(), 1);
+        QCOMPARE(troubleWith("reason: Evicted, message: low on memory"), "It is not running: Evicted (low on memory).");
+    }
+
+    void aPodAwaitsOnlyWhatItsPresentStepNeeds()
+    {
+        const auto awaitedAt = [](const QString &reason) {
+            const QString pod =
+                R"({metadata: {namespace: shop}, status: {containerStatuses: [{state: {waiting: {reason: %1}}}]},
+                spec: {containers: [{envFrom: [{secretRef: {name: login}}]}], volumes: [{configMap: {name: files}}]}})";
+            return Consumer(podKind, yaml(pod.arg(reason))).awaited;
+        };
+        QCOMPARE(awaitedAt("ContainerCreating"), {id("ConfigMap", "files")});
+        QCOMPARE(awaitedAt("CreateContainerConfigError"), {m_secret});
+        QVERIFY(awaitedAt("CrashLoopBackOff").isEmpty());
+    }
+
+    void aWorkloadsUsesAndSelectorAreRead()
+    {
+        const Consumer web({"apps", "Deployment"}, yaml(R"({metadata: {namespace: shop}, spec: {
+            selector: {matchLabels: {a: b}, matchExpressions: [{key: c, operator: NotIn, values: [d, e]}, {key: f, operator: DoesNotExist}]},
+            template: {spec: {imagePullSecrets: [{name: pull}],
+              initContainers: [{name: i, env: [{valueFrom: {configMapKeyRef: {name: flags, optional: true}}}]}],
+              volumes: [{projected: {sources: [{secret: {name: login}}]}}, {persistentVolumeClaim: {claimName: data}}]}}}})"));
+        QCOMPARE(web.selector, "a=b,c notin (d,e),!f");
+        QCOMPARE(web.used, QSet<ObjectId>({m_secret, id("Secret", "pull"), id("ConfigMap", "flags"),
+                                           id("PersistentVolumeClaim", "data")}));
+    }
+};
+
+QTEST_APPLESS_MAIN(TestCauseMap)
+#include "tst_causemap.moc"
