@@ -33,4 +33,7 @@ add_executable(pilothouse main.cpp)
 target_link_libraries(pilothouse PRIVATE pilothouse_app)
 target_compile_options(pilothouse PRIVATE ${pilothouse_warnings})
 target_compile_definitions(pilothouse PRIVATE PILOTHOUSE_VERSION="${PROJECT_VERSION}")
+# Graphviz keeps its layout in a folder of its own. The build's own search path would end in an empty entry, which
+# means the current folder.
+set_target_properties(pilothouse PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS pilothouse)
