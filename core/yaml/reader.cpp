@@ -206,7 +206,11 @@ private:
 
 Result<QList<Document>> read(const QByteArray &bytes)
 {
-    std::istringstream stream(bytes.toStdString());
+    // yaml-cpp does not end a line at a lone CR, and would take a whole such file for its first comment. In UTF-16,
+    // that byte may be half of another character.
+    const bool isWide = bytes.contains('\0');
+    std::istringstream stream(
+        (isWide ? bytes : QByteArray(bytes).replace("\r\n", "\n").replace('\r', '\n')).toStdString());
     Builder builder;
     try {
         YAML::Parser parser(stream);

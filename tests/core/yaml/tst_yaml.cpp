@@ -61,6 +61,14 @@ private slots:
         QCOMPARE(yaml("{é: 1, ~: 2, <<: {'': 3, ü: 4}}").keys(), QStringList({"", "é", "ü"}));
     }
 
+    void aLineMayEndInAnyWay()
+    {
+        for (const char *ending : {"\n", "\r\n", "\r"}) {
+            const auto documents = Yaml::read(QByteArray("# note\na: |\n  one\n  two\n").replace("\n", ending));
+            QCOMPARE(documents.value().value(0).value["a"], "one\ntwo\n");
+        }
+    }
+
     void leavesOutEmptyDocuments()
     {
         const auto documents = Yaml::read("# comment\n---\n---\na: 1\n---\n# nothing\n---\nb: 2\n");
