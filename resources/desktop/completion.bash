@@ -5,6 +5,7 @@ _pilothouse() {
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} help controllers words
     help=$("${COMP_WORDS[0]}" --help 2>/dev/null)
     controllers=$(sed -n '/^Controllers: /{s///;s/,//g;p}' <<<"$help")
+    [[ $current != -* ]] || previous=
     case $previous in
     status | plan | reconcile | run) words=$controllers ;;
     --view) words="overview checkout activity $controllers" ;;

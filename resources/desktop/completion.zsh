@@ -3,7 +3,9 @@
 
 local -a help=("${(@f)$($words[1] --help 2>/dev/null)}")
 local -a controllers=(${(s:, :)${${(M)help:#Controllers: *}#Controllers: }})
-case $words[CURRENT-1] in
+local previous=$words[CURRENT-1]
+[[ $PREFIX != -* ]] || previous=
+case $previous in
 status | plan | reconcile | run) compadd -a controllers ;;
 --view) compadd overview checkout activity $controllers ;;
 --context) compadd -- ${(f)"$(kubectl config get-contexts --output name 2>/dev/null)"} ;;
