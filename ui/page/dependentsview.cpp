@@ -36,16 +36,16 @@ DependentsView::DependentsView(Session &session)
 void DependentsView::present(const ObjectId &id)
 {
     m_id = id;
-    reload();
+    lookAgain();
 }
 
 void DependentsView::showEvent(QShowEvent *event)
 {
     DocumentView::showEvent(event);
-    reload();
+    lookAgain();
 }
 
-void DependentsView::reload()
+void DependentsView::lookAgain()
 {
     m_load = std::make_unique<Scope>();
     setParagraphs(remark(tr("Looking…")));

@@ -19,7 +19,7 @@ protected:
     void showEvent(QShowEvent *event) override;
 
 private:
-    void reload();
+    void lookAgain();
     Task<> load(StopToken stop);
 
     Session &m_session;

@@ -40,7 +40,8 @@ NoticeScreen::NoticeScreen()
 
 void NoticeScreen::present(const Notice &notice)
 {
-    m_glyph->setPixmap(stateIcon(notice.glyph).pixmap(QSize(32, 32), devicePixelRatio()));
+    const QIcon icon = notice.picture.isNull() ? stateIcon(notice.glyph) : notice.picture;
+    m_glyph->setPixmap(icon.pixmap(QSize(32, 32), devicePixelRatio()));
     m_title->showText(notice.title);
     m_cause->showText(notice.cause);
     m_advice->showText(notice.advice);

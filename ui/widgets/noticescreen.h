@@ -3,6 +3,7 @@
 #include "core/graph/state.h"
 
 #include <QFrame>
+#include <QIcon>
 
 class QPushButton;
 
@@ -17,6 +18,7 @@ struct Notice
     QString cause = {};
     QString advice = {};
     QString action = {};
+    QIcon picture = {}; ///< In place of the glyph.
 };
 
 /// Stands in for content that cannot be shown: says why, and what to do next.

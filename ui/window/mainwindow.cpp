@@ -39,18 +39,13 @@ MainWindow::MainWindow(Workspace &workspace, Start start)
     , m_editMenu(new EditMenu(this))
     , m_viewMenu(new ViewMenu(workspace, this))
     , m_goMenu(new GoMenu(this))
-    , m_stripe(new QFrame)
-    , m_contexts(new ContextPicker)
-    , m_warning(new Banner(u"warning"_s))
-    , m_notice(new NoticeScreen)
-    , m_mode(new Label({}, Label::Tone::Muted))
 {
     const auto applyTheme = [this] { Theme::apply(m_workspace.appearance()); };
     applyTheme();
     setWindowIcon(QIcon(u":/icons/pilothouse.svg"_s));
     resize(1440, 860);
+    makeWidgets(); // After the theme, or they would keep the font that they were made with.
     makeMenus();
-    makeWidgets();
 
     connect(QGuiApplication::styleHints(), &QStyleHints::colorSchemeChanged, this, applyTheme);
     connect(m_contexts, &ContextPicker::picked, this, [this](const QString &chosen) {
@@ -200,7 +195,7 @@ void MainWindow::explainNoContext(const Error &error)
     if (error.reason == noKubeconfig) {
         m_notice->present({State::Skipped, tr("Welcome to Pilothouse"),
                            tr("It reaches clusters through your kubeconfig, and changes nothing until you unlock one."),
-                           u"%1\n%2"_s.arg(error.message, withoutCluster), tr("Add a kubeconfig…")});
+                           u"%1\n%2"_s.arg(error.message, withoutCluster), tr("Add a kubeconfig…"), windowIcon()});
     } else {
         m_notice->present({State::Failed, tr("No context is open"), error.message,
                            u"%1\n%2"_s.arg(error.advice, withoutCluster).trimmed(), tr("Try again")});
@@ -209,6 +204,12 @@ void MainWindow::explainNoContext(const Error &error)
 
 void MainWindow::makeWidgets()
 {
+    m_stripe = new QFrame;
+    m_contexts = new ContextPicker;
+    m_warning = new Banner(u"warning"_s);
+    m_notice = new NoticeScreen;
+    m_mode = new Label({}, Label::Tone::Muted);
+
     auto *bar = new QFrame;
     bar->setObjectName(u"topBar"_s);
     m_topBar = new QHBoxLayout(bar);

@@ -104,13 +104,13 @@ private:
     ViewMenu *m_viewMenu;
     GoMenu *m_goMenu;
     QMenu *m_settingsMenu = nullptr;
-    QFrame *m_stripe;
-    ContextPicker *m_contexts;
+    QFrame *m_stripe = nullptr;
+    ContextPicker *m_contexts = nullptr;
     QBoxLayout *m_topBar = nullptr;
     QBoxLayout *m_column = nullptr;
-    Banner *m_warning;
-    NoticeScreen *m_notice;
-    Label *m_mode;
+    Banner *m_warning = nullptr;
+    NoticeScreen *m_notice = nullptr;
+    Label *m_mode = nullptr;
     std::unique_ptr<CheckoutPage> m_loneCheckout;
     std::unique_ptr<OpenContext> m_open;
     std::unique_ptr<Scope> m_transition; ///< Switching, following the kubeconfig or closing; the latest one wins.
