@@ -361,7 +361,7 @@ QString helpText()
     for (const OptionSpec &option : optionSpecs()) {
         const QString shortName = option.names.size() > 1 ? u"-%1, "_s.arg(option.names.first()) : u"    "_s;
         text += u"  %1%2\n"_s.arg(
-            u"%1--%2 %3"_s.arg(shortName, option.names.last(), option.valueName).leftJustified(33), option.help);
+            u"%1--%2 %3  "_s.arg(shortName, option.names.last(), option.valueName).leftJustified(33), option.help);
     }
     return text
            + u"\nExit status:\n"_s
