@@ -57,6 +57,14 @@ QUrl ControlPlane::server()
     return adminConfig().server;
 }
 
+void ControlPlane::restartApiServer()
+{
+    m_process.readAll();
+    kill(static_cast<pid_t>(m_process.processId()), SIGUSR1);
+    if (!m_process.waitForReadyRead(startTimeout))
+        qFatal("The API server did not start again.");
+}
+
 QString ControlPlane::tokenOf(const QString &user)
 {
     static const QString secret = QUuid::createUuid().toString(QUuid::Id128);

@@ -33,6 +33,8 @@ public:
 
     [[nodiscard]] QString file(const QString &name);
     [[nodiscard]] QUrl server();
+    /// Kills it, and returns when another is ready on the same port and etcd.
+    void restartApiServer();
     [[nodiscard]] static QString tokenOf(const QString &user);
     /// A kubeconfig with inline credentials and one context, "test".
     [[nodiscard]] QByteArray kubeconfigFor(const QString &user, const QUrl &through = {});

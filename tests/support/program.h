@@ -38,6 +38,7 @@ public:
 
     QString printed() { return m_printed += m_process.readAll(); }
     void terminate() { m_process.terminate(); }
+    void kill() { m_process.kill(); }
 
     /// Waits for its end. Its exit status, or "killed" or "hung", and then all that it printed.
     QString outcome()
