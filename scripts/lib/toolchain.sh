@@ -154,8 +154,6 @@ in_toolchain() {
 }
 
 build_tree=$project/build/tree
-compiler_flags=-O2
-warnings_are_errors=ON
 
 with_test_tools() {
     in_toolchain env "PATH=/usr/bin:$cluster_tools/bin:$kustomize_tools/bin" "$@"
@@ -173,8 +171,8 @@ compile() {
     if [[ ! -e $stamp ]]; then
         rm -rf "$build_tree"
         in_toolchain cmake -S "$project" -B "$build_tree" -G Ninja --log-level=WARNING \
-            -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="$compiler_flags -fpch-preprocess" \
-            -DCMAKE_COMPILE_WARNING_AS_ERROR="$warnings_are_errors" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_LINKER_TYPE=MOLD >&2
+            -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O2 -fpch-preprocess" \
+            -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_LINKER_TYPE=MOLD >&2
         touch "$stamp"
     fi
     in_toolchain cmake --build "$build_tree" --parallel "$(nproc)" --target "${@:-all}" >&2
