@@ -244,7 +244,8 @@ private slots:
 
         // The proxy and the stand-ins live on this thread, and get their turn only between looks.
         QStringList differences = platform.differences();
-        for (const QDeadlineTimer deadline(2 * patience); !differences.isEmpty() && !deadline.hasExpired();) {
+        const QDeadlineTimer deadline(2 * std::chrono::milliseconds(patience));
+        while (!differences.isEmpty() && !deadline.hasExpired()) {
             QTest::qWait(1000);
             differences = platform.differences();
         }
