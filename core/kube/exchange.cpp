@@ -94,9 +94,10 @@ Task<Result<Response>> Exchange::finish(StopToken stop)
             co_return failure(piece.error());
         if (piece->isEmpty())
             break;
-        response->body += *piece;
-        if (response->body.size() > maxBodySize)
+        // Before it is added, which would take a block of twice the limit.
+        if (response->body.size() + piece->size() >= maxBodySize)
             co_return failure(Error::Kind::Rejected, u"The server's answer is larger than 512 MiB."_s);
+        response->body += *piece;
     }
     co_return response;
 }

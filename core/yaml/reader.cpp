@@ -39,12 +39,20 @@ class Builder : public YAML::EventHandler
 public:
     QList<Document> takeDocuments() { return std::move(m_documents); }
 
+    /// yaml-cpp reports nothing of what stands in brackets until they close, and holds 200 bytes for each value.
+    void noteReadAhead(QByteArrayView text)
+    {
+        m_valuesAhead += text.count(',') + text.count('[') + text.count('{');
+        checkCount(m_valuesAhead);
+    }
+
 private:
     struct Value
     {
         QJsonValue json;
         qsizetype size = 1;
         qsizetype height = 0;
+        bool isMergeKey = false; ///< In quotes, "<<" is a key like any other.
     };
 
     struct Container
@@ -56,6 +64,7 @@ private:
         QMap<QString, QJsonValue> members = {}; ///< Inserting into a QJsonObject out of order is quadratic.
         QSet<QString> writtenKeys = {}; ///< Unlike merged ones, these may not repeat.
         std::optional<QString> key = {};
+        bool keyMerges = false;
         qsizetype size = 1;
         qsizetype height = 1;
     };
@@ -78,7 +87,9 @@ private:
                   const std::string &text) override
     {
         // Weighted by length, so that aliases cannot multiply a long string either.
-        addLeaf(mark, anchor, {taggedScalar(tag, text), 1 + (std::ssize(text) / 64)});
+        const qsizetype size = 1 + (std::ssize(text) / 64);
+        const bool isMergeKey = text == "<<" && (tag == "?" || tag == "tag:yaml.org,2002:merge");
+        addLeaf(mark, anchor, {taggedScalar(tag, text), size, 0, isMergeKey});
     }
 
     void OnAlias(const YAML::Mark &mark, YAML::anchor_t anchor) override
@@ -124,13 +135,19 @@ private:
         add(anchor, value);
     }
 
+    void checkCount(qsizetype values) const
+    {
+        if (values > maxValues)
+            throw LimitPassed(m_mark, "more than " + std::to_string(maxValues) + " values, counting aliases");
+    }
+
     /// Checks the limits for a value that starts at \a mark, notes its line and returns its path.
     QString begin(const YAML::Mark &mark, qsizetype size, qsizetype height)
     {
         m_mark = mark;
+        m_valuesAhead = 0;
         m_total += size;
-        if (m_total > maxValues)
-            throw LimitPassed(mark, "more than " + std::to_string(maxValues) + " values, counting aliases");
+        checkCount(m_total);
         if (m_open.size() + height > maxDepth)
             throw LimitPassed(mark, "nested more than " + std::to_string(maxDepth) + " levels deep");
         if (m_open.isEmpty())
@@ -166,11 +183,14 @@ private:
         } else if (!parent.key) {
             if (value.json.isArray() || value.json.isObject())
                 throw YAML::ParserException(m_mark, "a key must be a scalar");
+            if (value.json.isNull())
+                throw YAML::ParserException(m_mark, "a key is missing or null; if it is that word, quote it");
             parent.key = value.json.toVariant().toString();
+            parent.keyMerges = value.isMergeKey;
             if (parent.writtenKeys.contains(*parent.key) && m_repeatedKeyLine == 0)
                 m_repeatedKeyLine = m_mark.line + 1;
             parent.writtenKeys.insert(*parent.key);
-        } else if (const QString key = std::exchange(parent.key, std::nullopt).value_or(QString()); key == u"<<") {
+        } else if (const QString key = std::exchange(parent.key, std::nullopt).value_or(QString()); parent.keyMerges) {
             merge(parent, value.json);
         } else {
             parent.members.insert(key, value.json);
@@ -197,9 +217,32 @@ private:
     QHash<QString, int> m_lines;
     YAML::Mark m_mark;
     qsizetype m_total = 0;
+    qsizetype m_valuesAhead = 0;
     int m_documentStart = -1;
     int m_firstLine = 1;
     int m_repeatedKeyLine = 0;
+};
+
+/// Shows a builder what the parser reads.
+class Source : public std::stringbuf
+{
+public:
+    Source(const QByteArray &bytes, Builder &builder)
+        : std::stringbuf(bytes.toStdString(), std::ios::in)
+        , m_builder(builder)
+    {
+    }
+
+protected:
+    std::streamsize xsgetn(char *piece, std::streamsize room) override
+    {
+        const std::streamsize size = std::stringbuf::xsgetn(piece, room);
+        m_builder.noteReadAhead({piece, size});
+        return size;
+    }
+
+private:
+    Builder &m_builder;
 };
 
 } // namespace
@@ -209,9 +252,9 @@ Result<QList<Document>> read(const QByteArray &bytes)
     // yaml-cpp does not end a line at a lone CR, and would take a whole such file for its first comment. In UTF-16,
     // that byte may be half of another character.
     const bool isWide = bytes.contains('\0');
-    std::istringstream stream(
-        (isWide ? bytes : QByteArray(bytes).replace("\r\n", "\n").replace('\r', '\n')).toStdString());
     Builder builder;
+    Source source(isWide ? bytes : QByteArray(bytes).replace("\r\n", "\n").replace('\r', '\n'), builder);
+    std::istream stream(&source);
     try {
         YAML::Parser parser(stream);
         while (parser.HandleNextDocument(builder)) {}

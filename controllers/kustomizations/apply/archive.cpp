@@ -51,9 +51,10 @@ Result<QByteArray> inflated(const QByteArray &archive, qint64 maxMebibytes)
     while (progress == KFilterBase::Ok) {
         gzip->setOutBuffer(piece.data(), piece.size());
         progress = gzip->uncompress();
-        tar.append(piece.constData(), piece.size() - gzip->outBufferAvailable());
-        if (tar.size() > maxMebibytes << 20)
+        const qsizetype size = piece.size() - gzip->outBufferAvailable();
+        if (tar.size() + size > maxMebibytes << 20)
             return refusal(u"unpacks to more than %1 MiB, which --artifact-limit raises"_s.arg(maxMebibytes));
+        tar.append(piece.constData(), size);
     }
     const QByteArray unread = archive.last(gzip->inBufferAvailable());
     return unread.count('\0') == unread.size() ? Result<QByteArray>(tar) : refusal(damage);

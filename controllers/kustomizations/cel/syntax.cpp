@@ -134,12 +134,25 @@ private:
         return left;
     }
 
+    /// Pairs cancel, as in cel-go, so that a long run of them nests nothing.
+    bool skipOddRun(const QString &token)
+    {
+        bool isOdd = false;
+        while (skip(token))
+            isOdd = !isOdd;
+        return isOdd;
+    }
+
     Expression unary()
     {
-        if (skip(u"!"_s))
-            return node(Kind::Call, u"!"_s, unary());
-        if (skip(u"-"_s))
-            return node(Kind::Call, u"-"_s, Expression{.value = 0}, unary());
+        const bool inverts = skipOddRun(u"!"_s);
+        Expression operand =
+            skipOddRun(u"-"_s) ? node(Kind::Call, u"-"_s, Expression{.value = 0}, postfixed()) : postfixed();
+        return inverts ? node(Kind::Call, u"!"_s, std::move(operand)) : std::move(operand);
+    }
+
+    Expression postfixed()
+    {
         Expression subject = primary();
         for (;;) {
             if (skip(u"["_s)) {

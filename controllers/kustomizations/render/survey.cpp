@@ -316,6 +316,11 @@ private:
                      {u"It emits itself under a new name each time, without end."_s, entry.location});
             return;
         }
+        if (emitsTooMany(entry)) {
+            const QString excess = u"With those that it emits, there would be more than %L1 Kustomizations."_s;
+            closeFor(entry, State::Failed, {excess.arg(maxKustomizations), entry.location});
+            return;
+        }
         close(entry, State::Ready, u"Rendered %1."_s.arg(counted(entry.output->objects.size(), u"object"_s)));
         // What goes to another cluster is nothing to this one's Flux.
         if (!entry.kustomization->remoteCluster.isEmpty())
@@ -334,8 +339,14 @@ private:
         int copies = 0;
         for (std::optional<ObjectId> id = entry.parent; id; id = m_survey.entries.constFind(*id)->parent)
             copies += m_survey.entries.constFind(*id)->kustomization->origin.start == entry.kustomization->origin.start;
-        return !entry.output->children.isEmpty()
-               && (copies >= maxSelfEmissions || m_survey.entries.size() > maxKustomizations);
+        return !entry.output->children.isEmpty() && copies >= maxSelfEmissions;
+    }
+
+    [[nodiscard]] bool emitsTooMany(const Entry &entry) const
+    {
+        const auto isNew = [this](const KustomizationPtr &child) { return !m_survey.entries.contains(child->id); };
+        const qsizetype added = std::ranges::count_if(entry.output->children, isNew);
+        return added > 0 && m_survey.entries.size() + added > maxKustomizations;
     }
 
     const Catalog &m_catalog;

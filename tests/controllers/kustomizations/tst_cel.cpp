@@ -103,6 +103,8 @@ private slots:
         QCOMPARE(outcomeOf(QString("true || ").repeated(600) + "true"), "not evaluated");
         QCOMPARE(outcomeOf(QString("(").repeated(1000) + "true" + QString(")").repeated(1000)), "not evaluated");
         QCOMPARE(outcomeOf(QString("!").repeated(3990) + "true"), "true");
+        QCOMPARE(outcomeOf(QString("-").repeated(3989) + "1 == -1"), "true");
+        QCOMPARE(outcomeOf(QString("1+").repeated(1990) + "0 == 1990"), "true");
         QCOMPARE(outcomeOf("true || " + QString("[1,2,3,4,5,6,7,8].all(x, ").repeated(20) + "true"
                            + QString(")").repeated(20)),
                  "not evaluated");

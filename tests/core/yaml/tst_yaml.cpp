@@ -56,10 +56,12 @@ private slots:
         QCOMPARE(read["c"].toObject(), yaml("{p: 3, q: 1, r: 2}"));
     }
 
-    void aNullKeyIsAnEmptyOne()
+    void aQuotedMergeKeyIsAKeyLikeAnyOther()
     {
-        QCOMPARE(yaml("{é: 1, ~: 2, <<: {'': 3, ü: 4}}").keys(), QStringList({"", "é", "ü"}));
+        QCOMPARE(yaml("'<<': {p: 1}"), QJsonObject({{"<<", QJsonObject{{"p", 1}}}}));
     }
+
+    void aKeyMayBeEmpty() { QCOMPARE(yaml("{é: 1, '': 2, <<: {'': 3, ü: 4}}").keys(), QStringList({"", "é", "ü"})); }
 
     void aLineMayEndInAnyWay()
     {
@@ -82,6 +84,12 @@ private slots:
         const QString error = errorOf("a: 1\nb: *hunter2\n");
         VERIFY_CONTAINS(error, "line 2");
         QVERIFY(!error.contains("hunter2"));
+    }
+
+    void refusesANullKeyAsKubernetesDoes()
+    {
+        VERIFY_CONTAINS(errorOf("a: b\nnull: c"), "line 2: a key is missing or null");
+        QCOMPARE(errorOf("'null': c"), QString());
     }
 
     void refusesAnAliasBomb()
