@@ -1,4 +1,5 @@
 pilothouse_library(pilothouse_app
+    application.cpp application.h
     cli/automatic.cpp
     cli/checkout.cpp cli/checkout.h
     cli/commands.cpp cli/commands.h

@@ -1,3 +1,4 @@
+#include "app/application.h"
 #include "app/cli/commands.h"
 #include "app/environment.h"
 #include "app/features.h"
@@ -5,10 +6,6 @@
 #include "app/openwindow.h"
 #include "app/settings.h"
 
-#include <QApplication>
-#include <QSslConfiguration>
-
-#include <array>
 #include <span>
 
 using namespace Pilothouse;
@@ -19,27 +16,6 @@ bool hasDisplay()
 {
     return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")
            || !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
-}
-
-/// Commands that only print text load no GUI at all, and those that only draw a file need no display.
-std::unique_ptr<QCoreApplication> makeApplication(const Invocation &invocation)
-{
-    const bool drawsFile = !invocation.screenshot.isEmpty() || invocation.output == OutputFormat::Svg
-                           || invocation.output == OutputFormat::Png;
-    // Qt is given arguments of its own, so that it does not act on ours. They must outlive the application.
-    static std::array<std::string, 3> words{"pilothouse", "-platform", "offscreen"};
-    static std::array<char *, 4> argv{words[0].data(), words[1].data(), words[2].data(), nullptr};
-    static int argc = drawsFile ? 3 : 1;
-    if (invocation.command != Command::Window && !drawsFile)
-        return std::make_unique<QCoreApplication>(argc, argv.data());
-
-    auto application = std::make_unique<QApplication>(argc, argv.data());
-    // Qt's first use of TLS reads every CA of the system, which can go on while the fonts load.
-    QThreadPool::globalInstance()->start([] { std::ignore = QSslConfiguration::defaultConfiguration(); });
-    QApplication::setQuitOnLastWindowClosed(false);
-    QApplication::setDesktopFileName(u"pilothouse"_s);
-    loadBundledFonts();
-    return application;
 }
 
 /// Gives what the window should warn of.

@@ -3,9 +3,7 @@
 #include "app/userworkspace.h"
 #include "ui/window/windows.h"
 
-#include <QDirListing>
 #include <QFileInfo>
-#include <QFontDatabase>
 #include <QGuiApplication>
 #include <QImageWriter>
 #include <QLayout>
@@ -67,13 +65,6 @@ Task<Result<Exit>> openWindow(Invocation invocation, Result<> environment, StopT
         co_await until(&windows, &Windows::changed, haveAllClosed, {});
     }
     co_return Exit::Success;
-}
-
-void loadBundledFonts()
-{
-    const QString folder = QCoreApplication::applicationDirPath() + u"/pilothouse-fonts"_s;
-    for (const QDirListing::DirEntry &font : QDirListing(folder, {u"*.otf"_s}))
-        QFontDatabase::addApplicationFont(font.filePath());
 }
 
 } // namespace Pilothouse

@@ -9,7 +9,4 @@ namespace Pilothouse {
 /// It warns if \a environment is an error.
 Task<Result<Exit>> openWindow(Invocation invocation, Result<> environment, StopToken interrupted);
 
-/// The portable build brings its own typeface. Elsewhere this does nothing.
-void loadBundledFonts();
-
 } // namespace Pilothouse

@@ -54,6 +54,7 @@ pilothouse_library(pilothouse_ui
     pods/consullock.cpp pods/consullock.h
     pods/podspage.cpp pods/podspage.h
     widgets/banner.cpp widgets/banner.h
+    widgets/celldelegate.cpp widgets/celldelegate.h
     widgets/confirmation.cpp widgets/confirmation.h
     widgets/documentview.cpp widgets/documentview.h
     widgets/findbar.cpp widgets/findbar.h
@@ -62,6 +63,7 @@ pilothouse_library(pilothouse_ui
     widgets/noticescreen.cpp widgets/noticescreen.h
     widgets/stateglyph.cpp widgets/stateglyph.h
     widgets/theme.cpp widgets/theme.h
+    widgets/throttle.cpp widgets/throttle.h
     window/contextcolor.cpp window/contextcolor.h
     window/contextpicker.cpp window/contextpicker.h
     window/editmenu.cpp window/editmenu.h

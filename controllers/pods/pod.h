@@ -15,12 +15,16 @@ struct ContainerPort
     QString name;
     int number = 0;
     bool isTcp = true;
+
+    bool operator==(const ContainerPort &) const = default;
 };
 
 struct HttpProbe
 {
     QString path;
     QString port; ///< A number or a name.
+
+    bool operator==(const HttpProbe &) const = default;
 };
 
 struct Container
@@ -28,6 +32,8 @@ struct Container
     QString name;
     QList<ContainerPort> ports;
     std::array<std::optional<HttpProbe>, 3> probes; ///< Liveness, readiness and startup.
+
+    bool operator==(const Container &) const = default;
 };
 
 /// One that has none of Consul's annotations keeps only its address and readiness.

@@ -199,7 +199,9 @@ std::optional<Decision> PodController::decideOn(const ObjectId &id, const PodPtr
 
 Gathered PodController::explain(const ObjectId &id) const
 {
-    return m_pods && id.type == podKind ? gather(id, m_pods->find(id), true) : Gathered{id};
+    // A row may be shown before its pod is in the store, and is no orphan for that.
+    return m_pods && id.type == podKind && !m_pods->status().isLoading() ? gather(id, m_pods->find(id), true)
+                                                                         : Gathered{id};
 }
 
 Gathered PodController::gather(const ObjectId &id, const PodPtr &pod, bool wantsEntries) const

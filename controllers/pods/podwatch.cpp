@@ -9,6 +9,7 @@ PodWatch::PodWatch(Cluster &cluster)
     , m_namespaces(cluster, {.type = namespaceKind, .metadataOnly = true})
     , m_nodes(cluster, {nodeKind})
 {
+    connect(m_pods.notifier(), &UntypedStore::glimpsed, this, &PodWatch::changed);
     connect(m_pods.notifier(), &UntypedStore::changed, this, &PodWatch::followPods);
     connect(m_pods.notifier(), &UntypedStore::statusChanged, this, &PodWatch::statusChanged);
     connect(m_endpoints.notifier(), &UntypedStore::changed, this, &PodWatch::followEndpoints);
@@ -18,7 +19,7 @@ PodWatch::PodWatch(Cluster &cluster)
         connect(store, &UntypedStore::changed, this, &PodWatch::followNeighbours);
     for (const UntypedStore *store : lookups + QList{m_services.notifier(), m_endpoints.notifier()}) {
         connect(store, &UntypedStore::statusChanged, this, [this] {
-            emit changed(m_injected.keys());
+            emit changed(injectedWhere([](const Pod &) { return true; }));
             emit statusChanged();
         });
     }
@@ -26,10 +27,13 @@ PodWatch::PodWatch(Cluster &cluster)
 
 FeedStatus PodWatch::status() const
 {
+    if (!m_pods.status().isLive())
+        return m_pods.status();
     // The others may be forbidden without spoiling the page, but not late or out of date.
-    QList parts{m_services.status(), m_endpoints.status(), m_namespaces.store().status(), m_nodes.store().status()};
-    for (const FeedStatus &part : std::as_const(parts)) {
-        if (m_pods.status().isLive() && !part.isLive() && part.state != FeedStatus::State::Forbidden)
+    const std::array parts{m_services.status(), m_endpoints.status(), m_namespaces.store().status(),
+                           m_nodes.store().status()};
+    for (const FeedStatus &part : parts) {
+        if (!part.isLive() && part.state != FeedStatus::State::Forbidden)
             return part;
     }
     return m_pods.status();
@@ -37,7 +41,10 @@ FeedStatus PodWatch::status() const
 
 QList<ObjectId> PodWatch::namesakesOf(const QString &name) const
 {
-    return m_surroundings.sourcesOf({podKind, {}, name});
+    QList<ObjectId> ids;
+    for (auto pod = m_injected.lowerBound({name, {}}); pod != m_injected.cend() && pod.key().first == name; ++pod)
+        ids.append(pod.value()->id);
+    return ids;
 }
 
 bool PodWatch::hasHadNode(const QString &name, const QString &address) const
@@ -71,15 +78,11 @@ void PodWatch::followPods(const QList<ObjectId> &ids)
     bool hasNewNode = false;
     for (const ObjectId &id : ids) {
         const PodPtr pod = m_pods.find(id);
-        if (const PodPtr before = m_injected.take(id); before && (!pod || pod->uid != before->uid))
+        if (const PodPtr before = m_injected.take({id.name, id.namespaceName});
+            before && (!pod || pod->uid != before->uid))
             emit departed(before);
-        QList<ObjectId> surroundings;
-        if (pod && injectedFor(*pod)) {
-            m_injected.insert(id, pod);
-            surroundings = {
-                {namespaceKind, {}, id.namespaceName}, {nodeKind, {}, pod->nodeName}, {podKind, {}, id.name}};
-        }
-        m_surroundings.set(id, surroundings);
+        if (pod && injectedFor(*pod))
+            m_injected.insert({id.name, id.namespaceName}, pod);
         if (pod && !pod->hostAddress.isEmpty())
             hasNewNode = noteNode(pod->nodeName, {pod->hostAddress}) || hasNewNode;
     }
@@ -101,22 +104,34 @@ void PodWatch::followEndpoints(const QList<ObjectId> &ids)
         concerned += m_members.targetsOf(id) + pods;
         m_members.set(id, pods);
     }
-    concerned.removeIf([this](const ObjectId &pod) { return !m_injected.contains(pod); });
+    concerned.removeIf([this](const ObjectId &pod) { return !m_injected.contains({pod.name, pod.namespaceName}); });
     emit changed(concerned);
 }
 
 void PodWatch::followNeighbours(const QList<ObjectId> &ids)
 {
-    QList<ObjectId> concerned;
+    QSet<QString> namespaces;
+    QSet<QString> nodes;
     bool hasNewNode = false;
     for (const ObjectId &id : ids) {
-        concerned += m_surroundings.sourcesOf(id);
+        (id.type == nodeKind ? nodes : namespaces).insert(id.name);
         if (const auto node = m_nodes.store().find(id))
             hasNewNode = noteNode(id.name, node->addresses) || hasNewNode;
     }
-    emit changed(concerned);
+    emit changed(injectedWhere(
+        [&](const Pod &pod) { return nodes.contains(pod.nodeName) || namespaces.contains(pod.id.namespaceName); }));
     if (hasNewNode)
         emit nodesChanged();
+}
+
+QList<ObjectId> PodWatch::injectedWhere(const std::function<bool(const Pod &)> &holds) const
+{
+    QList<ObjectId> ids;
+    for (const PodPtr &pod : m_injected) {
+        if (holds(*pod))
+            ids.append(pod->id);
+    }
+    return ids;
 }
 
 /// False if that was known.

@@ -39,6 +39,7 @@ private:
     void followPods(const QList<ObjectId> &ids);
     void followEndpoints(const QList<ObjectId> &ids);
     void followNeighbours(const QList<ObjectId> &ids);
+    [[nodiscard]] QList<ObjectId> injectedWhere(const std::function<bool(const Pod &)> &holds) const;
     bool noteNode(const QString &name, const QStringList &addresses);
     [[nodiscard]] Result<QList<Membership>> membershipsOf(const Pod &pod) const;
 
@@ -47,8 +48,8 @@ private:
     Store<Endpoints> m_endpoints;
     Lookup<Namespace> m_namespaces;
     Lookup<ClusterNode> m_nodes;
-    QHash<ObjectId, PodPtr> m_injected;
-    Relation m_surroundings; ///< From an injected pod to its namespace, its node, and its bare name.
+    /// By name and then namespace, so that namesakes are neighbours.
+    QMap<std::pair<QString, QString>, PodPtr> m_injected;
     Relation m_members; ///< From Endpoints to pods.
     QHash<QString, QSet<QString>> m_nodeAddresses;
 };

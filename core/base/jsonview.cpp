@@ -1,5 +1,7 @@
 #include "core/base/jsonview.h"
 
+#include <QHashFunctions>
+
 #include <simdjson.h>
 
 #include <bit>
@@ -8,6 +10,18 @@ namespace Pilothouse {
 
 using simdjson::dom::element;
 using Lookup = simdjson::simdjson_result<element>;
+
+QString sharedString(QByteArrayView utf8)
+{
+    constexpr qsizetype longestKept = 256;
+    if (utf8.size() > longestKept)
+        return QString::fromUtf8(utf8);
+    thread_local std::vector<QString> recent(2048);
+    QString &slot = recent[qHash(utf8) % recent.size()];
+    if (slot != QUtf8StringView(utf8))
+        slot = QString::fromUtf8(utf8);
+    return slot;
+}
 
 struct JsonView::Access
 {
@@ -90,7 +104,9 @@ JsonTree::JsonTree(QByteArrayView text)
     : m_document(std::make_unique<Document>())
 {
     thread_local simdjson::dom::parser parser; // For its buffers.
-    m_root = JsonView::Access::viewOf(parser.parse_into_document(*m_document, text.data(), text.size()));
+    // simdjson would copy from a null pointer.
+    if (!text.isEmpty())
+        m_root = JsonView::Access::viewOf(parser.parse_into_document(*m_document, text.data(), text.size()));
 }
 
 JsonTree::~JsonTree() = default;

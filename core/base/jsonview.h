@@ -8,6 +8,9 @@
 
 namespace Pilothouse {
 
+/// For text that thousands of objects repeat: it shares the string with an equal one that this thread made lately.
+QString sharedString(QByteArrayView utf8);
+
 /// A value in a JsonTree, which it must not outlive. As with QJsonValue, what is missing or of another type is empty.
 class JsonView
 {
@@ -17,6 +20,7 @@ public:
     [[nodiscard]] bool isObject() const;
     [[nodiscard]] bool isString() const;
     [[nodiscard]] QString toString(const QString &fallback = {}) const;
+    [[nodiscard]] QString toSharedString() const { return sharedString(toUtf8()); }
     [[nodiscard]] QByteArrayView toUtf8() const;
     [[nodiscard]] qint64 toInteger() const;
     [[nodiscard]] QList<JsonView> items() const;

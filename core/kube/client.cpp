@@ -3,8 +3,6 @@
 #include "core/base/text.h"
 
 #include <QJsonDocument>
-#include <QLocale>
-#include <QTimeZone>
 
 namespace Pilothouse {
 namespace {
@@ -33,10 +31,9 @@ std::optional<Duration> retryAfter(const Response &response)
 
 QDateTime dateOf(const Response &response)
 {
-    const QString text = QString::fromLatin1(response.headers.value("Date"));
-    QDateTime date = QLocale::c().toDateTime(text, u"ddd, dd MMM yyyy HH:mm:ss 'GMT'"_s);
-    date.setTimeZone(QTimeZone::UTC);
-    return date;
+    // With a format of our own, Qt would go by way of the local zone, at more cost than the rest of a request.
+    QString text = QString::fromLatin1(response.headers.value("Date"));
+    return QDateTime::fromString(text.replace("GMT"_L1, "+0000"_L1), Qt::RFC2822Date);
 }
 
 /// A proxy's error page may quote the request, credentials included.

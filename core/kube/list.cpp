@@ -3,8 +3,22 @@
 namespace Pilothouse {
 namespace {
 
-Task<Result<PageText>> fetchPage(Client &client, Request request, QString token, GroupKind type, StopToken stop)
+/// How many objects to ask for; zero for all.
+struct PageSizes
 {
+    int first = 0;
+    int later = 0;
+};
+
+/// The first is a screenful or two. The later ones are larger than kubectl's, since the server idles between one page
+/// and the request for the next.
+constexpr PageSizes pageSizes{250, 1000};
+
+Task<Result<PageText>> fetchPage(Client &client, Request request, int size, QString token, GroupKind type,
+                                 StopToken stop)
+{
+    if (size > 0)
+        request.query.emplaceBack(u"limit"_s, QString::number(size));
     request.query.emplaceBack(u"continue"_s, token);
     const auto response = co_await client.get(request, stop);
     if (!response)
@@ -16,25 +30,31 @@ Task<Result<PageText>> fetchPage(Client &client, Request request, QString token,
     co_return page;
 }
 
-Task<Result<ListPage>> listPages(Client &client, Request first, GroupKind type, ObjectParser parse, StopToken stop)
+Task<Result<ListPage>> listPages(Client &client, Request request, PageSizes sizes, GroupKind type, ObjectParser parse,
+                                 PageHandler onPage, StopToken stop)
 {
     ListPage all;
-    Result<PageText> text = co_await fetchPage(client, first, {}, type, stop);
-    while (text) {
-        // The next page travels while this one is parsed.
-        auto parsing = onWorker([page = *text, type, parse] { return parseListPage(page, type, parse); }, stop);
+    // The next page travels while this one is parsed.
+    Task<Result<PageText>> fetching = fetchPage(client, request, sizes.first, {}, type, stop);
+    const Scope lookAhead(stop);
+    while (true) {
+        Result<PageText> text = co_await std::exchange(fetching, {});
+        if (!text)
+            co_return failure(text.error());
         const QString token = text->continueToken;
         if (!token.isEmpty())
-            text = co_await fetchPage(client, first, token, type, stop);
-        const Result<ListPage> page = (co_await parsing).value_or(cancelled());
+            fetching = fetchPage(client, request, sizes.later, token, type, lookAhead.token());
+        auto parsePage = [page = *std::move(text), type, parse] { return parseListPage(page, type, parse); };
+        const Result<ListPage> page = (co_await onWorker(std::move(parsePage), stop)).value_or(cancelled());
         if (!page)
             co_return page;
         all.objects += page->objects;
         all.resourceVersion = page->resourceVersion;
         if (token.isEmpty())
             co_return all;
+        if (onPage)
+            onPage(page->objects);
     }
-    co_return failure(text.error());
 }
 
 } // namespace
@@ -58,16 +78,20 @@ Request collectionRequest(const ApiResource &resource, const Query &query, bool 
 
 Task<Result<ListPage>> listAll(Client &client, Request request, GroupKind type, ObjectParser parse, StopToken stop)
 {
-    Request paged = request;
-    // Three times kubectl's page, since the server idles between one page and the request for the next.
-    paged.query.emplaceBack(u"limit"_s, u"1500"_s);
+    return listAll(client, std::move(request), std::move(type), parse, {}, std::move(stop));
+}
+
+Task<Result<ListPage>> listAll(Client &client, Request request, GroupKind type, ObjectParser parse, PageHandler onPage,
+                               StopToken stop)
+{
     // A continue token lasts about five minutes. Start over once; then ask for everything in one answer.
     for (int attempt = 0; attempt < 2; ++attempt) {
-        const auto list = co_await listPages(client, paged, type, parse, stop);
+        const auto list = co_await listPages(client, request, pageSizes, type, parse, onPage, stop);
         if (!failedWith(list, Error::Kind::Expired))
             co_return list;
     }
-    co_return co_await listPages(client, request, type, parse, stop);
+    const PageSizes whole;
+    co_return co_await listPages(client, request, whole, type, parse, onPage, stop);
 }
 
 } // namespace Pilothouse

@@ -26,4 +26,10 @@ Request collectionRequest(const ApiResource &resource, const Query &query, bool 
 /// Follows \a request through all its pages, parsing them on a worker. The result is one consistent snapshot.
 Task<Result<ListPage>> listAll(Client &client, Request request, GroupKind type, ObjectParser parse, StopToken stop);
 
+using PageHandler = std::function<void(const QList<ObjectPtr> &objects)>;
+
+/// Likewise, and shows \a onPage each page but the last as it comes. They may yet turn out to be part of no snapshot.
+Task<Result<ListPage>> listAll(Client &client, Request request, GroupKind type, ObjectParser parse, PageHandler onPage,
+                               StopToken stop);
+
 } // namespace Pilothouse

@@ -58,6 +58,7 @@ UntypedStore::WatcherPtr UntypedStore::makeWatcher(const QString &namespaceName)
     connect(watcher.get(), &Watcher::listed, this, [this, namespaceName](const QList<ObjectPtr> &objects) {
         announce(m_cache.replace(namespaceName, objects));
     });
+    connect(watcher.get(), &Watcher::glimpsed, this, &UntypedStore::glimpsed);
     connect(watcher.get(), &Watcher::changed, this,
             [this](const QList<WatchEvent> &events) { announce(m_cache.apply(events)); });
     return watcher;

@@ -29,6 +29,8 @@ public:
     void endWrite(const ObjectId &id, const QJsonObject &reply, bool deleted);
 
 signals:
+    /// These are in the first list, which is still coming. The store holds none of it until it has all.
+    void glimpsed(const QList<Pilothouse::ObjectId> &ids);
     /// These were added, changed or removed.
     void changed(const QList<Pilothouse::ObjectId> &ids);
     void statusChanged();

@@ -58,7 +58,8 @@ Task<Result<>> Watcher::listAndWatch(StopToken stop)
         Request request = collectionRequest(*resource, m_query, false);
         request.timeout = 60s;
         request.retries = 2;
-        const auto list = co_await listAll(m_client, request, m_query.type, m_parse, stop);
+        const PageHandler onPage = std::bind_front(&Watcher::announcePage, this);
+        const auto list = co_await listAll(m_client, request, m_query.type, m_parse, onPage, stop);
         if (!list)
             co_return failure(list.error());
         m_resourceVersion = list->resourceVersion;
@@ -78,6 +79,16 @@ Task<Result<>> Watcher::listAndWatch(StopToken stop)
     else
         setStatus({.state = FeedStatus::State::Live, .polling = true});
     co_return {};
+}
+
+void Watcher::announcePage(const QList<ObjectPtr> &objects)
+{
+    if (!m_status.isLoading())
+        return;
+    QList<ObjectId> ids;
+    for (const ObjectPtr &object : objects)
+        ids.append(object->id);
+    emit glimpsed(ids);
 }
 
 Task<Result<>> Watcher::watch(ApiResource resource, StopToken stop)

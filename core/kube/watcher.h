@@ -18,6 +18,8 @@ public:
     [[nodiscard]] const FeedStatus &status() const { return m_status; }
 
 signals:
+    /// A part of the first list, which is still coming.
+    void glimpsed(const QList<Pilothouse::ObjectId> &ids);
     /// \a objects replaces all that came before.
     void listed(const QList<Pilothouse::ObjectPtr> &objects);
     void changed(const QList<Pilothouse::WatchEvent> &events);
@@ -26,6 +28,7 @@ signals:
 private:
     Task<> run(StopToken stop);
     Task<Result<>> listAndWatch(StopToken stop);
+    void announcePage(const QList<ObjectPtr> &objects);
     Task<Result<>> watch(ApiResource resource, StopToken stop);
     Task<Result<bool>> readEvents(Exchange &exchange, StopToken stop);
     Task<> pause(Duration delay, StopToken stop);

@@ -8,6 +8,8 @@ namespace {
 constexpr int maxPassesPerRun = 12;
 constexpr int maxConflicts = 5;
 constexpr Duration longestWaitForChange = 1min;
+constexpr Duration longestTurn = 10ms;
+constexpr Duration longestSilence = 1s;
 
 Error planChanged()
 {
@@ -110,6 +112,11 @@ QList<Node> Reconciler::nodes() const
     return {m_rows.cbegin(), m_rows.cend()};
 }
 
+Tally Reconciler::tally(const QString &namespaceName) const
+{
+    return namespaceName.isEmpty() ? m_total : m_tallies.value(namespaceName);
+}
+
 Result<Plan> Reconciler::planFor(const ObjectId &id, const QString &action) const
 {
     const QString name = action.isEmpty() ? m_info.reconcileAction : action;
@@ -182,14 +189,23 @@ void Reconciler::scheduleTurn()
 
 void Reconciler::takeTurn()
 {
+    const QDeadlineTimer turn(longestTurn);
     // A decision may depend on any of the controller's stores, so none is made until all have loaded.
-    while (m_passesRunning < m_info.concurrentPasses && !m_controller->status().isLoading()) {
+    const bool isLoading = m_controller->status().isLoading();
+    while (m_passesRunning < m_info.concurrentPasses && !isLoading && !turn.hasExpired()) {
         const std::optional<ObjectId> id = m_queue.take();
         if (!id)
             break;
         process(*id, m_scope.token());
     }
     m_isTurnScheduled = false;
+    // A backlog leaves the window its turns, but does not have it sort all its rows after each of ours.
+    if (turn.hasExpired()) {
+        scheduleTurn();
+        if (!m_silence.hasExpired())
+            return;
+    }
+    m_silence.setRemainingTime(longestSilence);
     if (!m_unannounced.isEmpty())
         emit rowsChanged(std::exchange(m_unannounced, {}).values());
     emit statusChanged();
@@ -346,13 +362,26 @@ WriteOrigin Reconciler::originFor(const ObjectId &id, WriteOrigin::Trigger trigg
 
 void Reconciler::setRow(const ObjectId &id, const std::optional<Decision> &decision)
 {
+    if (const auto before = m_rows.constFind(id); before != m_rows.cend())
+        count(*before, -1);
     if (decision)
-        m_rows.insert(id, *decision);
+        count(*m_rows.insert(id, *decision), 1);
     else
         m_rows.remove(id);
     m_undecided.remove(id);
     m_unannounced.insert(id);
     scheduleTurn();
+}
+
+void Reconciler::count(const Decision &row, int change)
+{
+    for (Tally *tally : {&m_total, &m_tallies[row.id.namespaceName]}) {
+        tally->rows += change;
+        tally->listed += row.listed ? change : 0;
+        tally->failing += isFailing(row.state) && !row.missing ? change : 0;
+    }
+    if (m_tallies.value(row.id.namespaceName).rows == 0)
+        m_tallies.remove(row.id.namespaceName);
 }
 
 } // namespace Pilothouse

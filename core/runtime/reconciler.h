@@ -4,6 +4,8 @@
 #include "core/runtime/executor.h"
 #include "core/runtime/workqueue.h"
 
+#include <QDeadlineTimer>
+
 namespace Pilothouse {
 
 /// A reconcile or an action that the user asked for.
@@ -15,6 +17,13 @@ struct ManualRun
     std::optional<Plan> approved = {};
     WriteOrigin::Trigger trigger = WriteOrigin::Trigger::Click;
     ProgressHandler onProgress = {};
+};
+
+struct Tally
+{
+    int rows = 0;
+    int listed = 0;
+    int failing = 0; ///< Without those that are only referred to.
 };
 
 /// Drives one controller: queues its rows, keeps their latest decisions, and hands their plans to the executor when
@@ -48,6 +57,8 @@ public:
     /// The listed rows, in one namespace or all, sorted.
     [[nodiscard]] QList<Decision> listedRows(const QString &namespaceName = {}) const;
     [[nodiscard]] QList<Node> nodes() const;
+    /// Of one namespace, or all.
+    [[nodiscard]] Tally tally(const QString &namespaceName = {}) const;
     /// What \a action, or else Reconcile, would do to the row; or why it cannot be done.
     [[nodiscard]] Result<Plan> planFor(const ObjectId &id, const QString &action = {}) const;
 
@@ -79,6 +90,7 @@ private:
     [[nodiscard]] bool isAppliedUnasked(const Decision &decision) const;
     [[nodiscard]] WriteOrigin originFor(const ObjectId &id, WriteOrigin::Trigger trigger) const;
     void setRow(const ObjectId &id, const std::optional<Decision> &decision);
+    void count(const Decision &row, int change);
 
     std::unique_ptr<Controller> m_controller;
     ControllerInfo m_info;
@@ -86,8 +98,11 @@ private:
     EventRecorder &m_events;
     WorkQueue m_queue;
     QHash<ObjectId, Decision> m_rows;
+    Tally m_total;
+    QHash<QString, Tally> m_tallies;
     QSet<ObjectId> m_undecided;
     QSet<ObjectId> m_unannounced;
+    QDeadlineTimer m_silence;
     AutomaticGuard m_automaticGuard;
     std::function<bool(const ObjectId &)> m_isAttendedTo = [](const ObjectId &) { return false; };
     int m_passesRunning = 0;

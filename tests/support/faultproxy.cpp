@@ -52,6 +52,15 @@ void FaultProxy::accept()
     server->connectToHost(m_upstream.host(), m_upstream.port());
     connect(client, &QTcpSocket::readyRead, server, [this, client, server] {
         const QByteArray bytes = client->readAll();
+        // On the connection that asks: a watch may well tell of a write before its reply does.
+        if (m_mode == Mode::LoseNextReply) {
+            m_mode = Mode::Pass;
+            server->disconnect(client);
+            connect(server, &QTcpSocket::readyRead, client, [this, client, server] {
+                m_swallowedBytes += server->readAll().size();
+                client->abort();
+            });
+        }
         if (bytes.startsWith("CONNECT "))
             client->write("HTTP/1.1 200 Connected\r\n\r\n");
         else if (const QByteArray answer = answerAsSocks(bytes); !answer.isEmpty())
@@ -61,12 +70,10 @@ void FaultProxy::accept()
     });
     connect(server, &QTcpSocket::readyRead, client, [this, client, server] {
         const QByteArray bytes = server->readAll();
-        if (m_mode == Mode::Pass) {
+        if (m_mode == Mode::BlackHole)
+            m_swallowedBytes += bytes.size();
+        else if (client->isOpen())
             client->write(bytes);
-        } else if (m_mode == Mode::LoseNextReply) {
-            m_mode = Mode::Pass;
-            client->abort();
-        }
     });
     connect(server, &QTcpSocket::disconnected, client, &QTcpSocket::disconnectFromHost, Qt::QueuedConnection);
 }

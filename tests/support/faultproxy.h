@@ -22,6 +22,8 @@ public:
     [[nodiscard]] QUrl url() const;
     void setMode(Mode mode);
     [[nodiscard]] int connectionCount() const { return m_connectionCount; }
+    /// Of the server's, in a black hole or a lost reply.
+    [[nodiscard]] qsizetype swallowedBytes() const { return m_swallowedBytes; }
 
 private:
     void accept();
@@ -29,4 +31,5 @@ private:
     QUrl m_upstream;
     Mode m_mode = Mode::Pass;
     int m_connectionCount = 0;
+    qsizetype m_swallowedBytes = 0;
 };

@@ -3,6 +3,21 @@
 #include <QSslConfiguration>
 #include <QSslKey>
 
+std::optional<HttpStandIn::Request> HttpStandIn::Request::from(const QByteArray &bytes)
+{
+    const qsizetype headEnd = bytes.indexOf("\r\n\r\n");
+    if (headEnd < 0)
+        return std::nullopt;
+    QByteArrayList lines = bytes.first(headEnd).split('\n');
+    const QByteArrayList start = lines.takeFirst().split(' ');
+    Request request{start.value(0), start.value(1), {}, bytes.sliced(headEnd + 4)};
+    for (const QByteArray &line : std::as_const(lines))
+        request.headers.insert(line.left(line.indexOf(':')).toLower(), line.sliced(line.indexOf(':') + 1).trimmed());
+    if (request.body.size() < request.headers.value("content-length").toInt())
+        return std::nullopt;
+    return request;
+}
+
 HttpStandIn::HttpStandIn(const QByteArray &identity)
     : m_server(identity.isEmpty() ? new QTcpServer(this) : new QSslServer(this))
 {
@@ -44,16 +59,10 @@ QStringList HttpStandIn::takeRequests()
 void HttpStandIn::serve(QTcpSocket *socket, QByteArray &buffer)
 {
     buffer += socket->readAll();
-    const qsizetype headEnd = buffer.indexOf("\r\n\r\n");
-    if (headEnd < 0)
+    const std::optional<Request> whole = Request::from(buffer);
+    if (!whole)
         return;
-    QByteArrayList lines = buffer.first(headEnd).split('\n');
-    const QByteArrayList start = lines.takeFirst().split(' ');
-    Request request{start.value(0), start.value(1), {}, buffer.sliced(headEnd + 4)};
-    for (const QByteArray &line : std::as_const(lines))
-        request.headers.insert(line.left(line.indexOf(':')).toLower(), line.sliced(line.indexOf(':') + 1).trimmed());
-    if (request.body.size() < request.headers.value("content-length").toInt())
-        return;
+    const Request &request = *whole;
     buffer.clear();
     received = received.mid(std::max<qsizetype>(received.size() - 1000, 0)) << request;
 

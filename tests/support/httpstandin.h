@@ -11,6 +11,9 @@ class HttpStandIn : public QObject
 public:
     struct Request
     {
+        /// No value until all of it is there.
+        static std::optional<Request> from(const QByteArray &bytes);
+
         QByteArray method;
         QByteArray target;
         QMap<QByteArray, QByteArray> headers; ///< By lower-case name.

@@ -2,6 +2,22 @@
 #include "tests/support/faultproxy.h"
 #include "tests/ui/windowdriver.h"
 
+#include <QSslSocket>
+
+namespace {
+
+/// A priority level of one seat, the fewest there can be. While that is taken, the server answers 429.
+const QString shedViewersRequests = R"(---
+{apiVersion: flowcontrol.apiserver.k8s.io/v1, kind: PriorityLevelConfiguration, metadata: {name: shed},
+ spec: {type: Limited, limited: {nominalConcurrencyShares: 0, borrowingLimitPercent: 0, limitResponse: {type: Reject}}}}
+---
+{apiVersion: flowcontrol.apiserver.k8s.io/v1, kind: FlowSchema, metadata: {name: shed},
+ spec: {priorityLevelConfiguration: {name: shed}, matchingPrecedence: 2, rules: [{
+    subjects: [{kind: User, user: {name: viewer}}],
+    resourceRules: [{verbs: ["*"], apiGroups: ["*"], resources: ["*"], namespaces: ["*"], clusterScope: true}]}]}})";
+
+} // namespace
+
 /// Bad days, seen from the window. After each, it shows what the server has, and has written nothing unasked.
 class TestFaults : public QObject
 {
@@ -48,6 +64,17 @@ class TestFaults : public QObject
         m_proxy->setMode(FaultProxy::Mode::Pass);
     }
 
+    /// Begins a request as the viewer, and never sends its body.
+    void takeASeat(QObject *holder)
+    {
+        auto *socket = new QSslSocket(holder);
+        socket->setPeerVerifyMode(QSslSocket::VerifyNone);
+        socket->connectToHostEncrypted(m_plane.server().host(), m_plane.server().port());
+        socket->write("POST /apis/authentication.k8s.io/v1/selfsubjectreviews HTTP/1.1\r\nHost: sandbox\r\n"
+                      "Content-Type: application/json\r\nContent-Length: 2\r\nAuthorization: Bearer "
+                      + ControlPlane::tokenOf("viewer").toUtf8() + "\r\n\r\n");
+    }
+
     void verifyThatItEqualsTheServer()
     {
         const auto sorted = [](QStringList names) {
@@ -78,6 +105,7 @@ private slots:
         m_proxy = std::make_unique<FaultProxy>(m_plane.server());
         saveKubeconfig(kubeconfigOf("operator"));
         changeTheServer();
+        m_plane.patch("-n kubermatic seed/us-east --subresource=status", "status: {phase: Invalid}");
     }
 
     void cleanup() { m_ui.reset(); }
@@ -105,6 +133,67 @@ private slots:
         EVENTUALLY(ui.text("caveat").startsWith("Stale") && !ui.canClick("reconcile"));
         m_proxy->setMode(FaultProxy::Mode::Pass);
         verifyThatItEqualsTheServer();
+    }
+
+    void aServerThatShedsOurRequestsIsAskedAgainWhenItSays()
+    {
+        m_plane.grant("viewer", "'*'", "'*'");
+        saveKubeconfig(kubeconfigOf("viewer"));
+        open();
+        m_plane.apply(shedViewersRequests);
+        const auto wasShed = [](const AuditEntry &entry) { return entry.code == 429 && entry.resource == "seeds"; };
+        QObject holder;
+        const auto provokeShedding = [&] {
+            takeASeat(&holder);
+            cutConnections();
+            return QTest::qWaitFor([&] { return std::ranges::any_of(m_plane.audit(), wasShed); });
+        };
+        // The server takes a moment to follow its new rules.
+        EVENTUALLY(provokeShedding());
+        changeTheServer();
+        m_plane.kubectl("delete flowschema/shed");
+        verifyThatItEqualsTheServer();
+    }
+
+    void aWriteWhoseReplyIsLostIsNotSentAgain()
+    {
+        const WindowDriver &ui = open();
+        // A write is journalled just before it is sent.
+        const QObject listener;
+        connect(
+            &ui.journal(), &Journal::recorded, &listener, [this] { m_proxy->setMode(FaultProxy::Mode::LoseNextReply); },
+            Qt::SingleShotConnection);
+        ui.click("reconcile");
+        EVENTUALLY(m_proxy->swallowedBytes() > 0);
+        // It reads the Seed again, and finds its write stored.
+        EVENTUALLY(ui.text("outcome").startsWith("Done"));
+        QCOMPARE(m_plane.writes(), {"patch seeds/us-east"});
+        m_plane.forgetAudit();
+        verifyThatItEqualsTheServer();
+    }
+
+    void ofTwoConsolesInAutomaticModeOnlyOneWrites()
+    {
+        const QTemporaryDir otherHome;
+        writeFile(otherHome.filePath("kubeconfig"), m_plane.kubeconfigFor("operator"));
+        const WindowDriver &first = open();
+        first.click("automatic");
+        EVENTUALLY(first.text("mode").contains("this console is in charge"));
+        WindowDriver second(otherHome, {.view = "seeds"});
+        second.unlock();
+        second.click("automatic");
+
+        const QString seed = "-n kubermatic seed/us-east";
+        EVENTUALLY(m_plane.get(seed).value("status")["phase"] != "Invalid");
+        m_plane.patch(seed + " --subresource=status", "status: {phase: Invalid}");
+        EVENTUALLY(m_plane.get(seed).value("status")["phase"] != "Invalid");
+        EVENTUALLY_EQUAL(second.column(1), first.column(1));
+        QCOMPARE(contentsOf(otherHome.filePath("journal.jsonl")), QByteArray());
+
+        m_ui->window.close();
+        EVENTUALLY(second.text("mode").contains("this console is in charge"));
+        second.window.close();
+        EVENTUALLY(!second.window.isVisible());
     }
 
     void aTokenThatEndsInMidWatchGivesWayToTheNextInItsFile()

@@ -153,6 +153,29 @@ private slots:
         console.terminate();
         VERIFY_OUTCOME(console.outcome(), 0, "delete ServiceInstance/n1-virtual/foo-web");
     }
+
+    void theFirstRowsOfALongListAreShownAndSayThatMoreAreComing()
+    {
+        QString pods;
+        for (int number = 0; number < 300; ++number) {
+            pods += u"---\n{apiVersion: v1, kind: Pod, metadata: {name: many-%1}, "
+                    "spec: {containers: [{name: app, image: app}]}}\n"_s.arg(number);
+        }
+        m_plane.kubectl("create --validate=false -f - -n " + m_world->home, pods);
+        const WindowDriver ui(*m_home, {.view = "activity"});
+        QString whileLoading;
+        const QObject listener;
+        const Reconciler *reconciler = ui.window.session()->reconciler("pods");
+        const auto look = [&] {
+            if (reconciler->controller().status().isLoading() && ui.table() && !ui.column(0).isEmpty())
+                whileLoading = QStringList{ui.column(0).first(), ui.text("connection"), ui.text("mode")}.join('|');
+        };
+        connect(reconciler, &Reconciler::statusChanged, &listener, look, Qt::QueuedConnection);
+        ui.openPage("Pod workloads");
+        EVENTUALLY(ui.text("mode").endsWith("rows in all") && ui.window.isSettled());
+        QCOMPARE(whileLoading, "pending|◌ Loading|Observing  ·  250 rows so far");
+        QVERIFY(ui.column(1).contains("many-99"));
+    }
 };
 
 QTEST_MAIN(TestPodsPage)

@@ -23,9 +23,9 @@ ObjectId idOf(int number)
     return {{{}, "K"}, "ns", u"n%1"_s.arg(number, 4, 10, QChar('0'))};
 }
 
-QList<Decision> readyRows(int count)
+QList<RowModel::Row> readyRows(int count)
 {
-    QList<Decision> rows;
+    QList<RowModel::Row> rows;
     for (int i = 0; i < count; ++i)
         rows.append(Decision{{idOf(i), State::Ready}});
     return rows;
@@ -53,23 +53,64 @@ class TestWidgets : public QObject
     Q_OBJECT
 
 private slots:
-    void theRowModelStaysConsistentUnderRandomUpdates()
+    void theRowModelStaysSortedAndFilteredUnderRandomUpdates()
     {
         const TestClock clock;
         RowModel model({"Fact"}, clock);
         const QAbstractItemModelTester tester(&model);
-        QMap<ObjectId, State> expected;
+        QMap<ObjectId, Decision> all;
+        RowFilter filter;
+        int sign = 1;
+        model.sort(RowModel::FirstFactColumn, Qt::AscendingOrder);
         QRandomGenerator random(7);
-        for (int round = 0; round < 200; ++round) {
-            const Decision changed{{idOf(random.bounded(20)), static_cast<State>(random.bounded(7))}};
-            const QList<ObjectId> gone{idOf(random.bounded(60)), idOf(random.bounded(60))};
-            model.update({changed}, gone);
-            expected.removeIf([&gone](auto entry) { return gone.contains(entry.key()); });
-            expected.insert(changed.id, changed.state);
+        for (int round = 0; round < 400; ++round) {
+            const QPersistentModelIndex held = model.index(random.bounded(10), 0);
+            const ObjectId heldId = held.isValid() ? model.at(held.row()).id : ObjectId();
+
+            const QList<ObjectId> gone{idOf(random.bounded(90)), idOf(random.bounded(90))};
+            all.removeIf([&gone](auto entry) { return gone.contains(entry.key()); });
+            QList<RowModel::Row> present;
+            for (int count = random.bounded(4); count > 0; --count) {
+                Decision changed{{idOf(random.bounded(30)), static_cast<State>(random.bounded(7))}};
+                changed.facts = {{"Fact", random.bounded(8, 12)}};
+                present.append(*all.insert(changed.id, changed));
+            }
+            if (round % 7 == 0) {
+                filter = {{}, random.bounded(2) == 0 ? "N001 ns/" : "", random.bounded(3) == 0};
+                model.setFilter(filter);
+            } else if (round % 11 == 0) {
+                sign = -sign;
+                model.sort(RowModel::FirstFactColumn, sign > 0 ? Qt::AscendingOrder : Qt::DescendingOrder);
+            }
+            const bool isStillHeld = model.indexOf(heldId).isValid();
+            model.update(present, gone);
+
+            QList<Decision> expected = all.values();
+            expected.removeIf([&filter](const Decision &row) {
+                return (filter.failing && !isFailing(row.state))
+                       || (!filter.text.isEmpty() && !row.id.name.startsWith("n001"));
+            });
+            std::ranges::stable_sort(expected, {}, [sign](auto &row) { return sign * row.fact("Fact").value.toInt(); });
             QCOMPARE(model.rowCount(), expected.size());
-            for (const auto &[id, state] : expected.asKeyValueRange())
-                QCOMPARE(model.indexOf(id).data(), stateName(state));
+            QCOMPARE(model.ids().size(), all.size());
+            for (int row = 0; row < expected.size(); ++row) {
+                QCOMPARE(model.indexOf(expected.at(row).id).row(), row);
+                QCOMPARE(model.index(row, 0).data(), stateName(expected.at(row).state));
+            }
+            QCOMPARE(QModelIndex(held), isStillHeld ? model.indexOf(heldId) : QModelIndex());
         }
+    }
+
+    void aSelectionOfEveryRowDoesNotSpreadToNewcomers()
+    {
+        const TestClock clock;
+        RowTable table({}, clock, "table");
+        table.setSelectionMode(QAbstractItemView::ExtendedSelection);
+        table.rows().update(readyRows(600), {});
+        table.selectAll();
+        table.rows().update({Decision{{idOf(700), State::Failed}}}, {idOf(5)});
+        QCOMPARE(table.selectionModel()->selectedRows().size(), 599);
+        QVERIFY(!table.selectionModel()->isSelected(table.rows().indexOf(idOf(700))));
     }
 
     void theActivityModelGivesAnEntryItsOutcome()
@@ -95,7 +136,7 @@ private slots:
         table.select(idOf(20));
         table.verticalScrollBar()->setValue(150);
 
-        table.rows().update({{{idOf(20), State::Failed}}, {{idOf(400), State::Ready}}}, {idOf(299)});
+        table.rows().update({Decision{{idOf(20), State::Failed}}, Decision{{idOf(400), State::Ready}}}, {idOf(299)});
         QCoreApplication::processEvents();
         QCOMPARE(table.idAt(table.currentIndex()), idOf(20));
         QCOMPARE(table.verticalScrollBar()->value(), 150);

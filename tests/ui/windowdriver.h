@@ -59,6 +59,8 @@ public:
         return shown;
     }
 
+    [[nodiscard]] Journal &journal() const { return m_workspace->journal(); }
+
     [[nodiscard]] bool canClick(const QString &name) const { return find(name) && find(name)->isEnabled(); }
 
     void click(const QString &name) const

@@ -228,7 +228,7 @@ QHash<ObjectId, QString> CheckoutPage::marks() const
 void CheckoutPage::fillTable()
 {
     const QHash<ObjectId, QString> notes = marks();
-    QList<Decision> present;
+    QList<RowModel::Row> present;
     const QList<ObjectId> known = m_table->rows().ids();
     QSet<ObjectId> gone(known.cbegin(), known.cend());
     for (const Node &node : m_shown.graph.nodes()) {
@@ -247,7 +247,7 @@ void CheckoutPage::fillTable()
 
 void CheckoutPage::applyFilter()
 {
-    m_table->setFilter(m_filter);
+    m_table->rows().setFilter(m_filter);
     m_table->select(m_selected);
     m_graph->setFilter(m_filter);
 }

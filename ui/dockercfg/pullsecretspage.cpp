@@ -82,7 +82,7 @@ PullSecretsPage::PullSecretsPage(Session &session, Reconciler &reconciler, Works
     connect(m_pods, &RowTable::picked, this, &ControllerPage::select);
     connect(this, &ControllerPage::filterChanged, this, [this](const RowFilter &filter) {
         m_namespace = filter.namespaceName;
-        m_pods->setFilter(filter);
+        m_pods->rows().setFilter(filter);
         updatePods({});
         offerToRewrite();
     });
@@ -101,7 +101,7 @@ PullSecretsPage::PullSecretsPage(Session &session, Reconciler &reconciler, Works
 
 void PullSecretsPage::updatePods(const QList<ObjectId> &ids)
 {
-    QList<Decision> present;
+    QList<RowModel::Row> present;
     QList<ObjectId> gone;
     for (const ObjectId &id : ids) {
         const Decision row = m_reconciler.rows().value(id);

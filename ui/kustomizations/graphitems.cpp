@@ -17,8 +17,12 @@ constexpr qreal textLeft = 33;
 constexpr qreal textRight = 10;
 constexpr qreal dimmedOpacity = 0.5;
 constexpr qreal dimmedTroubleOpacity = 0.68;
-/// Text smaller than this cannot be read, and a large graph is quicker without it.
-constexpr qreal smallestScaleWithText = 0.3;
+
+/// Then no text can be read, and thousands of items may be in view. They are drawn as plain boxes and lines.
+bool isFarAway(const QPainter &painter)
+{
+    return QStyleOptionGraphicsItem::levelOfDetailFromTransform(painter.worldTransform()) < 0.3;
+}
 
 QFont nameFont()
 {
@@ -86,6 +90,10 @@ QRectF NodeItem::boundingRect() const
 
 void NodeItem::paint(QPainter *painter, const QStyleOptionGraphicsItem * /*option*/, QWidget * /*widget*/)
 {
+    if (isFarAway(*painter)) {
+        paintFromAfar(*painter);
+        return;
+    }
     const Theme &theme = Theme::current();
     const qreal radius = cornerRadiusFor(m_node.id);
     painter->save();
@@ -97,14 +105,21 @@ void NodeItem::paint(QPainter *painter, const QStyleOptionGraphicsItem * /*optio
         painter->setOpacity(isFailing(m_node.state) || m_isFirstCause ? dimmedTroubleOpacity : dimmedOpacity);
     paintBox(*painter);
     paintStateGlyph(*painter, {m_box.left() + 10, m_box.center().y() - 8, 16, 16}, m_node.state);
-    if (QStyleOptionGraphicsItem::levelOfDetailFromTransform(painter->worldTransform()) >= smallestScaleWithText) {
-        paintText(*painter);
-        if (m_isFirstCause)
-            paintTag(*painter, u"first cause"_s, m_box.top() - 9, theme.colorOf(m_node.state));
-        if (!m_mark.isEmpty())
-            paintTag(*painter, m_mark, m_box.bottom() - 4, theme.change);
-    }
+    paintText(*painter);
+    if (m_isFirstCause)
+        paintTag(*painter, u"first cause"_s, m_box.top() - 9, theme.colorOf(m_node.state));
+    if (!m_mark.isEmpty())
+        paintTag(*painter, m_mark, m_box.bottom() - 4, theme.change);
     painter->restore();
+}
+
+void NodeItem::paintFromAfar(QPainter &painter) const
+{
+    const Theme &theme = Theme::current();
+    const float fullStrength = isFailing(m_node.state) || m_emphasis == Emphasis::Lit ? 1 : 0.35F;
+    const float strength = m_emphasis == Emphasis::Dimmed ? fullStrength / 3 : fullStrength;
+    const QColor color = tinted(theme.canvas, theme.colorOf(m_node.state), strength);
+    painter.fillRect(m_box, m_emphasis == Emphasis::Selected ? theme.accent : color);
 }
 
 void NodeItem::paintBox(QPainter &painter) const
@@ -220,8 +235,11 @@ void EdgeItem::paint(QPainter *painter, const QStyleOptionGraphicsItem * /*optio
         pen.setColor(Theme::current().colorOf(*m_trouble));
         pen.setWidthF(m_emphasis >= Emphasis::Lit ? 2.4 : 1.5);
     }
-    if (QStyleOptionGraphicsItem::levelOfDetailFromTransform(painter->worldTransform()) < smallestScaleWithText)
-        pen = QPen(pen.color(), 0);
+    if (isFarAway(*painter)) {
+        painter->setRenderHint(QPainter::Antialiasing, false);
+        painter->strokePath(m_path, QPen(pen.color(), 0));
+        return;
+    }
     painter->strokePath(m_path, pen);
     painter->setPen(Qt::NoPen);
     painter->setBrush(pen.color());

@@ -34,6 +34,7 @@ public:
     void paint(QPainter *painter, const QStyleOptionGraphicsItem *option, QWidget *widget) override;
 
 private:
+    void paintFromAfar(QPainter &painter) const;
     void paintBox(QPainter &painter) const;
     void paintText(QPainter &painter) const;
     void paintTag(QPainter &painter, const QString &text, qreal top, const QColor &color) const;

@@ -64,6 +64,11 @@ void KustomizationsPage::activate()
     m_applier.start();
 }
 
+QList<Node> KustomizationsPage::nodes() const
+{
+    return reconciler().nodes();
+}
+
 bool KustomizationsPage::isSettled() const
 {
     return ControllerPage::isSettled() && !m_graph->isArranging();

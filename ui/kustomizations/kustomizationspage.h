@@ -21,6 +21,9 @@ public:
     void activate() override;
     [[nodiscard]] bool isSettled() const override;
 
+protected:
+    [[nodiscard]] QList<Node> nodes() const override;
+
 private:
     Session &m_session;
     Workspace &m_workspace;

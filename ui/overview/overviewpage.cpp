@@ -61,7 +61,8 @@ OverviewPage::OverviewPage(Session &session)
         if (isVisible())
             refresh();
     });
-    connect(filter(), &QLineEdit::textChanged, this, [this](const QString &text) { m_table->setFilter({{}, text}); });
+    connect(filter(), &QLineEdit::textChanged, this,
+            [this](const QString &text) { m_table->rows().setFilter({{}, text}); });
     connect(m_table, &RowTable::picked, this, [this](const ObjectId &id) {
         m_centre = id;
         select(id);
@@ -142,7 +143,7 @@ void OverviewPage::refresh()
 
     const QList<ObjectId> listed = m_table->rows().ids();
     QSet<ObjectId> gone(listed.cbegin(), listed.cend());
-    QList<Decision> rows;
+    QList<RowModel::Row> rows;
     for (const Incident &incident : std::as_const(m_incidents)) {
         rows.append(rowOf(incident));
         gone.remove(incident.cause.id);

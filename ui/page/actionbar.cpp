@@ -58,6 +58,9 @@ ActionBar::ActionBar(Session &session, Reconciler &reconciler)
 
 void ActionBar::present(const ObjectId &id, const QList<Action> &actions)
 {
+    // Only when needed, since it has the whole window laid out again.
+    for (qsizetype position = 0; position < actions.size() && actions.size() != m_actions.size(); ++position)
+        place(buttonAt(position), position, actions.size());
     if (std::exchange(m_id, id) != id) {
         m_rightsCheck = std::make_unique<Scope>();
         m_objections.clear();
@@ -106,7 +109,6 @@ void ActionBar::refresh()
         button->setVisible(position < m_actions.size());
         if (position >= m_actions.size())
             continue;
-        place(button, position);
         const Action &action = m_actions.at(position);
         const QString obstacle = obstacleTo(action);
         button->setObjectName(action.name.isEmpty() ? u"reconcile"_s : action.name);
@@ -130,10 +132,10 @@ QPushButton *ActionBar::buttonAt(qsizetype position)
 }
 
 /// The first has a row to itself; the rest go two to a row.
-void ActionBar::place(QPushButton *button, qsizetype position)
+void ActionBar::place(QPushButton *button, qsizetype position, qsizetype count)
 {
     const int cell = position == 0 ? 0 : static_cast<int>(position) + 1;
-    const bool isAlone = position == 0 || (cell % 2 == 0 && position == m_actions.size() - 1);
+    const bool isAlone = position == 0 || (cell % 2 == 0 && position == count - 1);
     m_grid->removeWidget(button);
     m_grid->addWidget(button, cell / 2, cell % 2, 1, isAlone ? 2 : 1);
 }

@@ -37,7 +37,7 @@ private:
     void announceInView();
     void refresh();
     QPushButton *buttonAt(qsizetype position);
-    void place(QPushButton *button, qsizetype position);
+    void place(QPushButton *button, qsizetype position, qsizetype count);
     [[nodiscard]] QString obstacleTo(const Action &action) const;
     void take(Action action);
     Task<> checkRights(Step step, StopToken stop);

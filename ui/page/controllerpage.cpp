@@ -27,7 +27,6 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
     , m_views(new QStackedWidget)
     , m_table(new RowTable(reconciler.info().columns, session.clock(), reconciler.info().title))
     , m_panel(new DetailPanel(session, reconciler))
-    , m_graphThrottle(new QTimer(this))
 {
     const AutomaticMode &mode = session.automaticMode(reconciler);
     addStateFilter(u"failing"_s, tr("Failing"), &RowFilter::failing);
@@ -57,9 +56,6 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
     body()->addWidget(m_automaticFault);
     body()->addWidget(m_content, 1);
 
-    m_graphThrottle->setSingleShot(true);
-    m_graphThrottle->setInterval(30ms);
-    connect(m_graphThrottle, &QTimer::timeout, this, &ControllerPage::rebuildGraph);
     connect(&reconciler, &Reconciler::rowsChanged, this, &ControllerPage::updateRows);
     connect(&reconciler, &Reconciler::statusChanged, this, &ControllerPage::showStatus);
     connect(m_table, &RowTable::picked, this, &ControllerPage::select);
@@ -95,7 +91,7 @@ ObjectId ControllerPage::shown() const
 
 bool ControllerPage::isSettled() const
 {
-    return m_reconciler.isSettled() && !m_graphThrottle->isActive();
+    return m_reconciler.isSettled() && !m_graphThrottle.isPending() && m_table->isFitted();
 }
 
 void ControllerPage::setNamespace(const QString &name)
@@ -106,7 +102,7 @@ void ControllerPage::setNamespace(const QString &name)
     if (!name.isEmpty() && m_panel->shown().namespaceName != name) {
         select({});
         m_hasSelected = false;
-        m_graphThrottle->start();
+        m_graphThrottle.request();
     }
     applyFilter();
     attend();
@@ -150,6 +146,21 @@ void ControllerPage::keepSelection()
 bool ControllerPage::mayOpenOn(const Decision &row) const
 {
     return row.listed || (!row.missing && isFailing(row.state));
+}
+
+QList<Node> ControllerPage::nodes() const
+{
+    QSet<ObjectId> linked;
+    for (const Decision &row : m_reconciler.rows()) {
+        for (const Link &link : row.links)
+            linked << row.id << link.needed;
+    }
+    QList<Node> nodes;
+    for (const ObjectId &id : std::as_const(linked)) {
+        if (const auto row = m_reconciler.rows().constFind(id); row != m_reconciler.rows().cend())
+            nodes.append(*row);
+    }
+    return nodes;
 }
 
 void ControllerPage::attend()
@@ -228,7 +239,7 @@ void ControllerPage::addStateFilter(const QString &name, const QString &label, b
 
 void ControllerPage::updateRows(const QList<ObjectId> &ids)
 {
-    QList<Decision> present;
+    QList<RowModel::Row> present;
     present.reserve(ids.size());
     QList<ObjectId> gone;
     for (const ObjectId &id : ids) {
@@ -239,13 +250,12 @@ void ControllerPage::updateRows(const QList<ObjectId> &ids)
     }
     m_table->rows().update(present, gone);
     keepSelection();
-    if (!m_graphThrottle->isActive())
-        m_graphThrottle->start();
+    m_graphThrottle.request();
 }
 
 void ControllerPage::applyFilter()
 {
-    m_table->setFilter(m_filter);
+    m_table->rows().setFilter(m_filter);
     // Rows that have gone out of view must not stay in a plan.
     if (m_panel->showsMany())
         select({});
@@ -256,8 +266,7 @@ void ControllerPage::applyFilter()
 void ControllerPage::showStatus()
 {
     const FeedStatus status = m_reconciler.controller().status();
-    const bool hasRows =
-        std::ranges::any_of(m_reconciler.rows(), [this](const Node &row) { return m_filter.isInNamespace(row); });
+    const bool hasRows = m_reconciler.tally(m_filter.namespaceName).rows > 0;
     const std::optional<Notice> notice = noticeFor(status, m_reconciler.info(), m_filter.namespaceName, hasRows);
     if (notice)
         m_notice->present(*notice);
@@ -267,7 +276,7 @@ void ControllerPage::showStatus()
 
 void ControllerPage::rebuildGraph()
 {
-    const Graph graph(m_reconciler.nodes());
+    const Graph graph(nodes());
     m_panel->setGraph(graph);
     if (!m_hasSelected && m_reconciler.isSettled())
         selectWorst(graph);
@@ -283,7 +292,8 @@ void ControllerPage::selectWorst(const Graph &graph)
             rows.append(&row);
     }
     const auto rank = [&graph](const Decision *row) {
-        return std::tuple(urgency(row->state), -graph.heldUpBy(row->id).size(), !row->listed, row->id);
+        const qsizetype heldUp = graph.nodes().contains(row->id) ? graph.heldUpBy(row->id).size() : 0;
+        return std::make_tuple(urgency(row->state), -heldUp, !row->listed, std::cref(row->id));
     };
     if (!rows.isEmpty())
         select(ObjectId(std::ranges::min(rows, {}, rank)->id));

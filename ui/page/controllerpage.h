@@ -3,10 +3,10 @@
 #include "core/runtime/session.h"
 #include "ui/page/page.h"
 #include "ui/page/rowfilter.h"
+#include "ui/widgets/throttle.h"
 
 class QSplitter;
 class QStackedWidget;
-class QTimer;
 
 namespace Pilothouse {
 
@@ -50,9 +50,12 @@ protected:
     void addAutomaticSwitch(Reconciler &reconciler);
     /// Shows \a widget where the panel is; or the panel again.
     void replacePanel(QWidget *widget);
+    [[nodiscard]] const Reconciler &reconciler() const { return m_reconciler; }
     [[nodiscard]] DetailPanel *panel() const { return m_panel; }
     void selectMany(const QList<ObjectId> &ids);
     [[nodiscard]] virtual bool mayOpenOn(const Decision &row) const;
+    /// Of the graph. By default only the rows with a link to or from them, since the panel needs no others.
+    [[nodiscard]] virtual QList<Node> nodes() const;
 
 private:
     void addStateFilter(const QString &name, const QString &label, bool RowFilter::*flag);
@@ -82,7 +85,7 @@ private:
     RowTable *m_table;
     DetailPanel *m_panel;
     AutomaticSwitch *m_automatic = nullptr;
-    QTimer *m_graphThrottle;
+    Throttle m_graphThrottle{[this] { rebuildGraph(); }, 30ms};
 };
 
 } // namespace Pilothouse

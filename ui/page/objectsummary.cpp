@@ -54,7 +54,9 @@ void ObjectSummary::present(const Node &node)
     const ObjectId &id = node.id;
     m_kind->showText(id.namespaceName.isEmpty() ? id.type.kind : tr("%1 in %2").arg(id.type.kind, id.namespaceName));
     m_name->showText(id.name);
-    m_state->setIcon(stateIcon(node.state));
+    // Any icon, even the same, has the whole window laid out again.
+    if (std::exchange(m_shownState, node.state) != node.state)
+        m_state->setIcon(stateIcon(node.state));
     m_state->setText(node.stateText());
     m_why->showText(oneLine(node.message, longestWhy));
 }

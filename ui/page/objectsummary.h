@@ -27,6 +27,7 @@ signals:
 
 private:
     ObjectId m_cause;
+    std::optional<State> m_shownState;
     Label *m_kind;
     Label *m_name;
     QToolButton *m_state;

@@ -2,6 +2,8 @@
 
 #include "core/graph/graph.h"
 
+#include <QStringTokenizer>
+
 namespace Pilothouse {
 
 /// What the user has narrowed a page to.
@@ -18,9 +20,16 @@ struct RowFilter
         const bool isWanted = (failing && isFailing(node.state)) || (drifted && node.state == State::Drifted);
         if ((failing || drifted) && !isWanted)
             return false;
-        const QString haystack = node.id.text() + u' ' + node.stateText() + u' ' + node.message;
-        const auto isFound = [&haystack](const QString &word) { return haystack.contains(word, Qt::CaseInsensitive); };
-        return std::ranges::all_of(text.split(u' ', Qt::SkipEmptyParts), isFound);
+        if (text.isEmpty())
+            return true;
+        const std::array texts{node.id.name, node.id.namespaceName, node.id.type.kind, node.stateText(), node.message};
+        const auto isFound = [&texts, &node](QStringView word) {
+            if (word.contains(u'/') && node.id.text().contains(word, Qt::CaseInsensitive))
+                return true;
+            return std::ranges::any_of(texts,
+                                       [word](QStringView in) { return in.contains(word, Qt::CaseInsensitive); });
+        };
+        return std::ranges::all_of(text.tokenize(u' ', Qt::SkipEmptyParts), isFound);
     }
 
     [[nodiscard]] bool isSearching() const { return failing || drifted || !text.trimmed().isEmpty(); }

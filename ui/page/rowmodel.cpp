@@ -1,11 +1,24 @@
 #include "ui/page/rowmodel.h"
 
 #include "ui/widgets/label.h"
-#include "ui/widgets/livetable.h"
 #include "ui/widgets/stateglyph.h"
 #include "ui/widgets/theme.h"
 
+#include <ranges>
+
 namespace Pilothouse {
+namespace {
+
+/// Past this, a view is quicker to look at all its rows again than to hear of each.
+constexpr qsizetype mostAnnouncedSingly = 100;
+
+} // namespace
+
+RowModel::Row::Row(const Decision &decision)
+    : Node(decision)
+    , facts(decision.facts)
+{
+}
 
 RowModel::RowModel(QStringList factColumns, const Clock &clock, QObject *parent)
     : QAbstractTableModel(parent)
@@ -15,58 +28,173 @@ RowModel::RowModel(QStringList factColumns, const Clock &clock, QObject *parent)
 {
 }
 
-void RowModel::update(const QList<Decision> &present, const QList<ObjectId> &gone)
+void RowModel::update(const QList<Row> &present, const QList<ObjectId> &gone)
 {
-    remove(gone);
-    QList<const Decision *> added;
-    for (const Decision &row : present) {
-        if (const QModelIndex known = indexOf(row.id); known.isValid()) {
-            m_rows[known.row()] = row;
-            emit dataChanged(known, known.siblingAtColumn(columnCount() - 1));
-        } else {
-            added.append(&row);
-        }
+    QList<Entry *> touched;
+    for (const ObjectId &id : gone) {
+        if (const auto found = m_entries.find(id); found != m_entries.end())
+            touched.emplaceBack(&found->second)->isGone = true;
     }
-    if (added.isEmpty())
-        return;
+    for (const Row &row : present) {
+        Entry *entry = touched.emplaceBack(&m_entries[row.id]);
+        entry->row = row;
+        entry->isGone = false;
+    }
+    place(touched);
+    for (const ObjectId &id : gone) {
+        if (const auto found = m_entries.find(id); found != m_entries.end() && found->second.isGone)
+            m_entries.erase(found);
+    }
+}
 
-    beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(added.size()) - 1);
-    if (m_rows.isEmpty())
-        m_rows.reserve(added.size());
-    for (const Decision *row : std::as_const(added)) {
-        m_positions.insert(row->id, rowCount());
-        m_rows.append(*row);
+void RowModel::setFilter(const RowFilter &filter)
+{
+    m_filter = filter;
+    QList<Entry *> misplaced;
+    for (auto &[id, entry] : m_entries) {
+        if (isWanted(entry) != (entry.position >= 0))
+            misplaced.append(&entry);
+    }
+    place(misplaced);
+}
+
+void RowModel::sort(int column, Qt::SortOrder order)
+{
+    if (column < 0 || column >= columnCount() || (column == m_sortColumn && order == m_sortOrder))
+        return;
+    m_sortColumn = column;
+    m_sortOrder = order;
+    for (Entry *entry : std::as_const(m_shown)) {
+        entry->sortKey = sortKeyOf(entry->row);
+        entry->fate = Fate::Moves;
+    }
+    rearrange();
+}
+
+/// However many there are, views hear of one insertion, one rearrangement and one removal at most.
+void RowModel::place(const QList<Entry *> &entries)
+{
+    QList<Entry *> newcomers;
+    QList<int> changedInPlace;
+    bool isInOrder = true;
+    for (Entry *entry : entries) {
+        const bool belongs = isWanted(*entry);
+        const bool isShown = entry->position >= 0;
+        if ((!belongs && !isShown) || entry->fate != Fate::Stays)
+            continue;
+        const SortKey keyBefore = std::exchange(entry->sortKey, belongs ? sortKeyOf(entry->row) : SortKey());
+        if (belongs && isShown && keyBefore == entry->sortKey) {
+            changedInPlace.append(entry->position);
+            continue;
+        }
+        isInOrder = false;
+        entry->fate = belongs ? Fate::Moves : Fate::Leaves;
+        if (!isShown)
+            newcomers.append(entry);
+    }
+    append(newcomers);
+    if (!isInOrder || changedInPlace.size() > mostAnnouncedSingly) {
+        rearrange();
+        return;
+    }
+    for (const int position : std::as_const(changedInPlace))
+        emit dataChanged(index(position, 0), index(position, columnCount() - 1));
+}
+
+void RowModel::append(const QList<Entry *> &entries)
+{
+    if (entries.isEmpty())
+        return;
+    beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(entries.size()) - 1);
+    for (Entry *entry : entries) {
+        entry->position = rowCount();
+        m_shown.append(entry);
     }
     endInsertRows();
 }
 
-void RowModel::remove(const QList<ObjectId> &gone)
+/// Merges the rows that move into those that stay, and removes those that leave by way of the end.
+void RowModel::rearrange()
 {
-    QList<int> positions;
-    for (const ObjectId &id : gone) {
-        if (m_positions.contains(id))
-            positions.append(m_positions.take(id));
+    emit layoutAboutToBeChanged({}, VerticalSortHint);
+    const QList<Entry *> before = m_shown;
+    const auto stays = [](const Entry *entry) { return entry->fate == Fate::Stays; };
+    const auto moves = [](const Entry *entry) { return entry->fate == Fate::Moves; };
+    const auto moving = std::stable_partition(m_shown.begin(), m_shown.end(), stays);
+    const auto leaving = std::partition(moving, m_shown.end(), moves);
+    const auto order = std::bind_front(&RowModel::precedes, this);
+    std::stable_sort(moving, leaving, order);
+    std::inplace_merge(m_shown.begin(), moving, leaving, order);
+    const auto leavingCount = static_cast<int>(m_shown.end() - leaving);
+
+    for (int position = 0; Entry * entry : std::as_const(m_shown)) {
+        entry->position = position++;
+        entry->fate = Fate::Stays;
     }
-    if (positions.isEmpty())
+    const QModelIndexList held = persistentIndexList();
+    QModelIndexList moved;
+    for (const QModelIndex &old : held)
+        moved.append(index(before.at(old.row())->position, old.column()));
+    changePersistentIndexList(held, moved);
+    emit layoutChanged({}, VerticalSortHint);
+    removeLast(leavingCount);
+}
+
+void RowModel::removeLast(int count)
+{
+    if (count == 0)
         return;
-    std::ranges::sort(positions, std::greater());
-    for (const int position : std::as_const(positions)) {
-        beginRemoveRows({}, position, position);
-        m_rows.removeAt(position);
-        endRemoveRows();
+    beginRemoveRows({}, rowCount() - count, rowCount() - 1);
+    while (count-- > 0)
+        m_shown.takeLast()->position = -1;
+    endRemoveRows();
+}
+
+bool RowModel::isWanted(const Entry &entry) const
+{
+    return !entry.isGone && m_filter.isInNamespace(entry.row) && m_filter.matches(entry.row);
+}
+
+/// Ties go by name, so that rows do not trade places when they are updated.
+bool RowModel::precedes(const Entry *first, const Entry *second) const
+{
+    const std::strong_ordering order = first->sortKey <=> second->sortKey;
+    const auto name = [](const ObjectId &id) { return std::tie(id.namespaceName, id.name, id.type); };
+    if (order == 0)
+        return name(first->row.id) < name(second->row.id);
+    return m_sortOrder == Qt::AscendingOrder ? order < 0 : order > 0;
+}
+
+RowModel::SortKey RowModel::sortKeyOf(const Row &row) const
+{
+    const QVariant value = m_sortColumn == StateColumn ? urgency(row.state) : cell(row, m_sortColumn).value;
+    switch (value.typeId()) {
+    case QMetaType::UnknownType:
+        return std::monostate();
+    case QMetaType::QString:
+        return value.toString();
+    case QMetaType::QDateTime:
+        return value.toDateTime().toMSecsSinceEpoch();
+    default:
+        return value.toLongLong();
     }
-    for (int position = positions.last(); position < m_rows.size(); ++position)
-        m_positions.insert(m_rows.at(position).id, position);
 }
 
 QModelIndex RowModel::indexOf(const ObjectId &id) const
 {
-    return index(m_positions.value(id, -1), 0);
+    const auto found = m_entries.find(id);
+    return found == m_entries.end() ? QModelIndex() : index(found->second.position, 0);
+}
+
+QList<ObjectId> RowModel::ids() const
+{
+    const auto keys = std::views::keys(m_entries);
+    return {keys.begin(), keys.end()};
 }
 
 int RowModel::rowCount(const QModelIndex &parent) const
 {
-    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+    return parent.isValid() ? 0 : static_cast<int>(m_shown.size());
 }
 
 int RowModel::columnCount(const QModelIndex &parent) const
@@ -78,13 +206,11 @@ QVariant RowModel::data(const QModelIndex &index, int role) const
 {
     if (!index.isValid())
         return {};
-    const Decision &row = at(index.row());
+    const Row &row = at(index.row());
     const bool isState = index.column() == StateColumn;
     switch (role) {
     case Qt::DisplayRole:
         return cell(row, index.column()).text(m_clock.now());
-    case sortRole:
-        return isState ? urgency(row.state) : cell(row, index.column()).value;
     case Qt::ToolTipRole:
         return plainToolTip(cell(row, index.column()).exactText());
     case Qt::DecorationRole:
@@ -105,7 +231,7 @@ QVariant RowModel::headerData(int section, Qt::Orientation orientation, int role
     return orientation == Qt::Horizontal && role == Qt::DisplayRole ? m_headings.value(section) : QVariant();
 }
 
-Fact RowModel::cell(const Decision &row, int column) const
+Fact RowModel::cell(const Row &row, int column) const
 {
     switch (column) {
     case StateColumn:
@@ -115,8 +241,12 @@ Fact RowModel::cell(const Decision &row, int column) const
     case NamespaceColumn:
         return {{}, row.id.namespaceName};
     default:
-        return column == columnCount() - 1 ? Fact{{}, row.message} : row.fact(m_headings.at(column));
+        break;
     }
+    if (column == columnCount() - 1)
+        return {{}, row.message};
+    const auto found = std::ranges::find(row.facts, m_headings.at(column), &Fact::label);
+    return found == row.facts.cend() ? Fact() : *found;
 }
 
 } // namespace Pilothouse

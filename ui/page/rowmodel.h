@@ -1,13 +1,18 @@
 #pragma once
 
 #include "core/runtime/controller.h"
+#include "ui/page/rowfilter.h"
 
 #include <QAbstractTableModel>
+
+#include <unordered_map>
+#include <variant>
 
 namespace Pilothouse {
 
 /// Decisions as a table: state, name, namespace, the chosen facts, and why. It is never reset, so views keep their
-/// selection and scroll position.
+/// selection and scroll position. It sorts and filters itself: QSortFilterProxyModel would go through all rows for each
+/// one that comes, goes or moves.
 class RowModel : public QAbstractTableModel
 {
     Q_OBJECT
@@ -15,14 +20,27 @@ class RowModel : public QAbstractTableModel
 public:
     enum Column { StateColumn, NameColumn, NamespaceColumn, FirstFactColumn };
 
+    /// The part of a decision that a table shows, which is a third of its size.
+    struct Row : Node
+    {
+        Row() = default;
+        Row(const Decision &decision);
+
+        QList<Fact> facts;
+    };
+
     RowModel(QStringList factColumns, const Clock &clock, QObject *parent = nullptr);
 
-    /// Adds or replaces \a present, and removes \a gone.
-    void update(const QList<Decision> &present, const QList<ObjectId> &gone);
+    /// Removes \a gone, and adds or replaces \a present.
+    void update(const QList<Row> &present, const QList<ObjectId> &gone);
+    void setFilter(const RowFilter &filter);
+    void sort(int column, Qt::SortOrder order) override;
 
-    [[nodiscard]] const Decision &at(int row) const { return m_rows.at(row); }
+    [[nodiscard]] const Row &at(int row) const { return m_shown.at(row)->row; }
+    /// Not valid for a row that the filter hides.
     [[nodiscard]] QModelIndex indexOf(const ObjectId &id) const;
-    [[nodiscard]] QList<ObjectId> ids() const { return m_positions.keys(); }
+    /// Hidden or not.
+    [[nodiscard]] QList<ObjectId> ids() const;
 
     [[nodiscard]] int rowCount(const QModelIndex &parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex &parent = {}) const override;
@@ -30,13 +48,41 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    void remove(const QList<ObjectId> &gone);
-    [[nodiscard]] Fact cell(const Decision &row, int column) const;
+    enum class Fate : quint8 { Stays, Moves, Leaves };
+    /// Times and numbers do not compare as text, and a blank comes last.
+    using SortKey = std::variant<qint64, QString, std::monostate>;
+
+    struct Entry
+    {
+        Row row;
+        SortKey sortKey;
+        int position = -1; ///< Among those shown.
+        Fate fate = Fate::Stays; ///< In the next rearrangement.
+        bool isGone = false;
+    };
+
+    struct IdHash
+    {
+        size_t operator()(const ObjectId &id) const { return qHash(id); }
+    };
+
+    void place(const QList<Entry *> &entries);
+    void append(const QList<Entry *> &entries);
+    void rearrange();
+    void removeLast(int count);
+    [[nodiscard]] bool isWanted(const Entry &entry) const;
+    [[nodiscard]] bool precedes(const Entry *first, const Entry *second) const;
+    [[nodiscard]] SortKey sortKeyOf(const Row &row) const;
+    [[nodiscard]] Fact cell(const Row &row, int column) const;
 
     QStringList m_headings;
     const Clock &m_clock;
-    QList<Decision> m_rows;
-    QHash<ObjectId, int> m_positions;
+    RowFilter m_filter;
+    int m_sortColumn = StateColumn;
+    Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
+    /// Not a QHash, whose values move.
+    std::unordered_map<ObjectId, Entry, IdHash> m_entries;
+    QList<Entry *> m_shown;
 };
 
 } // namespace Pilothouse

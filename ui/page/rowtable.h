@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ui/page/rowfilter.h"
 #include "ui/page/rowmodel.h"
 #include "ui/widgets/livetable.h"
 
@@ -15,7 +14,6 @@ public:
     RowTable(const QStringList &factColumns, const Clock &clock, const QString &accessibleName);
 
     [[nodiscard]] RowModel &rows() const { return *m_rows; }
-    void setFilter(const RowFilter &filter);
     /// Clears the selection if the row is not in the table. Does not emit picked().
     void select(const ObjectId &id);
     void selectMany(const QList<ObjectId> &ids);
@@ -36,15 +34,12 @@ protected:
     void rowsAboutToBeRemoved(const QModelIndex &parent, int start, int end) override;
 
 private:
-    class Proxy;
-
     void announceSelection();
     /// Where its column would be too narrow to read, the reason goes under the row; then the namespace too.
     void placeReason();
     [[nodiscard]] int reasonColumn() const { return m_rows->columnCount() - 1; }
 
     RowModel *m_rows;
-    Proxy *m_proxy;
 };
 
 } // namespace Pilothouse

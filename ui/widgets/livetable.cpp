@@ -5,6 +5,7 @@
 
 #include <QHeaderView>
 #include <QPainter>
+#include <QScrollBar>
 #include <QTimer>
 
 #include <numeric>
@@ -22,13 +23,14 @@ LiveTable::LiveTable(const QString &name, const QString &accessibleName)
     setObjectName(name);
     setAccessibleName(accessibleName);
     setFrameShape(QFrame::NoFrame);
+    setItemDelegate(m_cells);
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     setAllColumnsShowFocus(true);
     setSortingEnabled(true);
     setIconSize({14, 14});
     setHorizontalScrollMode(ScrollPerPixel);
-    header()->setResizeContentsPrecision(60);
+    header()->setResizeContentsPrecision(0);
     header()->setDefaultSectionSize(60);
 
     auto *tick = new QTimer(this);
@@ -40,13 +42,13 @@ void LiveTable::setModel(QAbstractItemModel *model)
 {
     QTreeView::setModel(model);
     setColumnWidth(model->columnCount() - 1, lastColumnWidth);
-    const auto fitSoon = [this] {
-        if (!std::exchange(m_needsFitting, true))
-            QMetaObject::invokeMethod(this, &LiveTable::fitColumns, Qt::QueuedConnection);
-    };
+    const auto fitSoon = [this] { m_fitting.request(); };
     connect(model, &QAbstractItemModel::rowsInserted, this, fitSoon);
     connect(model, &QAbstractItemModel::dataChanged, this, fitSoon);
+    connect(model, &QAbstractItemModel::layoutChanged, this, fitSoon);
     connect(model, &QAbstractItemModel::modelReset, this, fitSoon);
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, this, fitSoon);
+    connect(verticalScrollBar(), &QScrollBar::rangeChanged, this, fitSoon);
     fitSoon();
 }
 
@@ -75,7 +77,6 @@ int LiveTable::headingWidth(int column) const
 
 void LiveTable::fitColumns()
 {
-    m_needsFitting = false;
     m_fittedWidths.resize(header()->count() - 1);
     for (int column = 0; column < m_fittedWidths.size(); ++column) {
         const int wanted = std::max(sizeHintForColumn(column), headingWidth(column));

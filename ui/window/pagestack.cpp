@@ -158,17 +158,13 @@ Page *PageStack::makeCheckout()
 void PageStack::countFailures()
 {
     for (const Reconciler *reconciler : m_session.mainReconcilers()) {
-        const RowFilter filter{m_namespace};
-        const auto fails = [&filter](const Decision &row) {
-            return !row.missing && isFailing(row.state) && filter.isInNamespace(row);
-        };
-        const auto count = static_cast<int>(std::ranges::count_if(reconciler->rows(), fails));
+        const Tally tally = reconciler->tally(m_namespace);
         // Zero is a claim that all is well, which needs rows, all decided from live data.
-        const bool hasRows =
-            std::ranges::any_of(reconciler->rows(), [&filter](const Node &row) { return filter.isInNamespace(row); });
         const bool isKnown =
-            count > 0 || (hasRows && reconciler->isSettled() && reconciler->controller().status().isLive());
-        m_sidebar->setFailureCount(rowOf(reconciler->info().name), isKnown ? std::optional(count) : std::nullopt);
+            tally.failing > 0
+            || (tally.rows > 0 && reconciler->isSettled() && reconciler->controller().status().isLive());
+        m_sidebar->setFailureCount(rowOf(reconciler->info().name),
+                                   isKnown ? std::optional(tally.failing) : std::nullopt);
     }
 }
 

@@ -37,6 +37,11 @@ std::pair<QString, Label::Tone> connectionSummary(Session &session)
     }
     if (session.cluster().identity().isEmpty())
         return {u"◌ Connecting"_s, Label::Tone::Muted};
+    const auto isLoading = [](const Reconciler *one) {
+        return one->isStarted() && one->controller().status().isLoading();
+    };
+    if (std::ranges::any_of(session.mainReconcilers(), isLoading))
+        return {u"◌ Loading"_s, Label::Tone::Muted};
     return {u"● Live"_s, Label::Tone::Good};
 }
 
@@ -51,8 +56,9 @@ QString modeSummary(Session &session, const Reconciler *inView)
         parts.append(session.gate().isAllLocked() ? u"Observing"_s : u"One click writes"_s);
     if (inView && inView->controller().status().isLive())
         parts.append(counterpartSummary(*inView));
-    if (const qsizetype count = inView ? std::ranges::count(inView->rows(), true, &Decision::listed) : 0; count > 0)
-        parts.append(counted(count, u"row"_s) + u" in all"_s);
+    if (const int count = inView ? inView->tally().listed : 0; count > 0)
+        parts.append(counted(count, u"row"_s)
+                     + (inView->controller().status().isLoading() ? u" so far"_s : u" in all"_s));
     return parts.join(u"  ·  ");
 }
 

@@ -160,7 +160,7 @@ private slots:
         const Store<Object> store = cluster.watch<Object>({configMap, m_namespace});
         EVENTUALLY(store.status().isLive());
         QCOMPARE(store.all().size(), 1520);
-        QCOMPARE(requests("list"), 2);
+        QCOMPARE(requests("list"), 3); // Of 250, 1,000 and 270.
 
         create("later");
         m_plane.kubectl("-n " + m_namespace + " delete configmap c0");
@@ -252,10 +252,16 @@ private slots:
         create("by-watch");
         EVENTUALLY_EQUAL(store.all().size(), 1);
 
+        // As after a real sleep, the old connections look open, and what was sent down them is lost.
+        proxy.setMode(FaultProxy::Mode::BlackHole);
+        create("while-asleep");
+        EVENTUALLY(proxy.swallowedBytes() > 0);
+        proxy.setMode(FaultProxy::Mode::Pass);
         const int connections = proxy.connectionCount();
         clock.suspendFor(8h);
         clock.advance(2s);
         EVENTUALLY(proxy.connectionCount() > connections && store.status().isLive());
+        EVENTUALLY_EQUAL(store.all().size(), 2);
     }
 
     void aKindComesAliveWithItsCrdAndGoesWithIt()

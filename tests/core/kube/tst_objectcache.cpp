@@ -69,6 +69,15 @@ private slots:
         }
     }
 
+    void aFrameWithNoObjectIsNoEvent()
+    {
+        const ObjectParser parse = [](const GroupKind &type, const QByteArray &text) {
+            const JsonTree json(text);
+            return json.root().isObject() ? std::make_shared<const Object>(type, json.root()) : nullptr;
+        };
+        QVERIFY(parseFrames(R"({"type": "ADDED"})", key.type, parse).error);
+    }
+
     void refusesAFrameWithNoEnd()
     {
         FrameSplitter splitter;
