@@ -2,6 +2,8 @@ find_package(Qt6 6.8 REQUIRED COMPONENTS Test)
 # Optimising the tests would double the time to build them, and they spend theirs waiting on servers.
 add_compile_options(${pilothouse_warnings} -O0)
 add_subdirectory(support)
+add_subdirectory(bench)
+add_subdirectory(fuzz)
 
 # pilothouse_test(core/kube/tst_client [LIBRARY...]) builds that file as the test "client".
 function(pilothouse_test path)
@@ -19,6 +21,7 @@ pilothouse_test(app/tst_checkoutcommands flux_repository)
 pilothouse_test(app/tst_commands Qt6::Gui)
 pilothouse_test(app/tst_convergence flux_repository kms_stand_in)
 pilothouse_test(app/tst_kubeconfigforms pilothouse_app)
+pilothouse_test(app/tst_limits flux_repository kms_stand_in pilothouse_kmssecrets)
 pilothouse_test(app/tst_localapply flux_repository)
 pilothouse_test(app/tst_localguards flux_repository)
 pilothouse_test(app/tst_settings pilothouse_app)

@@ -15,6 +15,7 @@ conda_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 flux=2.8.8 kub
 kustomize_package=kustomize=5.8.1
 # Debian's clang-tidy 19 runs every check over Qt's own headers, and so takes four times as long.
 tidy_packages=(clang-tools=22.1.0 clang-22=22.1.0)
+sanitizer_packages=(clang-22=22.1.0 compiler-rt22=22.1.0 llvm-tools=22.1.0)
 
 say() {
     printf 'pilothouse: %s\n' "$*" >&2
@@ -42,6 +43,7 @@ fi
 cluster_tools=$cache/cluster-$(fingerprint "${conda_packages[@]}")
 kustomize_tools=$cache/kustomize-$(fingerprint "$kustomize_package")
 tidy_tools=$cache/clang-tidy-$(fingerprint "${tidy_packages[@]}")
+sanitizer_tools=$cache/clang-$(fingerprint "${sanitizer_packages[@]}")
 
 as_root() {
     if ((EUID == 0)); then
@@ -120,13 +122,18 @@ install_kustomize() {
     cp "$package/info/licenses/LICENSE" "$kustomize_tools/LICENSE"
 }
 
-install_clang_tidy() {
-    [[ -e $tidy_tools/installed ]] && return 0
+# install_once FOLDER WHAT PACKAGE...
+install_once() {
+    [[ -e $1/installed ]] && return 0
     require_micromamba
-    say "installing clang-tidy in $tidy_tools (once)"
-    rm -rf "$tidy_tools"
-    micromamba create --yes --quiet --prefix "$tidy_tools" --channel conda-forge "${tidy_packages[@]}" >&2
-    touch "$tidy_tools/installed"
+    say "installing $2 in $1 (once)"
+    rm -rf "$1"
+    micromamba create --yes --quiet --prefix "$1" --channel conda-forge "${@:3}" >&2
+    touch "$1/installed"
+}
+
+install_clang_tidy() {
+    install_once "$tidy_tools" clang-tidy "${tidy_packages[@]}"
 }
 
 install_cluster_tools() {
@@ -154,6 +161,20 @@ in_toolchain() {
 }
 
 build_tree=$project/build/tree
+build_options=(
+    '-DCMAKE_CXX_FLAGS_RELEASE=-O2 -fpch-preprocess' -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
+    -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
+)
+
+# From here on, compile and run_tests use a build of their own. It is Clang's, since GCC has no libFuzzer.
+use_sanitizers() {
+    install_once "$sanitizer_tools" "Clang and its sanitizers" "${sanitizer_packages[@]}"
+    build_tree=$project/build/sanitized
+    build_options=(
+        "-DCMAKE_CXX_COMPILER=$sanitizer_tools/bin/clang++-22" '-DCMAKE_CXX_FLAGS_RELEASE=-O0 -g1'
+        "-DCMAKE_PROJECT_INCLUDE=$project/tests/sanitizers.cmake"
+    )
+}
 
 with_test_tools() {
     in_toolchain env "PATH=/usr/bin:$cluster_tools/bin:$kustomize_tools/bin" "$@"
@@ -171,8 +192,7 @@ compile() {
     if [[ ! -e $stamp ]]; then
         rm -rf "$build_tree"
         in_toolchain cmake -S "$project" -B "$build_tree" -G Ninja --log-level=WARNING \
-            -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O2 -fpch-preprocess" \
-            -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_LINKER_TYPE=MOLD >&2
+            -DCMAKE_BUILD_TYPE=Release -DCMAKE_LINKER_TYPE=MOLD "${build_options[@]}" >&2
         touch "$stamp"
     fi
     in_toolchain cmake --build "$build_tree" --parallel "$(nproc)" --target "${@:-all}" >&2

@@ -1,0 +1,256 @@
+#include "controllers/kmssecrets/kmsclient.h"
+#include "controllers/kmssecrets/template/template.h"
+#include "controllers/kustomizations/apply/archive.h"
+#include "controllers/kustomizations/build/expansion.h"
+#include "controllers/kustomizations/cel/cel.h"
+#include "controllers/kustomizations/source/program.h"
+#include "core/kube/cluster.h"
+#include "core/kube/execplugin.h"
+#include "core/yaml/reader.h"
+#include "tests/support/fluxrepository.h"
+#include "tests/support/kmsstandin.h"
+
+#include <QCryptographicHash>
+#include <QTcpSocket>
+
+#include <ctime>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace {
+
+constexpr qsizetype mebibyte = qsizetype(1) << 20;
+
+/// The kernel ends this program if the test takes more memory than that, or computes for more than a minute.
+void capAt(rlim_t mebibytes)
+{
+#if __has_feature(address_sanitizer)
+    // The sanitizer reserves terabytes, and takes several times as long.
+    std::ignore = mebibytes;
+#else
+    const rlim_t heldBefore = contentsOf("/proc/self/statm").split(' ').at(5).toULong() * sysconf(_SC_PAGESIZE);
+    const rlimit memory{heldBefore + (mebibytes << 20), RLIM_INFINITY};
+    const rlimit time{rlim_t(std::clock() / CLOCKS_PER_SEC) + 60, RLIM_INFINITY};
+    if (setrlimit(RLIMIT_DATA, &memory) != 0 || setrlimit(RLIMIT_CPU, &time) != 0)
+        qFatal("The caps cannot be set.");
+#endif
+}
+
+/// Answers every request with spaces, for as long as the client takes them.
+class Flood : public QTcpServer
+{
+public:
+    Flood()
+    {
+        connect(this, &QTcpServer::pendingConnectionAvailable, this, [this] {
+            QTcpSocket *socket = nextPendingConnection();
+            const auto begin = [socket] { socket->write("HTTP/1.1 200 OK\r\n\r\n"); };
+            connect(socket, &QTcpSocket::readyRead, socket, begin, Qt::SingleShotConnection);
+            connect(socket, &QTcpSocket::bytesWritten, socket, [socket] {
+                if (socket->bytesToWrite() == 0)
+                    socket->write(QByteArray(mebibyte, ' '));
+            });
+        });
+        listen(QHostAddress::LocalHost);
+    }
+
+    [[nodiscard]] QUrl url() const { return {u"http://127.0.0.1:%1"_s.arg(serverPort())}; }
+};
+
+} // namespace
+
+/// Each limit that the manual states, passed by far, under a cap on memory and time.
+class TestLimits : public QObject
+{
+    Q_OBJECT
+
+    std::unique_ptr<FluxRepository> m_repository;
+
+    QByteArray shell(const QString &script)
+    {
+        const Finished finished = runToEnd("sh", {"-ec", script}, m_repository->path());
+        if (finished.status != 0)
+            qFatal() << script << finished.err;
+        return finished.out;
+    }
+
+    static QString whyNotUnpacked(const QByteArray &archive)
+    {
+        return errorText(
+            Flux::unpack(archive, QCryptographicHash::hash(archive, QCryptographicHash::Sha256).toHex(), 256));
+    }
+
+private slots:
+    void init()
+    {
+        capAt(512);
+        m_repository = std::make_unique<FluxRepository>();
+        m_repository->write("cluster/app.yaml", kustomization("app", "./app") + kustomization("fine", "./fine"));
+        m_repository->write("fine/a.yaml", configMap("a"));
+    }
+
+    void anEndlessKubeconfigIsRefused()
+    {
+        VERIFY_CONTAINS(errorText(Kubeconfig::load({{"/dev/zero"}, true})), "larger than 16 MiB");
+    }
+
+    void anEndlessCredentialPluginIsStopped()
+    {
+        ExecRun run;
+        run.plugin.command = "yes";
+        VERIFY_CONTAINS(errorText(finish(runExecPlugin(run, {}))), "more than 1 MiB");
+    }
+
+    void anEndlessAnswerIsCutOff()
+    {
+        capAt(1536);
+        const Flood flood;
+        ContextConfig config;
+        config.server = flood.url();
+        Client client(config, Clock::system());
+        VERIFY_CONTAINS(errorText(finish(client.get({.path = {"api"}, .timeout = 5min}, {}))), "larger than 512 MiB");
+    }
+
+    void anEndlessWatchEventIsCutOff()
+    {
+        FrameSplitter splitter;
+        Result<QByteArray> frames;
+        while (frames)
+            frames = splitter.feed(QByteArray(1000, ' '));
+        VERIFY_CONTAINS(errorText(frames), "larger than 32 MiB");
+    }
+
+    void anEndlessAnswerOfKmsIsCutOff()
+    {
+        const Flood flood;
+        Kms::KmsClient client({flood.url()}, Clock::system());
+        VERIFY_CONTAINS(errorText(finish(client.logIn({"id", "secret"}, {}, {}))), "larger than 4 MiB");
+    }
+
+    void yamlIsBounded_data()
+    {
+        QTest::addColumn<QByteArray>("head");
+        QTest::addColumn<QByteArray>("repeated");
+        QTest::addColumn<QString>("fault");
+        QTest::newRow("flow levels") << ""_ba << "["_ba << "more than 2000000 values";
+        QTest::newRow("block levels") << ""_ba << "- "_ba << "levels deep";
+        QTest::newRow("values") << ""_ba << "- a\n"_ba << "more than 2000000 values";
+        QTest::newRow("values in flow") << "["_ba << "a,"_ba << "more than 2000000 values";
+        QTest::newRow("aliases") << "- &a [a, a, a, a]\n"_ba << "- *a\n"_ba << "more than 2000000 values";
+        QTest::newRow("documents") << ""_ba << "--- a\n"_ba << "more than 2000000 values";
+    }
+
+    void yamlIsBounded()
+    {
+        QFETCH(const QByteArray, head);
+        QFETCH(const QByteArray, repeated);
+        QFETCH(const QString, fault);
+        capAt(1024);
+        VERIFY_CONTAINS(errorText(Yaml::read(head + repeated.repeated(16 * mebibyte / repeated.size()))), fault);
+    }
+
+    void aTemplateIsBounded_data()
+    {
+        QTest::addColumn<QByteArray>("text");
+        QTest::addColumn<QString>("fault");
+        QTest::newRow("nesting") << "{{ if 1 }}"_ba.repeated(100'000) << "nested more than 100 deep";
+        QTest::newRow("steps") << "{{ range 9000000000 }}{{ end }}"_ba << "more than 1,000,000 steps";
+        QTest::newRow("large steps")
+            << "{{ $x := indent 4000000 \"a\" }}{{ range 900000 }}{{ $y := upper $x }}{{ end }}"_ba
+            << "more than 1,000,000 steps";
+        QTest::newRow("a value") << "{{ $x := \"a\" }}{{ range 99 }}{{ $x = print $x $x }}{{ end }}"_ba << "than 4 MiB";
+        QTest::newRow("many values") << "{{ $x := indent 4000000 \"a\" }}"_ba.repeated(1000) << "1,000,000 steps";
+        QTest::newRow("output") << "{{ range 900000 }}0123456789{{ end }}"_ba << "larger than 1 MiB";
+    }
+
+    void aTemplateIsBounded()
+    {
+        QFETCH(const QByteArray, text);
+        QFETCH(const QString, fault);
+        VERIFY_CONTAINS(errorText(Kms::Template::render(text, {}, "/")), fault);
+    }
+
+    void substitutionIsBounded()
+    {
+        const auto whyNot = [](const QString &text) {
+            const auto expanded = Flux::expand(text, {{"A", QString(1000, 'a')}}, Flux::Strictness::None);
+            return expanded ? QString() : expanded.error().message;
+        };
+        VERIFY_CONTAINS(whyNot(QString("${U:=").repeated(1'000'000)), "nested more than 100 deep");
+        VERIFY_CONTAINS(whyNot(QString("${A}").repeated(1'000'000)), "longer than 32 Mi");
+        VERIFY_CONTAINS(whyNot(QString("${A//a/").repeated(60) + "aa" + QString("}").repeated(60)),
+                        "longer than 32 Mi");
+    }
+
+    void anExpressionIsBounded()
+    {
+        const auto whyNot = [](const QString &text) { return Cel::test(text, {}).reason; };
+        VERIFY_CONTAINS(whyNot(QString("true || ").repeated(1'000'000) + "true"), "4,000 characters");
+        VERIFY_CONTAINS(whyNot(QString(3000, '(')), "more than 50 deep");
+        VERIFY_CONTAINS(whyNot(QString("[1,2,3,4,5,6,7,8].all(x, ").repeated(20) + "true" + QString(20, ')')),
+                        "more than 1,000,000 steps");
+    }
+
+    void anArchiveOfAGibibyteIsRefused()
+    {
+        capAt(1024);
+        VERIFY_CONTAINS(whyNotUnpacked(shell("truncate -s 1G zeros; tar c zeros | gzip -1")), "more than 256 MiB");
+    }
+
+    void anArchiveOfTooManyEntriesIsRefused()
+    {
+        const QString folders = QString("a/").repeated(40);
+        const QString script = "seq 15000 | xargs touch; seq 15000 | tar cz -T - --transform 's|$|/%1file|'";
+        VERIFY_CONTAINS(whyNotUnpacked(shell(script.arg(folders))), "more than 500,000 files and folders");
+    }
+
+    void aCheckoutOfTooManyEntriesIsRefused()
+    {
+        // Hard links are quicker to make than files.
+        shell(
+            "mkdir many; cd many; mkdir 0; (cd 0; seq 5000 | xargs touch); for i in $(seq 100); do cp -rl 0 $i; done");
+        VERIFY_CONTAINS(errorText(Flux::SourceTree::ofFolder(m_repository->path(), {})), "more than 500,000 files");
+    }
+
+    void aFileOfEightGibibytesFailsItsKustomizationAlone()
+    {
+        shell("mkdir app; truncate -s 8G app/huge.yaml");
+        VERIFY_CONTAINS(m_repository->rendered().message, "larger than 64 MiB");
+        QCOMPARE(m_repository->states(), "app=failed fine=ready");
+    }
+
+    void buildFilesThatGoOnAndOnFailTheirKustomizationAlone()
+    {
+        m_repository->write("app/kustomization.yaml", "resources: [../level-0]");
+        for (int level = 0; level < 1000; ++level)
+            m_repository->write(u"level-%1/kustomization.yaml"_s.arg(level),
+                                u"resources: [../level-%1]"_s.arg(level + 1));
+        VERIFY_CONTAINS(m_repository->rendered().message, "nested more than 100 deep");
+        QCOMPARE(m_repository->states(), "app=failed fine=ready");
+    }
+
+    void tooManyKustomizationsFailTheOneThatEmitsThem()
+    {
+        capAt(1024);
+        QString many;
+        for (int number = 0; number < 21'000; ++number)
+            many += kustomization(u"child-%1"_s.arg(number), "./fine");
+        // kustomize would run out of time first, so a script gives its output.
+        m_repository->write("app/few.yaml", configMap("few"));
+        m_repository->write("app/kustomization.yaml", "resources: [few.yaml]\nbuildMetadata: [managedByLabel]");
+        m_repository->wrapKustomize("if grep -rqs few.yaml .; then cat <<'END'\n" + many + "END\nexit; fi");
+        VERIFY_CONTAINS(m_repository->rendered().message, "more than 20,000 Kustomizations");
+    }
+
+    void aBuildIsHeldToItsOutputMemoryAndTime()
+    {
+        capAt(1536);
+        VERIFY_CONTAINS(errorText(Flux::runProgram({"yes", {}, {}, {}})), "printed more than 256 MiB");
+        VERIFY_CONTAINS(errorText(Flux::runProgram({"dd", {"bs=5G", "if=/dev/null", "conv=sync,swab"}, {}, {}})),
+                        "memory exhausted");
+        VERIFY_CONTAINS(errorText(Flux::runProgram({"sleep", {"600"}, {}, {}, 1s})), "did not finish within 1 s");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestLimits)
+#include "tst_limits.moc"

@@ -1,0 +1,9 @@
+add_executable(churner churner.cpp figures.h)
+target_link_libraries(churner PRIVATE test_support)
+
+add_executable(relay relay.cpp)
+target_link_libraries(relay PRIVATE http_stand_in)
+
+add_executable(window-probe figures.h graphprobe.cpp probes.h tableprobe.cpp windowprobe.cpp)
+target_link_libraries(window-probe PRIVATE test_support pilothouse_app)
+set_target_properties(window-probe PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)

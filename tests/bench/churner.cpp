@@ -1,0 +1,135 @@
+// Usage: churner FOLDER SECONDS. Changes 200 pods a second in the control plane of that folder. Of every ten changes,
+// one deletes a pod, one makes its successor under a new name, and eight give a pod a new address and readiness.
+//
+// It writes to etcd, and the API server serves the changes from there. Taking that many writes itself, the API server
+// needs more than a core, and on a small machine its watches fall seconds behind.
+
+#include "core/kube/transport.h"
+#include "tests/bench/figures.h"
+#include "tests/support/testing.h"
+
+#include <QUuid>
+
+namespace {
+
+constexpr auto spacing = 5ms;
+
+/// As etcd holds it, with marks for what varies.
+QByteArray modelFrom(QJsonObject pod)
+{
+    QJsonObject metadata = pod["metadata"].toObject();
+    metadata["namespace"] = "@namespace";
+    metadata["name"] = "@name";
+    metadata["uid"] = "@uid";
+    metadata.remove("resourceVersion");
+    pod["metadata"] = metadata;
+
+    QJsonObject status = pod["status"].toObject();
+    status["podIP"] = "@address";
+    status["podIPs"] = QJsonArray{QJsonObject{{"ip", "@address"}}};
+    status["conditions"] = QJsonArray{QJsonObject{{"type", "Ready"}, {"status", "@ready"}}};
+    pod["status"] = status;
+    pod["apiVersion"] = "v1";
+    pod["kind"] = "Pod";
+    return QJsonDocument(pod).toJson(QJsonDocument::Compact);
+}
+
+class Churner
+{
+public:
+    Churner(const ContextConfig &etcd, const QJsonArray &pods)
+        : m_transport(etcd)
+        , m_credentials{{}, etcd.user.certificate.load().value(), etcd.user.key.load().value(), {}}
+        , m_model(modelFrom(pods.first().toObject()))
+    {
+        for (const QJsonValue pod : pods) {
+            const Object object({}, pod.toObject());
+            m_pods.append({object.id.namespaceName.toUtf8(), object.id.name.toUtf8(), object.uid.toUtf8()});
+        }
+    }
+
+    Task<> run(std::chrono::seconds length)
+    {
+        std::println("ready");
+        std::fflush(stdout);
+        Clock &clock = Clock::system();
+        const Instant start = clock.steady();
+        for (qint64 sent = 0; sent * spacing < length; ++sent) {
+            const auto pause = std::chrono::floor<Duration>(start + (sent * spacing) - clock.steady());
+            co_await sleepFor(clock, std::max(0ms, pause), {});
+            change(sent);
+        }
+        while (m_unanswered > 0)
+            co_await sleepFor(clock, spacing, {});
+        const std::chrono::duration<double> spent = clock.steady() - start;
+        std::println("{:.0f} changes a second were stored, and {} refused", m_stored / spent.count(), m_refused);
+    }
+
+private:
+    struct Pod
+    {
+        QByteArray namespaceName;
+        QByteArray name;
+        QByteArray uid;
+    };
+
+    void change(qint64 number)
+    {
+        // A stride, so that no pod is changed again before etcd has answered.
+        if (number % 10 != 1)
+            m_slot = (m_slot + 7919) % m_pods.size();
+        Pod &pod = m_pods[m_slot];
+        if (number % 10 == 1) {
+            pod.uid = QUuid::createUuid().toByteArray(QUuid::WithoutBraces);
+            pod.name = "app-" + pod.uid.right(12);
+        }
+        const QByteArray key = ("/registry/pods/" + pod.namespaceName + '/' + pod.name).toBase64();
+        if (number % 10 == 0)
+            write("deleterange", R"({"key": ")" + key + R"("})");
+        else
+            write("put", R"({"key": ")" + key + R"(", "value": ")" + withNewStatus(pod).toBase64() + R"("})");
+    }
+
+    [[nodiscard]] QByteArray withNewStatus(const Pod &pod) const
+    {
+        QByteArray json = m_model;
+        json.replace("@namespace", pod.namespaceName).replace("@name", pod.name).replace("@uid", pod.uid);
+        return json.replace("@address", Stamp::now().toUtf8()).replace("@ready", m_slot % 2 == 0 ? "True" : "False");
+    }
+
+    Task<> write(QString call, QByteArray body)
+    {
+        ++m_unanswered;
+        const Request request{{"v3", "kv", call}, {}, "POST", body};
+        const std::unique_ptr<Exchange> exchange = m_transport.start(request, m_credentials).value();
+        const Result<Response> response = co_await exchange->finish({});
+        ++(response && response->status == 200 ? m_stored : m_refused);
+        --m_unanswered;
+    }
+
+    Transport m_transport;
+    Credentials m_credentials;
+    QByteArray m_model;
+    QList<Pod> m_pods;
+    qsizetype m_slot = 0;
+    int m_unanswered = 0;
+    int m_stored = 0;
+    int m_refused = 0;
+};
+
+} // namespace
+
+int main(int argc, char **argv)
+try {
+    const QCoreApplication application(argc, argv);
+    const QStringList arguments = QCoreApplication::arguments();
+    const QString folder = arguments.value(1);
+    Result<ContextConfig> config = ContextConfig::fromUntrusted(contentsOf(folder + "/kubeconfig"));
+    if (!config || config->name != "sandbox")
+        qFatal("That is not the folder of a sandbox.");
+    config->server = QUrl(contentsOf(folder + "/etcd-url").trimmed());
+    Churner churner(*config, QJsonDocument::fromJson(contentsOf(folder + "/pods.json"))["items"].toArray());
+    finish(churner.run(std::chrono::seconds(arguments.value(2).toInt())));
+} catch (const std::exception &fault) {
+    qFatal("%s", fault.what());
+}

@@ -1,0 +1,53 @@
+// Usage: window-probe (start | churn | graph). Opens the window as pilothouse does, and times it from the inside.
+
+#include "app/application.h"
+#include "app/openwindow.h"
+#include "tests/bench/probes.h"
+
+#include <QApplication>
+#include <QTimer>
+
+#include <span>
+
+qint64 millisecondsSinceStart()
+{
+    return QDateTime::currentMSecsSinceEpoch() - (qgetenv("STARTED").toLongLong() / 1000);
+}
+
+void runUntil(const std::function<bool()> &condition)
+{
+    QEventLoop loop;
+    QTimer look;
+    QObject::connect(&look, &QTimer::timeout, &loop, [&] {
+        if (condition())
+            loop.quit();
+    });
+    look.start(2ms);
+    QTimer::singleShot(5min, &loop, [] { qFatal("The window never got there."); });
+    loop.exec();
+}
+
+int main(int argc, char **argv)
+try {
+    const QMap<QString, void (*)(MainWindow &)> probes{
+        {"start", probeStart}, {"churn", probeChurn}, {"graph", probeGraph}};
+    const QString name = std::span(argv, argc).back();
+    if (!probes.contains(name))
+        qFatal("Name a probe.");
+    QCoreApplication::setApplicationName("pilothouse");
+    const Invocation invocation =
+        Invocation::parse({"pilothouse", "--view", name == "graph" ? "kustomizations" : "pods"}).value();
+    const auto application = makeApplication(invocation);
+    Scope scope;
+    const auto windows = openWindow(invocation, {}, scope.token());
+    for (QWidget *widget : QApplication::topLevelWidgets()) {
+        if (auto *window = qobject_cast<MainWindow *>(widget)) {
+            probes.value(name)(*window);
+            break;
+        }
+    }
+    scope.stop();
+    runUntil([&windows] { return windows.isReady(); });
+} catch (const std::exception &fault) {
+    qFatal("%s", fault.what());
+}
