@@ -8,11 +8,14 @@ namespace Pilothouse {
 namespace {
 
 constexpr auto longestRetryAfter = 60s;
+constexpr int maxInFlight = 24;
+/// Each holds an HTTP/1.1 connection, and must leave enough for the other requests.
+constexpr int maxStreams = Transport::maxConnections - maxInFlight;
 
 /// Background work leaves room, so that a click never queues behind it. Watches are not counted.
 int inFlightLimit(Request::Priority priority)
 {
-    return priority == Request::Priority::User ? 24 : 16;
+    return priority == Request::Priority::User ? maxInFlight : 16;
 }
 
 bool isSuccess(const Response &response)
@@ -72,10 +75,16 @@ Task<Result<QJsonObject>> Client::getJson(Request request, StopToken stop)
 
 Task<Result<std::unique_ptr<Exchange>>> Client::stream(Request request, StopToken stop)
 {
+    if (m_streams >= maxStreams)
+        co_return failure(Error::Kind::Refused, u"%1 watches are open already."_s.arg(maxStreams));
+    ++m_streams;
     request.method = "GET";
     Attempt attempt = co_await send({std::move(request), true}, std::move(stop));
-    if (!attempt.response)
+    if (!attempt.response) {
+        --m_streams;
         co_return failure(attempt.response.error());
+    }
+    connect(attempt.exchange.get(), &QObject::destroyed, this, [this] { --m_streams; });
     co_return std::move(attempt.exchange);
 }
 

@@ -22,7 +22,7 @@ public:
 
     Task<Result<Response>> get(Request request, StopToken stop);
     Task<Result<QJsonObject>> getJson(Request request, StopToken stop);
-    /// A GET whose body is read as it arrives. The timeout covers the head only.
+    /// A GET whose body is read as it arrives. The timeout covers the head only. Refused if too many are open.
     Task<Result<std::unique_ptr<Exchange>>> stream(Request request, StopToken stop);
     /// Posts a SelfSubject…Review, which stores nothing and so needs no permit.
     Task<Result<QJsonObject>> selfReview(QString group, QString kind, QJsonObject spec, StopToken stop);
@@ -64,6 +64,7 @@ private:
     Authenticator m_authenticator;
     Transport m_transport;
     int m_inFlight = 0;
+    int m_streams = 0;
     int m_retryCount = 0;
     Duration m_serverClockLead{};
 };

@@ -14,7 +14,8 @@ FeedStatus FeedStatus::ofAll(const QList<FeedStatus> &parts)
     if (!all.isLive())
         return all;
 
-    all.polling = std::ranges::any_of(parts, &FeedStatus::polling);
+    if (const auto polled = std::ranges::find_if(parts, &FeedStatus::isPolled); polled != parts.end())
+        all.whyPolled = polled->whyPolled;
     namespaces.removeDuplicates();
     for (const QString &name : std::as_const(namespaces)) {
         if (std::ranges::all_of(parts, [&name](const FeedStatus &part) { return part.sees(name); }))

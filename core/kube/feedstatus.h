@@ -25,12 +25,13 @@ struct FeedStatus
     State state = State::Loading;
     Error error = {};
     QDateTime staleSince = {};
-    bool polling = false; ///< We may list but not watch.
+    QString whyPolled = {}; ///< If not empty, why it is listed at intervals and not watched.
     QStringList limitedTo = {}; ///< If not empty, the only namespaces that we may see.
     QStringList unreadKinds = {}; ///< What a page has to do without.
 
     [[nodiscard]] bool isLive() const { return state == State::Live; }
     [[nodiscard]] bool isLoading() const { return state == State::Loading; }
+    [[nodiscard]] bool isPolled() const { return !whyPolled.isEmpty(); }
     [[nodiscard]] bool sees(const QString &namespaceName) const
     {
         return limitedTo.isEmpty() || limitedTo.contains(namespaceName);

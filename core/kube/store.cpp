@@ -113,7 +113,8 @@ FeedStatus UntypedStore::statusOfNamespaces() const
         allowed.append(name);
         if (!status.isLive())
             combined = status;
-        combined.polling = combined.polling || status.polling;
+        if (status.isPolled())
+            combined.whyPolled = status.whyPolled;
     }
     combined.limitedTo = allowed;
     return allowed.isEmpty() ? m_whole->status() : combined;

@@ -9,9 +9,6 @@
 namespace Pilothouse {
 namespace {
 
-// Each watch holds an HTTP/1.1 connection. This is Qt's maximum; the first request to a host fixes it.
-constexpr qsizetype maxConnections = 255;
-
 Result<QSslConfiguration> tlsFor(const ClusterEntry &cluster, const Credentials &credentials)
 {
     QSslConfiguration tls = QSslConfiguration::defaultConfiguration();

@@ -14,6 +14,9 @@ class Transport : public QObject
     Q_OBJECT
 
 public:
+    /// Qt's maximum; the first request to a host fixes it. A request beyond it would wait for a watch to end.
+    static constexpr int maxConnections = 255;
+
     explicit Transport(ContextConfig config);
 
     Result<std::unique_ptr<Exchange>> start(const Request &request, const Credentials &credentials);

@@ -14,6 +14,14 @@ constexpr auto calmPeriod = 2min;
 constexpr auto pollInterval = 10s;
 constexpr auto installCheckInterval = 3s;
 
+/// Empty unless lists may well succeed where the watch has failed with \a error.
+QString reasonToPoll(const Error &error)
+{
+    if (error.kind == Error::Kind::Forbidden || error.httpStatus == 405)
+        return u"You may not watch"_s;
+    return error.kind == Error::Kind::Refused ? u"Too many watches are open"_s : QString();
+}
+
 } // namespace
 
 Watcher::Watcher(Client &client, Discovery &discovery, Query query, ObjectParser parse)
@@ -65,19 +73,20 @@ Task<Result<>> Watcher::listAndWatch(StopToken stop)
         m_resourceVersion = list->resourceVersion;
         m_hasData = true;
         emit listed(list->objects);
-        setStatus({.state = FeedStatus::State::Live, .polling = m_status.polling});
+        setStatus({.state = FeedStatus::State::Live, .whyPolled = m_status.whyPolled});
     }
 
     const Result<> watched = co_await watch(*resource, stop);
-    if (watched || (watched.error().kind != Error::Kind::Forbidden && watched.error().httpStatus != 405))
+    const QString whyPolled = watched ? QString() : reasonToPoll(watched.error());
+    if (whyPolled.isEmpty())
         co_return watched;
 
-    // We may not watch. List at once to learn whether we may still do that, then at intervals.
+    // List at once to learn whether we may still do that, then at intervals.
     m_resourceVersion.clear();
-    if (m_status.polling)
+    if (m_status.isPolled())
         co_await pause(pollInterval, stop);
     else
-        setStatus({.state = FeedStatus::State::Live, .polling = true});
+        setStatus({.state = FeedStatus::State::Live, .whyPolled = whyPolled});
     co_return {};
 }
 

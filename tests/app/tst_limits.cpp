@@ -1,14 +1,18 @@
 #include "controllers/kmssecrets/kmsclient.h"
 #include "controllers/kmssecrets/template/template.h"
 #include "controllers/kustomizations/apply/archive.h"
+#include "controllers/kustomizations/build/buildcache.h"
 #include "controllers/kustomizations/build/expansion.h"
 #include "controllers/kustomizations/cel/cel.h"
 #include "controllers/kustomizations/source/program.h"
 #include "core/kube/cluster.h"
 #include "core/kube/execplugin.h"
+#include "core/runtime/journal.h"
 #include "core/yaml/reader.h"
 #include "tests/support/fluxrepository.h"
 #include "tests/support/kmsstandin.h"
+#include "tests/support/scriptedserver.h"
+#include "tests/support/testclock.h"
 
 #include <QCryptographicHash>
 #include <QTcpSocket>
@@ -118,6 +122,63 @@ private slots:
         while (frames)
             frames = splitter.feed(QByteArray(1000, ' '));
         VERIFY_CONTAINS(errorText(frames), "larger than 32 MiB");
+    }
+
+    void aThousandRequestsWaitTheirTurn()
+    {
+        const ScriptedServer server;
+        int connections = 0;
+        connect(&server, &QTcpServer::pendingConnectionAvailable, this, [&connections] { ++connections; });
+        Client client(server.config(), Clock::system());
+        int answered = 0;
+        const Scope scope;
+        for (int number = 0; number < 1000; ++number) {
+            client.get({{"api"}}, scope.token()).then([&answered](const Result<Response> &response) {
+                answered += response ? 1 : 0;
+            });
+        }
+        EVENTUALLY_EQUAL(answered, 1000);
+        QCOMPARE_LE(connections, 24);
+    }
+
+    void aThousandWatchesLeaveAConnectionForAClick()
+    {
+        ScriptedServer server;
+        server.answerWith([](const ScriptedServer::Received &request) {
+            return ScriptedServer::Answer{.staysOpen = request.target == "/api"};
+        });
+        TestClock clock;
+        Client client(server.config(), clock);
+        std::vector<Result<std::unique_ptr<Exchange>>> watches;
+        watches.reserve(1000);
+        for (int number = 0; number < 1000; ++number)
+            watches.push_back(finish(client.stream({{"api"}}, {})));
+        QCOMPARE(server.received().size(), 231);
+        VERIFY_CONTAINS(errorText(watches.back()), "231 watches are open already");
+        VERIFY_OK(finish(client.get({.path = {"click"}, .priority = Request::Priority::User}, {})));
+    }
+
+    void theJournalIsBoundedAndKeepsTheNewest()
+    {
+        capAt(128);
+        const QTemporaryDir folder;
+        Journal journal(folder.path());
+        JournalEntry entry;
+        entry.reason = QString(Journal::maxFileSize / 8, 'x');
+        for (int number = 0; number < 302; ++number) {
+            entry.id = QString::number(number);
+            VERIFY_OK(journal.record(entry));
+        }
+        const QList<JournalEntry> kept = Journal::read(folder.path()).entries;
+        QCOMPARE(kept.size(), 14);
+        QCOMPARE(kept.last().id, "301");
+    }
+
+    void theCacheOfBuildsIsBoundedAndKeepsTheNewest()
+    {
+        shell("mkdir cache; for i in $(seq 1000); do truncate -s 100M cache/$i.yaml; touch -d @$i cache/$i.yaml; done");
+        Flux::BuildCache(m_repository->path("cache")).prune();
+        QCOMPARE(shell("ls cache"), "1000.yaml\n999.yaml\n");
     }
 
     void anEndlessAnswerOfKmsIsCutOff()

@@ -52,8 +52,8 @@ QString caveatFor(const FeedStatus &status, const QDateTime &now)
         caveats.append(u"You may not list every namespace, so this is only %1."_s.arg(listed(status.limitedTo)));
     if (!status.unreadKinds.isEmpty())
         caveats.append(u"%1 objects could not be read."_s.arg(listed(status.unreadKinds)));
-    if (status.isLive() && status.polling)
-        caveats.append(u"You may not watch, so this is read again every 10 s."_s);
+    if (status.isLive() && status.isPolled())
+        caveats.append(u"%1, so this is read again every 10 s."_s.arg(status.whyPolled));
     return caveats.join(u' ');
 }
 

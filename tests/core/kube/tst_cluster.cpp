@@ -302,10 +302,32 @@ private slots:
         m_plane.grant("viewer", "list", "configmaps", m_namespace);
         Cluster cluster(m_plane.configFor("viewer"), clock);
         const Store<Object> store = cluster.watch<Object>({configMap, m_namespace});
-        EVENTUALLY(store.status().polling && clock.hasTimerIn(10s));
+        EVENTUALLY(store.status().whyPolled == "You may not watch" && clock.hasTimerIn(10s));
         create("polled");
         clock.advance(10s);
-        EVENTUALLY(store.all().size() == 1 && store.status().isLive() && store.status().polling);
+        EVENTUALLY(store.all().size() == 1 && store.status().isLive() && store.status().isPolled());
+    }
+
+    void watchesBeyondTheConnectionsArePolledUntilThereIsRoom()
+    {
+        TestClock clock;
+        Cluster cluster(m_plane.adminConfig(), clock);
+        QList<Store<Object>> others;
+        for (int number = 0; number < 231; ++number)
+            others.append(cluster.watch<Object>({configMap, u"project-%1"_s.arg(number)}));
+        EVENTUALLY(std::ranges::all_of(others, [](const auto &other) { return other.status().isLive(); }));
+
+        const Store<Object> store = cluster.watch<Object>({configMap, m_namespace});
+        EVENTUALLY(store.status().whyPolled == "Too many watches are open" && clock.hasTimerIn(10s));
+        create("polled");
+        clock.advance(10s);
+        EVENTUALLY(store.all().size() == 1 && clock.hasTimerIn(10s));
+
+        others.removeLast();
+        clock.advance(10s);
+        EVENTUALLY(store.status().isLive() && !store.status().isPolled());
+        create("watched");
+        EVENTUALLY_EQUAL(store.all().size(), 2);
     }
 };
 

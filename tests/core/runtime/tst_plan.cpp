@@ -198,20 +198,6 @@ private slots:
         QCOMPARE(contents.entries.size(), 1);
         VERIFY_CONTAINS(contents.problems.value(0), "1 line");
     }
-
-    void theJournalIsBoundedAndKeepsTheNewest()
-    {
-        const QTemporaryDir folder;
-        Journal journal(folder.path());
-        for (int i = 0; i < 30; ++i) {
-            JournalEntry entry = entryNamed(QString::number(i));
-            entry.reason = QString(Journal::maxFileSize / 8, 'x');
-            VERIFY_OK(journal.record(entry));
-        }
-        const QList<JournalEntry> kept = Journal::read(folder.path()).entries;
-        QCOMPARE(kept.size(), 14);
-        QCOMPARE(kept.last().id, "29");
-    }
 };
 
 QTEST_GUILESS_MAIN(TestPlan)
