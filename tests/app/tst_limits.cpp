@@ -17,6 +17,8 @@
 #include <QCryptographicHash>
 #include <QTcpSocket>
 
+#include <csignal>
+#include <cstdlib>
 #include <ctime>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -37,6 +39,8 @@ void capAt(rlim_t mebibytes)
     const rlimit time{rlim_t(std::clock() / CLOCKS_PER_SEC) + 60, RLIM_INFINITY};
     if (setrlimit(RLIMIT_DATA, &memory) != 0 || setrlimit(RLIMIT_CPU, &time) != 0)
         qFatal("The caps cannot be set.");
+    // Qt Test shows where the program was on an abort, but not on this signal.
+    std::ignore = std::signal(SIGXCPU, [](int) { std::abort(); });
 #endif
 }
 
