@@ -20,6 +20,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <ctime>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -34,12 +35,14 @@ void capAt(rlim_t mebibytes)
     // The sanitizer reserves terabytes, and takes several times as long.
     std::ignore = mebibytes;
 #else
+    // MALLOC_PERTURB_ refills all of the free block that a realloc grows into, and these tests leave huge ones.
+    mallopt(M_PERTURB, 0);
     const rlim_t heldBefore = contentsOf("/proc/self/statm").split(' ').at(5).toULong() * sysconf(_SC_PAGESIZE);
     const rlimit memory{heldBefore + (mebibytes << 20), RLIM_INFINITY};
     const rlimit time{rlim_t(std::clock() / CLOCKS_PER_SEC) + 60, RLIM_INFINITY};
     if (setrlimit(RLIMIT_DATA, &memory) != 0 || setrlimit(RLIMIT_CPU, &time) != 0)
         qFatal("The caps cannot be set.");
-    // Qt Test shows where the program was on an abort, but not on this signal.
+    // Qt Test names the test and its time on an abort, but not on this signal.
     std::ignore = std::signal(SIGXCPU, [](int) { std::abort(); });
 #endif
 }
