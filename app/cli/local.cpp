@@ -114,7 +114,7 @@ Task<Result<Exit>> apply(Session &session, Chain &chain, Invocation invocation, 
     const Plan plan = chain.plan();
     for (const QString &remark : plan.remarks)
         tell(oneLine(remark, 8000));
-    if (const Result<> confirmed = confirmDeletions(plan.deletions(), invocation); !confirmed)
+    if (const Result<> confirmed = confirmDeletions(plan.deletionTexts(), invocation); !confirmed)
         co_return failure(confirmed.error());
 
     session.gate().setAllLocked(false);

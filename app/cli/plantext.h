@@ -20,6 +20,6 @@ QJsonObject outcomeJson(const Node &outcome, const RunReport &report);
 void printOutcome(const Node &outcome, const RunReport &report);
 
 /// By --yes, or on the terminal.
-Result<> confirmDeletions(const QList<ObjectId> &deletions, const Invocation &invocation);
+Result<> confirmDeletions(const QStringList &doomed, const Invocation &invocation);
 
 } // namespace Pilothouse

@@ -14,7 +14,7 @@ Result<QList<ManualRun>> requestsFor(const Reconciler &reconciler, const QList<D
                                      const Invocation &invocation)
 {
     QList<ManualRun> requests;
-    QList<ObjectId> doomed;
+    QStringList doomed;
     for (const Decision &row : rows) {
         const Result<Plan> plan = reconciler.planFor(row.id, invocation.action);
         if (!plan && invocation.all && row.state == State::Suspended) {
@@ -29,8 +29,8 @@ Result<QList<ManualRun>> requestsFor(const Reconciler &reconciler, const QList<D
             return failure(plan.error());
         ManualRun request{row.id, invocation.action, std::nullopt, WriteOrigin::Trigger::Command};
         request.onProgress = [path = row.id.path()](const QString &text) { tell(path + u": "_s + oneLine(text)); };
-        for (const ObjectId &id : plan.value_or(Plan()).deletions()) {
-            doomed.append(id);
+        if (plan && !plan->deletions().isEmpty()) {
+            doomed += plan->deletionTexts();
             request.approved = *plan;
         }
         for (const QString &remark : request.approved.value_or(Plan()).remarks)

@@ -37,7 +37,7 @@ QJsonObject withConditionsByType(QJsonObject object)
 bool isSameWrite(const Step &left, const Step &right)
 {
     const auto identity = [](const Step &step) {
-        return std::tie(step.verb, step.destination, step.target, step.subresource, step.precondition.uid);
+        return std::tie(step.verb, step.destination, step.target, step.subresource, step.precondition.uid, step.loss);
     };
     return identity(left) == identity(right) && left.changes() == right.changes();
 }
@@ -107,10 +107,27 @@ QList<ObjectId> Plan::deletions() const
 {
     QList<ObjectId> targets;
     for (const Step &step : steps()) {
-        if (step.verb == Verb::Delete)
+        if (step.verb == Verb::Delete || !step.loss.isEmpty())
             targets.append(step.target);
     }
     return targets;
+}
+
+bool Plan::hasLoss() const
+{
+    return std::ranges::any_of(steps(), [](const Step &step) { return !step.loss.isEmpty(); });
+}
+
+QStringList Plan::deletionTexts() const
+{
+    QStringList texts;
+    for (const Step &step : steps()) {
+        if (!step.loss.isEmpty())
+            texts.append(u"%1 of %2"_s.arg(step.loss, step.target.text()));
+        else if (step.verb == Verb::Delete)
+            texts.append(step.target.text());
+    }
+    return texts;
 }
 
 bool Plan::doesTheSameAs(const Plan &other) const

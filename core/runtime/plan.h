@@ -62,6 +62,9 @@ struct Step
     QString destination = clusterDestination;
     QJsonObject body = {}; ///< If set, it is sent as it is, in its own apiVersion.
     QString actAs = {}; ///< A user to impersonate.
+    /// What it removes or overwrites for good, though it is no Delete: "the URL registry.example.com". That makes it a
+    /// deletion, which a click asks about and automatic mode leaves alone.
+    QString loss = {};
 };
 
 struct WriteReply
@@ -116,7 +119,11 @@ struct Plan
 
     [[nodiscard]] QList<Step> steps() const;
     [[nodiscard]] bool isEmpty() const { return stages.isEmpty(); }
+    /// The targets that it deletes, or from which it takes something for good.
     [[nodiscard]] QList<ObjectId> deletions() const;
+    [[nodiscard]] bool hasLoss() const;
+    /// Those deletions, for a question: "Secret/shop/old", or "the key PASSWORD of Secret/shop/database".
+    [[nodiscard]] QStringList deletionTexts() const;
     /// Whether the same verbs would make the same changes to the same targets.
     [[nodiscard]] bool doesTheSameAs(const Plan &other) const;
 

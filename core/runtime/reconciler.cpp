@@ -343,7 +343,7 @@ Task<Result<Decision>> Reconciler::decideForRun(ManualRun request, QString actio
 
 bool Reconciler::isAppliedUnasked(const Decision &decision) const
 {
-    return !decision.plan.isEmpty() && !decision.needsPicking
+    return !decision.plan.isEmpty() && !decision.needsPicking && !decision.plan.hasLoss()
            && originFor(decision.id, WriteOrigin::Trigger::Automatic).guard();
 }
 

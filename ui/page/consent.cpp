@@ -18,13 +18,10 @@ QString obstacleTo(const Plan &plan, Session &session, const Reconciler &reconci
 
 void withConsentTo(const Plan &plan, Session &session, QWidget *parent, const std::function<void()> &proceed)
 {
-    QStringList doomed;
+    const QStringList doomed = plan.deletionTexts();
     QString place = session.cluster().config().name;
     for (const Step &step : plan.steps()) {
-        if (step.verb != Verb::Delete)
-            continue;
-        doomed.append(step.target.text());
-        if (step.destination != clusterDestination)
+        if (step.verb == Verb::Delete && step.destination != clusterDestination)
             place = QObject::tr("the %1").arg(step.destination);
     }
     if (doomed.isEmpty()) {
