@@ -1,6 +1,7 @@
 #pragma once
 
 #include "controllers/kustomizations/apply/access.h"
+#include "controllers/kustomizations/apply/rendering.h"
 #include "controllers/kustomizations/apply/workingcopy.h"
 
 namespace Pilothouse::Flux {
@@ -16,21 +17,6 @@ struct Choices
     QSet<ObjectId> handedOver = {}; ///< Not pruned, since a later member of the chain wants them.
     bool waivesAll = false;
     bool allowsRemoteBases = false;
-};
-
-/// An object as it is to be applied.
-struct Wanted : Manifest
-{
-    bool hasPlaceholder = false;
-    QList<FieldPath> secretFields = {};
-};
-
-struct Rendering
-{
-    QList<Wanted> objects;
-    QList<KustomizationPtr> children;
-    QStringList secretValues; ///< Of its variables, and of what they became.
-    QStringList warnings;
 };
 
 /// What the Kustomizations of one preview, or of one run, share.

@@ -1,0 +1,4 @@
+target_sources(pilothouse_kustomizations PRIVATE
+    cel.cpp cel.h
+    syntax.cpp syntax.h
+)

@@ -1,0 +1,14 @@
+target_sources(pilothouse_kustomizations PRIVATE
+    catalog.cpp catalog.h
+    checkout.cpp checkout.h
+    crosschecks.cpp crosschecks.h
+    entries.cpp entries.h
+    explain.cpp explain.h
+    livecheckout.cpp livecheckout.h
+    readiness.cpp readiness.h
+    renderer.cpp renderer.h
+    report.cpp report.h
+    selection.cpp selection.h
+    sources.cpp sources.h
+    survey.cpp survey.h
+)

@@ -1,0 +1,8 @@
+pilothouse_test(tst_checkoutcommands flux_repository RUNS_PROGRAM)
+pilothouse_test(tst_commands Qt6::Gui RUNS_PROGRAM)
+pilothouse_test(tst_convergence flux_repository kms_stand_in RUNS_PROGRAM)
+pilothouse_test(tst_kubeconfigforms pilothouse_app RUNS_PROGRAM)
+pilothouse_test(tst_limits flux_repository kms_stand_in pilothouse_kmssecrets)
+pilothouse_test(tst_localapply flux_repository RUNS_PROGRAM)
+pilothouse_test(tst_localguards flux_repository RUNS_PROGRAM)
+pilothouse_test(tst_settings pilothouse_app)

@@ -1,0 +1,3 @@
+pilothouse_test(tst_dockercfg pilothouse_dockercfg)
+pilothouse_test(tst_pullformats pilothouse_dockercfg)
+pilothouse_test(tst_pullprotocol RUNS_PROGRAM)

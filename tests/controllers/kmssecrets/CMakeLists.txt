@@ -1,0 +1,3 @@
+pilothouse_test(tst_identity pilothouse_kmssecrets)
+pilothouse_test(tst_kmssecrets pilothouse_kmssecrets kms_stand_in)
+pilothouse_test(tst_template pilothouse_kmssecrets flux_repository)

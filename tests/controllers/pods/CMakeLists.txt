@@ -1,0 +1,3 @@
+pilothouse_test(tst_catalog pilothouse_pods)
+pilothouse_test(tst_mapping pilothouse_pods consul_stand_in)
+pilothouse_test(tst_resources pilothouse_pods consul_stand_in)

@@ -1,0 +1,1 @@
+pilothouse_test(tst_seeds pilothouse_seeds)

@@ -1,0 +1,13 @@
+pilothouse_test(tst_applypanel pilothouse_app flux_repository RUNS_PROGRAM)
+pilothouse_test(tst_checkoutpage pilothouse_app flux_repository)
+pilothouse_test(tst_faults pilothouse_app)
+pilothouse_test(tst_habits pilothouse_app Qt6::DBus)
+pilothouse_test(tst_kmspage pilothouse_app kms_stand_in RUNS_PROGRAM)
+pilothouse_test(tst_overview pilothouse_app kms_stand_in RUNS_PROGRAM)
+pilothouse_test(tst_podspage pilothouse_app consul_stand_in RUNS_PROGRAM)
+pilothouse_test(tst_pullsecretspage pilothouse_app RUNS_PROGRAM)
+pilothouse_test(tst_widgets pilothouse_ui)
+pilothouse_test(tst_window pilothouse_app)
+
+add_executable(screenshots screenshots.cpp)
+target_link_libraries(screenshots PRIVATE test_support pilothouse_app)
