@@ -64,7 +64,8 @@ int main(int argc, char **argv)
 
     const Result<> environment = prepareEnvironment(*invocation);
     const auto application = makeApplication(*invocation);
-    const Interruption interruption;
+    // Handing a Lease back takes a request. Whatever only reads has nothing to finish.
+    const Interruption interruption(invocation->writes() || invocation->command == Command::Window ? 10s : 1s);
     Scope scope;
     scope.stopOn(&interruption, &Interruption::requested);
     runAndQuit(*invocation, environment, scope.token());

@@ -7,6 +7,7 @@ pilothouse_library(pilothouse_core
     base/result.h
     base/text.cpp base/text.h
     base/tunable.h
+    graph/causeindex.cpp graph/causeindex.h
     graph/cycles.cpp graph/cycles.h
     graph/graph.cpp graph/graph.h
     graph/relation.h
@@ -51,11 +52,13 @@ pilothouse_library(pilothouse_core
     runtime/eventrecorder.cpp runtime/eventrecorder.h
     runtime/executor.cpp runtime/executor.h
     runtime/fields.cpp runtime/fields.h
+    runtime/inlinecredentials.cpp runtime/inlinecredentials.h
     runtime/journal.cpp runtime/journal.h
     runtime/leadership.cpp runtime/leadership.h
     runtime/masking.cpp runtime/masking.h
     runtime/plan.cpp runtime/plan.h
     runtime/reconciler.cpp runtime/reconciler.h
+    runtime/secretvalues.cpp runtime/secretvalues.h
     runtime/session.cpp runtime/session.h
     runtime/workqueue.cpp runtime/workqueue.h
     runtime/writegate.cpp runtime/writegate.h

@@ -32,6 +32,7 @@ pilothouse_library(pilothouse_ui
     overview/inspector.cpp overview/inspector.h
     overview/overviewpage.cpp overview/overviewpage.h
     page/actionbar.cpp page/actionbar.h
+    page/automaticpreview.cpp page/automaticpreview.h
     page/automaticswitch.cpp page/automaticswitch.h
     page/batchpanel.cpp page/batchpanel.h
     page/consent.cpp page/consent.h

@@ -15,7 +15,7 @@ QJsonObject stepJson(const Step &step)
         changes.append(
             QJsonObject{{u"field"_s, pathText(change.path)}, {u"before"_s, change.before}, {u"after"_s, change.after}});
     return {{u"verb"_s, verbName(step.verb)},
-            {u"target"_s, step.target.text()},
+            {u"target"_s, step.targetId()},
             {u"reason"_s, step.reason},
             {u"changes"_s, changes}};
 }

@@ -1,6 +1,7 @@
 #include "app/cli/terminal.h"
 
 #include "core/base/text.h"
+#include "core/runtime/masking.h"
 
 #include <iostream>
 #include <unistd.h>
@@ -18,7 +19,7 @@ std::string asLines(const QString &text)
 int exitStatusFor(const Result<Exit> &result)
 {
     if (!result)
-        tell(u"pilothouse: "_s + result.error().text());
+        tell(u"pilothouse: "_s + forDisplay(result.error().text()));
     else if (!std::cout)
         tell(u"pilothouse: The output could not be written."_s);
     else

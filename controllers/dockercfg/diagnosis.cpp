@@ -120,7 +120,7 @@ Decision diagnose(const Pod &pod, const QList<Coverage> &secrets, const Verdict 
     QStringList coverage;
     for (qsizetype i = 0; i < secrets.size(); ++i)
         coverage.append(u"%1 (%2)"_s.arg(pod.pullSecrets.at(i), coverageText(secrets.at(i), image)));
-    const QString error = withoutUrlCredentials(failure.message.isEmpty() ? failure.reason : failure.message);
+    const QString error = forDisplay(failure.message.isEmpty() ? failure.reason : failure.message);
 
     Decision decision{{pod.id, advice.isUpToTheAccount ? State::Blocked : State::Failed}};
     decision.message = u"%1 kubelet says: %2"_s.arg(advice.text, oneLine(error, 600));

@@ -21,7 +21,7 @@ Step restart(const Workload &workload, const QStringList &secrets, const QString
         for (const QString &secret : secrets)
             setField(step.after, path + FieldPath{markerFor(secret)}, version);
     }
-    step.secretFields = {own, pods};
+    step.secrecy.fields = {own, pods};
     return step;
 }
 

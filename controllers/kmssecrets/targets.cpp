@@ -123,7 +123,7 @@ std::expected<QList<Step>, Stop> planTargets(const KmsSecret &resource, const Va
         setField(step.after, versionAnnotation, version);
         step.precondition = {current.uid, current.resourceVersion};
         // The version gives the values' length and checksum away.
-        step.secretFields = {{dataKey}, versionAnnotation};
+        step.secrecy.fields = {{dataKey}, versionAnnotation};
         if (stored[u"immutable"].toBool() && step.after[dataKey] != stored[dataKey])
             return std::unexpected(Stop{Stop::Step::Targets, u"%1 differs, and is immutable."_s.arg(nameOf(target))});
         if (step.after != step.before)

@@ -6,9 +6,11 @@ pilothouse_library(pilothouse_kustomizations
     assess.cpp assess.h
     fluxobject.cpp fluxobject.h
     kustomizationcontroller.cpp kustomizationcontroller.h
+    livesecrets.cpp livesecrets.h
     snapshot.h
     unready.cpp unready.h
     variablewatch.cpp variablewatch.h
+    wording.cpp wording.h
 )
 add_subdirectory(apply)
 add_subdirectory(build)

@@ -46,8 +46,10 @@ Result<Wait::Progress> progressOf(const FluxObject &written, HasAnswered hasAnsw
     const bool awaitsDependency = ready.reason == u"DependencyNotReady";
     if (answered && ready.status == Condition::Status::True)
         return Wait::Progress{true, u"Flux reconciled %1: %2"_s.arg(name, fluxSays)};
-    if (answered && ready.status == Condition::Status::False && !awaitsDependency)
-        return failure(Error::Kind::Failed, u"Flux could not reconcile %1: %2"_s.arg(name, fluxSays));
+    if (answered && ready.status == Condition::Status::False && !awaitsDependency) {
+        if (const QString cause = view.explainVersion(*now); !cause.isEmpty())
+            return failure(Error::Kind::Failed, u"Flux could not reconcile %1: %2"_s.arg(name, cause));
+    }
     if (view.flux(written.id.type) == Presence::Absent)
         return fluxIsNotRunning(written.id.type);
     if (answered && awaitsDependency)

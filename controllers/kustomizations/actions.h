@@ -14,6 +14,8 @@ struct LiveView
     std::function<std::shared_ptr<const FluxObject>(const ObjectId &)> find;
     /// Why the object is in its present state, down to the first cause.
     std::function<QString(const ObjectId &)> explain;
+    /// The same, as of that very version of it and with secret values masked; empty until that is known.
+    std::function<QString(const FluxObject &)> explainVersion;
     /// Whether the controller for that kind is running.
     std::function<Presence(const GroupKind &)> flux;
 };

@@ -57,9 +57,14 @@ private:
                     required.insert(link.needed);
             }
         }
-        for (const ObjectId &id : std::as_const(referenced)) {
-            if (!m_decisions.contains(id))
-                m_decisions.insert(id, describeReferenced(id, required.contains(id), awaited.contains(id)));
+        QList<ObjectId> absent = referenced.values();
+        absent.removeIf([this](const ObjectId &id) { return m_decisions.contains(id); });
+        std::ranges::sort(absent);
+        for (const ObjectId &id : std::as_const(absent)) {
+            const bool isGhost = required.contains(id) && m_snapshot.existenceOf(id) == Existence::Missing;
+            if (isGhost && m_suggestions.size() < mostSuggestions)
+                m_suggestions.insert(id, suggestionFor(id));
+            m_decisions.insert(id, describeReferenced(id, required.contains(id), awaited.contains(id)));
         }
     }
 
@@ -70,7 +75,7 @@ private:
         switch (m_snapshot.existenceOf(id)) {
         case Existence::Present:
             decision.state = State::Ready;
-            decision.message = u"It exists. Its values are not read."_s;
+            decision.message = u"It exists."_s;
             break;
         case Existence::Unknown:
             decision.missing = isAwaited;
@@ -81,8 +86,9 @@ private:
         case Existence::Missing:
             decision.missing = true;
             decision.state = isRequired ? State::Failed : State::Skipped;
-            decision.message = isRequired ? u"%1 %2 does not exist."_s.arg(id.type.kind, id.path()) + suggestionFor(id)
-                                          : u"It does not exist, and is optional."_s;
+            decision.message = isRequired
+                                   ? u"%1 %2 does not exist."_s.arg(id.type.kind, id.path()) + m_suggestions.value(id)
+                                   : u"It does not exist, and is optional."_s;
             break;
         }
         return decision;
@@ -109,13 +115,9 @@ private:
     void markCycles()
     {
         const Graph dependencies = graph();
-        for (Decision &decision : m_decisions) {
-            QStringList names;
-            for (const ObjectId &member : dependencies.cycleThrough(decision.id))
-                names.append(nameFor(member, decision.id));
-            if (names.isEmpty())
-                continue;
-            const QString loop = names.join(u" → ");
+        for (const auto &[id, members] : dependencies.dependencyLoops().asKeyValueRange()) {
+            Decision &decision = m_decisions[id];
+            const QString loop = loopPhrase(members);
             const auto waitsInLoop = [&](const Link &link) {
                 return link.holdsUp && link.kind == Link::Kind::DependsOn
                        && dependencies.isInCycle(decision.id, link.needed);
@@ -133,44 +135,35 @@ private:
     void explainWaits()
     {
         const Graph waits = graph();
+        // A suspended cause will not move by itself any more than a failed one.
+        const auto isStuck = [](const Node &node) {
+            return node.state == State::Failed || node.state == State::Suspended;
+        };
+        const CauseIndex causes(waits, isStuck);
         for (Decision &decision : m_decisions) {
-            QList<CauseChain> chains =
-                decision.state == State::Pending ? waits.causesOf(decision.id) : QList<CauseChain>();
-            if (chains.isEmpty())
+            const std::optional<CauseIndex::Route> route = causes.routeOf(decision.id);
+            if (decision.state != State::Pending || !route || route->length == 0)
                 continue;
-            // A suspended cause will not move by itself any more than a failed one.
-            const auto isStuck = [&waits](const CauseChain &chain) {
-                const State state = waits.nodes().value(chain.last()).state;
-                return state == State::Failed || state == State::Suspended;
-            };
-            std::ranges::stable_partition(chains, isStuck);
-            if (isStuck(chains.first()))
+            if (isStuck(waits.nodes().value(route->cause)))
                 decision.state = State::Blocked;
-            decision.message = sentenceFor(chains.first(), waits);
-            if (chains.size() > 1)
-                decision.message += u" It has %1."_s.arg(counted(chains.size() - 1, u"more first cause"_s));
+            // A missing ConfigMap is named by the message of the Kustomization that failed on it.
+            const bool isNamedByAnother = route->length > 1 && route->cause.type.group.isEmpty();
+            const Node cause = waits.nodes().value(isNamedByAnother ? route->previous : route->cause);
+            const QString wait = waitPhrase(decision.id, cause.id, route->length - (isNamedByAnother ? 1 : 0), causes);
+            decision.message = u"%1, which %2"_s.arg(wait, predicateOf(cause));
+            if (const qsizetype count = causes.countOf(decision.id); count == CauseIndex::mostCounted)
+                decision.message += u" It has many more first causes."_s;
+            else if (count > 1)
+                decision.message += u" It has %1."_s.arg(counted(count - 1, u"more first cause"_s));
         }
-    }
-
-    [[nodiscard]] QString sentenceFor(CauseChain chain, const Graph &waits) const
-    {
-        const ObjectId waiter = chain.takeFirst();
-        // A missing ConfigMap is named by the message of the Kustomization that failed on it.
-        if (chain.size() > 1 && chain.last().type.group.isEmpty())
-            chain.removeLast();
-        const Node cause = waits.nodes().value(chain.takeLast());
-        QStringList between;
-        for (const ObjectId &id : std::as_const(chain))
-            between.append(nameFor(id, waiter));
-        const QString route = between.isEmpty() ? u" "_s : u", through %1, "_s.arg(listed(between, 3));
-        return u"Waits%1for %2, which %3"_s.arg(route, nameFor(cause.id, waiter), predicateOf(cause));
     }
 
     [[nodiscard]] QString predicateOf(const Node &cause) const
     {
         const FluxObject *object = m_snapshot.find(cause.id);
         if (!object)
-            return cause.missing ? u"does not exist."_s + suggestionFor(cause.id) : u"cannot be seen from here."_s;
+            return cause.missing ? u"does not exist."_s + m_suggestions.value(cause.id)
+                                 : u"cannot be seen from here."_s;
         if (m_deadlocked.contains(cause.id))
             return u"is in a dependency cycle: %1."_s.arg(m_deadlocked.value(cause.id));
         if (cause.state == State::Failed)
@@ -187,6 +180,7 @@ private:
 
     const Snapshot &m_snapshot;
     Decisions m_decisions;
+    QHash<ObjectId, QString> m_suggestions;
     QHash<ObjectId, QString> m_deadlocked; ///< With each one's loop, spelled out.
 };
 

@@ -19,11 +19,19 @@ bool hasNothingToOffer(const ObjectId &sourceId, const Snapshot &snapshot)
     return snapshot.existenceOf(sourceId) == Existence::Missing;
 }
 
+/// Flux calls the dependency not ready then, and tries again for ever.
+bool hasFaultyExpression(const FluxObject &object)
+{
+    const Condition ready = object.ready();
+    return ready.status == Status::False && ready.reason == u"DependencyNotReady"
+           && ready.message.contains(u"failed to evaluate");
+}
+
 /// Whether Flux has yet to get past the object's prerequisites, as opposed to working on it, or failing in it.
 bool isWaiting(const FluxObject &object, const Snapshot &snapshot)
 {
     const Condition ready = object.ready();
-    if (object.suspended)
+    if (object.suspended || hasFaultyExpression(object))
         return false;
     if (ready.status == Status::True)
         return !object.isReadyNow() || snapshot.isAtOldRevision(object);
@@ -49,6 +57,14 @@ bool isUnmet(const Dependency &entry, const FluxObject &waiter, const Snapshot &
     return !dependency->isReadyNow() || lagsBehind;
 }
 
+/// A field that the expression misses may well be one that its dependency has only once it is ready.
+bool explainsFaultyExpression(const Dependency &entry, const FluxObject &waiter, const Snapshot &snapshot)
+{
+    const FluxObject *dependency = snapshot.find(entry.id);
+    return !waiter.suspended && hasFaultyExpression(waiter) && !entry.readyExpr.isEmpty()
+           && waiter.ready().message.contains(entry.readyExpr.trimmed()) && dependency && dependency->lastFailure();
+}
+
 bool failedForLackOf(const ObjectId &variables, const FluxObject &object)
 {
     const Condition ready = object.ready();
@@ -68,8 +84,11 @@ QList<Link> linksOf(const FluxObject &object, const Snapshot &snapshot)
     };
     if (object.source)
         add({*object.source, Link::Kind::Source, waiting && hasNothingToOffer(*object.source, snapshot)});
-    for (const Dependency &entry : object.dependsOn)
-        add({entry.id, Link::Kind::DependsOn, waiting && isUnmet(entry, object, snapshot)});
+    for (const Dependency &entry : object.dependsOn) {
+        const bool isHeld =
+            waiting ? isUnmet(entry, object, snapshot) : explainsFaultyExpression(entry, object, snapshot);
+        add({entry.id, Link::Kind::DependsOn, isHeld});
+    }
     for (const VariableSource &entry : object.variables) {
         // Of one that we may not read, Flux's word is taken.
         const Existence existence = snapshot.existenceOf(entry.id);
@@ -85,8 +104,30 @@ QList<Link> linksOf(const FluxObject &object, const Snapshot &snapshot)
     return links;
 }
 
+QString wordsOf(const Condition &condition, const FluxObject &object, const Snapshot &snapshot)
+{
+    const QString message = snapshot.secrets.value(object.id).maskedIn(condition.message);
+    return oneLine(message.isEmpty() ? condition.reason : shortRevision(message));
+}
+
+/// What Flux has done since the failure, where its Ready condition tells of that instead.
+QString sequelOf(const Condition &failure, const FluxObject &object, const Snapshot &snapshot)
+{
+    const Condition ready = object.ready();
+    if (ready.status == Status::Unknown)
+        return u"Flux is trying again."_s;
+    if (ready.reason == u"RollbackSucceeded" && ready != failure)
+        return u"It was rolled back."_s;
+    if (ready.reason == u"UninstallSucceeded" && ready != failure)
+        return u"It was uninstalled."_s;
+    return ready == failure ? QString() : u"Then: "_s + wordsOf(ready, object, snapshot);
+}
+
 QString failureMessage(const FluxObject &object, const QList<Link> &links, const Snapshot &snapshot)
 {
+    const Condition failure = object.lastFailure().value_or(object.ready());
+    if (hasFaultyExpression(object))
+        return u"Its readyExpr gives an error: "_s + wordsOf(failure, object, snapshot);
     QStringList missing;
     for (const Link &link : links) {
         if (link.holdsUp)
@@ -98,8 +139,9 @@ QString failureMessage(const FluxObject &object, const QList<Link> &links, const
         if (failedForLackOf(entry.id, object) && snapshot.existenceOf(entry.id) == Existence::Present)
             return u"%1 was missing at Flux's last attempt, and exists now."_s.arg(nameFor(entry.id, object.id));
     }
-    const Condition ready = object.ready();
-    return oneLine(ready.message.isEmpty() ? ready.reason : shortRevision(ready.message));
+    const QString cause = wordsOf(failure, object, snapshot);
+    const QString sequel = sequelOf(failure, object, snapshot);
+    return sequel.isEmpty() ? cause : cause + (cause.endsWith(u'.') ? u" "_s : u". "_s) + sequel;
 }
 
 QString readyMessage(const FluxObject &object)
@@ -121,7 +163,7 @@ std::pair<State, QString> verdict(const FluxObject &object, const QList<Link> &l
     if (object.isReadyNow())
         return isOld ? std::pair(State::Pending, u"At %1."_s.arg(oldRevisionPhrase(object, snapshot)))
                      : std::pair(State::Ready, readyMessage(object));
-    if (ready.status == Status::False && !isWaiting(object, snapshot))
+    if (object.lastFailure() && !isWaiting(object, snapshot))
         return {State::Failed, failureMessage(object, links, snapshot)};
     if (ready.status == Status::False)
         return {State::Pending, u"Its dependencies are ready now; Flux has yet to try again."_s};
@@ -160,13 +202,9 @@ Decision assess(const FluxObject &object, const Snapshot &snapshot)
     decision.products = object.inventory;
     decision.facts = factsOf(object);
     decision.conditions = object.conditions;
+    for (Condition &condition : decision.conditions)
+        condition.message = snapshot.secrets.value(object.id).maskedIn(condition.message);
     return decision;
-}
-
-QString nameFor(const ObjectId &id, const ObjectId &reader)
-{
-    const QString name = id.namespaceName == reader.namespaceName ? id.name : id.path();
-    return id.type == kustomizationKind ? name : id.type.kind + u' ' + name;
 }
 
 QString oldRevisionPhrase(const FluxObject &object, const Snapshot &snapshot)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "controllers/kustomizations/snapshot.h"
+#include "controllers/kustomizations/wording.h"
 #include "core/runtime/controller.h"
 
 namespace Pilothouse::Flux {
@@ -11,9 +12,6 @@ inline const QString pathLabel = u"Path"_s;
 /// What can be said of one object from its own status and its direct references.
 /// One that is waiting comes out Pending, with the links that hold it up marked; analyse() follows those further.
 Decision assess(const FluxObject &object, const Snapshot &snapshot);
-
-/// "database" for a Kustomization beside \a reader; otherwise with its kind, its namespace or both.
-QString nameFor(const ObjectId &id, const ObjectId &reader);
 
 /// "an old revision (main@1a2b3c4; its source has main@5d6e7f8)".
 QString oldRevisionPhrase(const FluxObject &object, const Snapshot &snapshot);

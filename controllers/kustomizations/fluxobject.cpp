@@ -36,8 +36,28 @@ std::optional<ObjectId> parentOf(const QJsonValue &labels, const ObjectId &id)
 QString locationOf(const QJsonValue &spec)
 {
     if (const QString url = spec[u"url"].toString(); !url.isEmpty())
-        return withoutUrlCredentials(url);
+        return forDisplay(url);
     return spec[u"path"].toString(spec[u"chart"][u"spec"][u"chart"].toString(spec[u"bucketName"].toString()));
+}
+
+QList<ObjectId> secretInputsOf(const QJsonValue &spec, const ObjectId &id)
+{
+    QList<ObjectId> secrets;
+    for (const QJsonValue &list : {spec[u"postBuild"][u"substituteFrom"], spec[u"valuesFrom"]}) {
+        for (const QJsonValue entry : list.toArray()) {
+            if (entry[u"kind"] == "Secret"_L1)
+                secrets.append({{{}, u"Secret"_s}, id.namespaceName, entry[u"name"].toString()});
+        }
+    }
+    return secrets;
+}
+
+QString lastOutcomeOf(const QJsonValue &status)
+{
+    const QJsonValue latest = status[u"history"][0];
+    const QJsonValue revision = latest[u"metadata"][u"revision"];
+    const bool isOfThisRevision = revision.isUndefined() || revision == status[u"lastAttemptedRevision"];
+    return isOfThisRevision ? latest[u"lastReconciledStatus"].toString() : QString();
 }
 
 } // namespace
@@ -78,6 +98,7 @@ FluxObject::FluxObject(const GroupKind &type, const QJsonObject &json)
         dependsOn.append({referenced(type, entry, id), entry[u"readyExpr"].toString()});
     for (const QJsonValue entry : spec[u"postBuild"][u"substituteFrom"].toArray())
         variables.append({referenced({{}, entry[u"kind"].toString()}, entry, id), entry[u"optional"].toBool()});
+    secretInputs = secretInputsOf(spec, id);
     location = locationOf(spec);
     interval = spec[u"interval"].toString();
     isStatic = type.kind == u"HelmRepository" && spec[u"type"] == "oci"_L1;
@@ -85,8 +106,14 @@ FluxObject::FluxObject(const GroupKind &type, const QJsonObject &json)
     const QJsonValue status = json[u"status"];
     for (const QJsonValue entry : status[u"conditions"].toArray())
         conditions.append(Condition::fromJson(entry[u"type"].toString(), entry.toObject()));
-    for (Condition &condition : conditions)
-        condition.message = withoutUrlCredentials(condition.message);
+    if (ready().status != Condition::Status::True) {
+        // A message may quote a password or a patch from the spec.
+        Secrecy secrecy;
+        secrecy.values.add(secrecy.hiddenIn(type, {{u"spec"_s, spec}}));
+        for (Condition &condition : conditions)
+            condition.message = secrecy.forDisplay(condition.message);
+    }
+    lastOutcome = lastOutcomeOf(status);
     observedGeneration = status[u"observedGeneration"].toInteger();
     if (isSource())
         revision = status[u"artifact"][u"revision"].toString();
@@ -103,6 +130,33 @@ FluxObject::FluxObject(const GroupKind &type, const QJsonObject &json)
 Condition FluxObject::ready() const
 {
     return findCondition(conditions, u"Ready"_s);
+}
+
+std::optional<Condition> FluxObject::lastFailure() const
+{
+    using Status = Condition::Status;
+    const Condition summary = ready();
+    if (summary.status == Status::True)
+        return std::nullopt;
+    const bool isRemediated = summary.reason.startsWith(u"Rollback") || summary.reason.startsWith(u"Uninstall");
+    if (summary.status == Status::False && !isRemediated)
+        return summary;
+    for (const QString &type : {u"Released"_s, u"TestSuccess"_s, u"Healthy"_s}) {
+        const Condition detail = findCondition(conditions, type);
+        // A new spec is a new attempt, and not the old one again.
+        const bool isCurrent =
+            isRemediated || detail.observedGeneration == 0 || detail.observedGeneration >= generation;
+        if (detail.status == Status::False && isCurrent)
+            return detail;
+    }
+    if (summary.status == Status::False)
+        return summary;
+    const bool isRetrying = findCondition(conditions, u"Reconciling"_s).reason == u"ProgressingWithRetry";
+    if (!lastOutcome.endsWith(u"Failed") && !isRetrying)
+        return std::nullopt;
+    const QString message =
+        lastOutcome == u"HealthCheckFailed" ? u"Its health check failed"_s : u"Its last pass failed"_s;
+    return Condition{summary.type, Status::False, lastOutcome, message};
 }
 
 bool FluxObject::isReadyNow() const

@@ -45,12 +45,16 @@ struct FluxObject : Object
     [[nodiscard]] Condition ready() const;
     /// Flux's own test for a dependency: Ready, and for the spec as it is now.
     [[nodiscard]] bool isReadyNow() const;
+    /// Why the last pass that ended has failed, if it has and Flux is not past it. Flux's own Ready condition hides
+    /// that while it tries again, and after a rollback.
+    [[nodiscard]] std::optional<Condition> lastFailure() const;
 
     bool suspended = false;
     std::optional<ObjectId> source;
     std::optional<ObjectId> parent; ///< The Kustomization that applied it.
     QList<Dependency> dependsOn;
     QList<VariableSource> variables;
+    QList<ObjectId> secretInputs; ///< The Secrets that give it variables or values.
     QString location; ///< A path, a chart or a URL.
     QString interval;
     bool isStatic = false; ///< An OCI HelmRepository: Flux never reconciles it, and it has no status.
@@ -59,6 +63,7 @@ struct FluxObject : Object
     qint64 observedGeneration = 0;
     QString revision; ///< The artifact's for a source; otherwise the last one applied.
     QString attemptedRevision;
+    QString lastOutcome; ///< The reason with which the last pass at attemptedRevision ended, by its history.
     QString requestedAt;
     QString handledRequest;
     bool isRemote = false; ///< It applies to another cluster.

@@ -23,6 +23,7 @@ ControllerInfo KustomizationController::describe()
 KustomizationController::KustomizationController(Cluster &cluster)
     : m_cluster(cluster)
     , m_variables(cluster)
+    , m_secrets(cluster)
 {
     connect(&m_variables, &VariableWatch::changed, this, &KustomizationController::invalidate);
 }
@@ -79,6 +80,10 @@ QList<Action> KustomizationController::actions(const ObjectId &id) const
     const LiveView view{
         .find = [this](const ObjectId &wanted) { return m_stores.value(wanted.type).find(wanted); },
         .explain = [this](const ObjectId &wanted) { return m_decisions.value(wanted).message; },
+        .explainVersion =
+            [this](const FluxObject &object) {
+                return m_analysed.value(object.id).get() == &object ? m_decisions.value(object.id).message : QString();
+            },
         .flux = [this](const GroupKind &type) { return presenceFor(type); },
     };
     const auto object = view.find(id);
@@ -88,6 +93,11 @@ QList<Action> KustomizationController::actions(const ObjectId &id) const
 Task<QList<Node>> KustomizationController::unreadyBehind(ObjectId id, StopToken stop)
 {
     co_return co_await findUnready(&m_cluster, m_analysed.value(id), stop);
+}
+
+Task<Secrecy> KustomizationController::secrecyOf(QJsonObject object, StopToken stop)
+{
+    co_return co_await m_secrets.secrecyOf(object, m_analysed, stop);
 }
 
 void KustomizationController::invalidate()
@@ -104,9 +114,10 @@ Task<> KustomizationController::keepAnalysing(StopToken stop)
         if (statusOfStores().isLoading())
             continue;
         const bool wasLive = statusOfStores().isLive();
-        const Snapshot snapshot = takeSnapshot();
+        Snapshot snapshot = takeSnapshot();
         if (!m_hasCaughtUp && m_variables.isLoading())
             continue;
+        snapshot.secrets = co_await m_secrets.quotedBy(snapshot.objects, stop);
         const auto work = [snapshot] { return analyse(snapshot); };
         std::optional<Decisions> decisions = co_await onWorker(work, stop);
         if (!decisions)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "controllers/kustomizations/analyse.h"
+#include "controllers/kustomizations/livesecrets.h"
 #include "controllers/kustomizations/variablewatch.h"
 
 namespace Pilothouse::Flux {
@@ -26,6 +27,7 @@ public:
     Task<PassResult> pass(ObjectId id, StopToken stop) override;
     [[nodiscard]] QList<Action> actions(const ObjectId &id) const override;
     Task<QList<Node>> unreadyBehind(ObjectId id, StopToken stop) override;
+    Task<Secrecy> secrecyOf(QJsonObject object, StopToken stop) override;
 
 signals:
     void invalidated();
@@ -41,6 +43,7 @@ private:
     Cluster &m_cluster;
     QHash<GroupKind, Store<FluxObject>> m_stores;
     VariableWatch m_variables;
+    LiveSecrets m_secrets;
     std::map<QString, CounterpartWatch> m_flux; ///< By the name of the controller.
     bool m_isOutdated = true;
     bool m_hasCaughtUp = false; ///< The decisions come from stores that were live.

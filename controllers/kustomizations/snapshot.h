@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/fluxobject.h"
 #include "core/kube/feedstatus.h"
+#include "core/runtime/secretvalues.h"
 
 namespace Pilothouse::Flux {
 
@@ -42,6 +43,7 @@ struct Snapshot
     FluxObjects objects;
     QHash<GroupKind, FeedStatus> feeds;
     QHash<ObjectId, Existence> variables;
+    QHash<ObjectId, SecretValues> secrets; ///< Those that an object's messages may quote.
 };
 
 } // namespace Pilothouse::Flux

@@ -91,7 +91,7 @@ QString Connection::url() const
     if (address.trimmed().isEmpty())
         return {};
     const QUrl parsed = urlOf(*this);
-    return parsed.isValid() ? parsed.toString(QUrl::RemoveUserInfo) : withoutUrlCredentials(address.section(u'@', -1));
+    return parsed.isValid() ? parsed.toString(QUrl::RemoveUserInfo) : forDisplay(address.section(u'@', -1));
 }
 
 } // namespace Pilothouse::Consul

@@ -13,8 +13,8 @@ constexpr int maxInFlight = 8;
 
 Error errorFor(const Response &response, const Credentials &credentials)
 {
-    const QString said =
-        scrubbed(QString::fromUtf8(response.body.left(4096)), QString::fromUtf8(credentials.authorization));
+    const Secrecy secrecy{{}, {QString::fromUtf8(credentials.authorization)}};
+    const QString said = secrecy.forDisplay(QString::fromUtf8(response.body.left(4096)));
     const QString detail = said.trimmed().isEmpty() ? u"."_s : u": "_s + oneLine(said, 300);
     Error error{Error::Kind::Failed, u"Consul answered %1"_s.arg(response.status) + detail};
     error.httpStatus = response.status;

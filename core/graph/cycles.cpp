@@ -64,6 +64,26 @@ QList<ObjectId> loopThrough(const Adjacency &edges, const ObjectId &start)
     return {};
 }
 
+QHash<ObjectId, QList<ObjectId>> loopsIn(const Adjacency &edges)
+{
+    constexpr qsizetype longestSpelledOut = 20;
+    QHash<ObjectId, QList<ObjectId>> loops;
+    for (const QList<ObjectId> &cycle : findCycles(edges)) {
+        Adjacency within;
+        for (const ObjectId &member : cycle) {
+            within[member] = edges.value(member);
+            within[member].removeIf([&cycle](const ObjectId &id) { return !std::ranges::binary_search(cycle, id); });
+        }
+        for (const ObjectId &member : cycle) {
+            QList<ObjectId> &loop = loops[member];
+            loop = cycle.size() <= longestSpelledOut ? loopThrough(within, member) : QList{member};
+            while (loop.size() == 1 || (loop.size() < longestSpelledOut && loop.last() != member))
+                loop.append(within.value(loop.last()).first());
+        }
+    }
+    return loops;
+}
+
 Walk::Walk(const Adjacency &edges, const ObjectId &start)
     : reached{start}
 {

@@ -16,6 +16,10 @@ QList<QList<ObjectId>> findCycles(const Adjacency &edges);
 /// The shortest way from \a start back to itself, with \a start at both ends; empty if there is none.
 QList<ObjectId> loopThrough(const Adjacency &edges, const ObjectId &start);
 
+/// For each member of a cycle, the shortest way back to itself, with itself at both ends. In a cycle of more than 20,
+/// only the start of a way, which keeps the time and the size linear.
+QHash<ObjectId, QList<ObjectId>> loopsIn(const Adjacency &edges);
+
 /// A breadth-first walk, which remembers how it got everywhere.
 struct Walk
 {

@@ -69,6 +69,15 @@ QList<ObjectId> Graph::holdingUp(const ObjectId &id) const
     return Walk(m_waitsFor, id).reached.sliced(1);
 }
 
+qsizetype Graph::weightAsCause(const ObjectId &id) const
+{
+    const auto isFailed = [this](const ObjectId &needed) {
+        return !m_nodes.value(needed).missing && isFailing(m_nodes.value(needed).state);
+    };
+    const bool isBehindAnother = std::ranges::any_of(m_waitsFor.value(id), isFailed) && m_deadlockOf.value(id) != id;
+    return isBehindAnother ? 0 : heldUpBy(id).size();
+}
+
 QList<ObjectId> Graph::firstCauses() const
 {
     const auto fails = [this](const ObjectId &id) { return isFailing(m_nodes.value(id).state); };

@@ -62,6 +62,8 @@ public:
     [[nodiscard]] QList<ObjectId> heldUpBy(const ObjectId &id) const;
     /// All that holds \a id up, directly or not.
     [[nodiscard]] QList<ObjectId> holdingUp(const ObjectId &id) const;
+    /// How many objects it holds up if it is a first cause, and otherwise 0. Asking this of every object is cheap.
+    [[nodiscard]] qsizetype weightAsCause(const ObjectId &id) const;
     /// The first causes of everything that is failing; those that hold up most come first.
     [[nodiscard]] QList<ObjectId> firstCauses() const;
 
@@ -69,10 +71,14 @@ public:
     [[nodiscard]] bool isInCycle(const ObjectId &id, const ObjectId &needed) const;
     /// The shortest dependsOn loop through \a id, with \a id at both ends; empty if there is none.
     [[nodiscard]] QList<ObjectId> cycleThrough(const ObjectId &id) const;
+    /// What loopsIn() says of the dependsOn links.
+    [[nodiscard]] QHash<ObjectId, QList<ObjectId>> dependencyLoops() const { return loopsIn(m_dependsOn); }
 
     bool operator==(const Graph &other) const { return m_nodes == other.m_nodes; }
 
 private:
+    friend class CauseIndex;
+
     QMap<ObjectId, Node> m_nodes;
     Adjacency m_waitsFor;
     Adjacency m_holdsUp;

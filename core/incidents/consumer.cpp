@@ -88,7 +88,7 @@ QString selectorOf(const QJsonValue &selector)
 
 QString reasonIn(const QJsonValue &state)
 {
-    const QString message = oneLine(withoutUrlCredentials(state[u"message"].toString()), 400);
+    const QString message = oneLine(forDisplay(state[u"message"].toString()), 400);
     return message.isEmpty() ? state[u"reason"].toString() : u"%1 (%2)"_s.arg(state[u"reason"].toString(), message);
 }
 

@@ -13,7 +13,7 @@ constexpr qsizetype maxListed = 200;
 QString lineFor(const Node &node)
 {
     return u"- %1 (%2): %3"_s.arg(Markdown::code(node.id.text()), node.stateText(),
-                                  Markdown::code(withoutUrlCredentials(node.message)));
+                                  Markdown::code(forDisplay(node.message)));
 }
 
 QStringList sectionOf(const QString &title, const QList<ObjectId> &ids, const Graph &graph)

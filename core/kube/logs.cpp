@@ -1,7 +1,5 @@
 #include "core/kube/logs.h"
 
-#include "core/runtime/masking.h"
-
 namespace Pilothouse {
 
 Task<Result<QString>> fetchLog(Client *client, LogRequest log, StopToken stop)
@@ -16,8 +14,7 @@ Task<Result<QString>> fetchLog(Client *client, LogRequest log, StopToken stop)
         .retries = 1,
         .priority = Request::Priority::User};
     const Result<Response> response = co_await client->get(request, stop);
-    co_return response.transform(
-        [](const Response &found) { return withoutUrlCredentials(QString::fromUtf8(found.body)); });
+    co_return response.transform([](const Response &found) { return QString::fromUtf8(found.body); });
 }
 
 } // namespace Pilothouse

@@ -12,7 +12,7 @@ struct LogRequest
     bool isPrevious = false; ///< Of its last run before this one.
 };
 
-/// Its last 500 lines, within a mebibyte, with credentials in addresses masked.
+/// Its last 500 lines, within a mebibyte.
 Task<Result<QString>> fetchLog(Client *client, LogRequest log, StopToken stop);
 
 } // namespace Pilothouse

@@ -61,4 +61,10 @@ Task<QList<Node>> Controller::unreadyBehind(ObjectId /*id*/, StopToken /*stop*/)
     co_return QList<Node>();
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): overrides are coroutines.
+Task<Secrecy> Controller::secrecyOf(QJsonObject /*object*/, StopToken /*stop*/)
+{
+    co_return Secrecy();
+}
+
 } // namespace Pilothouse

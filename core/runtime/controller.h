@@ -26,6 +26,8 @@ struct Fact
 struct Decision : Node
 {
     [[nodiscard]] Fact fact(const QString &label) const;
+    /// Automatic mode leaves such a plan alone.
+    [[nodiscard]] bool needsAPerson() const { return needsPicking || plan.hasLoss(); }
 
     Plan plan = {};
     std::optional<Error> refusal = {}; ///< Why there can be no plan until the user does something.
@@ -111,6 +113,8 @@ public:
     [[nodiscard]] virtual QList<Action> actions(const ObjectId &id) const;
     /// The objects whose being unready has made the row fail, read afresh.
     virtual Task<QList<Node>> unreadyBehind(ObjectId id, StopToken stop);
+    /// What this controller can tell of the secrets in any object of the cluster. It is asked even before start().
+    virtual Task<Secrecy> secrecyOf(QJsonObject object, StopToken stop);
 
 signals:
     /// These rows need a pass.

@@ -30,6 +30,26 @@ void collectChanges(const FieldPath &path, const QJsonValue &before, const QJson
         collectChanges(path + FieldPath{key}, before[key], after[key], out);
 }
 
+void visitScalars(FieldPath &path, const QJsonValue &value,
+                  const std::function<void(const FieldPath &, const QJsonValue &)> &visit)
+{
+    const auto descend = [&](const QString &key, const QJsonValue &child) {
+        path.append(key);
+        visitScalars(path, child, visit);
+        path.removeLast();
+    };
+    if (value.isObject()) {
+        const QJsonObject object = value.toObject();
+        for (auto member = object.begin(); member != object.end(); ++member)
+            descend(member.key(), member.value());
+    } else if (value.isArray()) {
+        for (int position = 0; const QJsonValue item : value.toArray())
+            descend(QString::number(position++), item);
+    } else {
+        visit(path, value);
+    }
+}
+
 } // namespace
 
 QString pathText(const FieldPath &path)
@@ -66,6 +86,12 @@ QJsonObject mergePatch(const QJsonObject &before, const QJsonObject &after)
             patch[key] = after[key];
     }
     return patch;
+}
+
+void forEachScalar(const QJsonObject &object, const std::function<void(const FieldPath &, const QJsonValue &)> &visit)
+{
+    FieldPath path;
+    visitScalars(path, object, visit);
 }
 
 QJsonValue fieldAt(const QJsonObject &object, const FieldPath &path)

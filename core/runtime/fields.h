@@ -26,6 +26,9 @@ QList<FieldChange> changedFields(const QJsonObject &before, const QJsonObject &a
 /// The RFC 7386 patch that turns \a before into \a after. It names nothing else.
 QJsonObject mergePatch(const QJsonObject &before, const QJsonObject &after);
 
+/// Visits each value that is neither an object nor a list. Here an item of a list goes by its position.
+void forEachScalar(const QJsonObject &object, const std::function<void(const FieldPath &, const QJsonValue &)> &visit);
+
 QJsonValue fieldAt(const QJsonObject &object, const FieldPath &path);
 /// Makes the objects on the way. An undefined \a value removes the field. In a list, a key is an item's "type".
 void setField(QJsonObject &object, const FieldPath &path, const QJsonValue &value);

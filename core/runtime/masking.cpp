@@ -1,111 +1,259 @@
 #include "core/runtime/masking.h"
 
+#include "core/runtime/inlinecredentials.h"
+#include "core/yaml/reader.h"
+#include "core/yaml/writer.h"
+
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QRegularExpression>
 
 namespace Pilothouse {
 namespace {
 
-constexpr qsizetype shortestUnmistakable = 16;
+const QString secretKind = u"Secret"_s;
+const QString lastApplied = u"kubectl.kubernetes.io/last-applied-configuration"_s;
+constexpr int maxPatchesInPatches = 8;
 
-QJsonValue withoutInlineCredentials(const QString &key, const QJsonValue &value)
+QString textOf(const QJsonValue &scalar)
 {
-    static const QRegularExpression secretKey(
-        u"(password|passphrase|secret|token|api_?key|(secret|access|private)_key)$"_s,
-        QRegularExpression::CaseInsensitiveOption);
-    if (value.isString())
-        return key.contains(secretKey) ? maskText : withoutUrlCredentials(value.toString());
-    if (value.isArray()) {
-        QJsonArray items;
+    return scalar.isString() ? scalar.toString() : scalar.toVariant().toString();
+}
+
+/// Tools copy tokens and whole manifests into a Secret's annotations, so all others are masked.
+bool isHarmlessAnnotation(const QString &key, const QJsonValue &value)
+{
+    static const QStringList names{u"kubernetes.io/created-by"_s, u"kubernetes.io/service-account.name"_s,
+                                   u"kubernetes.io/service-account.uid"_s, u"openshift.io/token-secret.name"_s};
+    return names.contains(key) || key.startsWith(u"kustomize.toolkit.fluxcd.io/") || value == "true"_L1
+           || value == "false"_L1;
+}
+
+/// A target's kind is a pattern, and a patch without one may hit anything.
+bool mayTargetSecret(const QJsonValue &target)
+{
+    const QString kind = target[u"kind"].toString();
+    return kind.isEmpty() || secretKind.contains(QRegularExpression(QRegularExpression::anchoredPattern(kind)));
+}
+
+/// One walk through one object.
+class Masker
+{
+public:
+    explicit Masker(const Secrecy &secrecy)
+        : m_values(secrecy.values)
+        , m_fields(secrecy.fields.cbegin(), secrecy.fields.cend())
+    {
+    }
+
+    QJsonObject run(const GroupKind &type, const QJsonObject &object)
+    {
+        // A schema has fields that are named like passwords, and examples of them.
+        m_goesByLooks = type.kind != u"CustomResourceDefinition";
+        return shownObject(object, type == GroupKind{{}, secretKind} ? Part::Secret : Part::Other).toObject();
+    }
+
+    QStringList hidden;
+
+private:
+    /// What the value at hand is.
+    enum class Part { Other, Secret, SecretMetadata, SecretAnnotations };
+
+    QJsonValue hide(const QJsonValue &value)
+    {
+        if (value.isObject()) {
+            QJsonObject object = value.toObject();
+            for (QJsonValueRef member : object)
+                member = hide(member);
+            return object;
+        }
         for (const QJsonValue item : value.toArray())
-            items.append(withoutInlineCredentials(key, item));
+            hide(item);
+        if (value.isNull())
+            return value;
+        hidden.append(textOf(value));
+        return maskText;
+    }
+
+    QJsonValue shown(const QJsonValue &value, QStringView name, Part part = Part::Other)
+    {
+        if (m_fields.contains(m_path))
+            return hide(value);
+        if (value.isObject())
+            return shownObject(value.toObject(), part);
+        if (value.isArray())
+            return shownList(value.toArray(), name);
+        if (value.isString())
+            return shownText(value, name);
+        // A number is never named like a password by mistake, but may be a limit, as in "maxToken".
+        const bool isPassword = m_goesByLooks && name.endsWith(u"password", Qt::CaseInsensitive);
+        const bool isKnown = !m_values.isEmpty() && textOf(value).size() > 3 && m_values.areIn(textOf(value));
+        return value.isDouble() && (isPassword || isKnown) ? hide(value) : value;
+    }
+
+    QJsonValue shownText(const QJsonValue &value, QStringView name)
+    {
+        const QString text = value.toString();
+        if (name == lastApplied || (m_goesByLooks && isInlineCredential(name, text)))
+            return hide(value);
+        const QString clean = m_goesByLooks ? withoutInlineCredentials(text) : text;
+        if (clean != text)
+            noteMaskedParts(text, clean);
+        return m_values.maskedIn(clean);
+    }
+
+    /// Finds what stood where each mask now does.
+    void noteMaskedParts(const QString &text, const QString &clean)
+    {
+        const QStringList kept = clean.split(maskText);
+        for (qsizetype start = kept.first().size(); const QString &next : kept.sliced(1)) {
+            const qsizetype end = next.isEmpty() ? text.size() : text.indexOf(next, start + 1);
+            if (end < start)
+                return;
+            hidden.append(text.sliced(start, end - start).section(u':', -1));
+            start = end + next.size();
+        }
+    }
+
+    QJsonValue shownList(QJsonArray items, QStringView name)
+    {
+        for (qsizetype i = 0; i < items.size(); ++i) {
+            const QJsonValue item = items.at(i);
+            // An argument may follow its flag.
+            const QString flag = i > 0 ? items.at(i - 1).toString() : QString();
+            const bool followsFlag = flag.startsWith(u"--") && !item.toString().startsWith(u'-');
+            m_path.append(QString::number(i));
+            if (const QJsonValue clean = shown(item, followsFlag ? QStringView(flag) : name); clean != item)
+                items.replace(i, clean);
+            m_path.removeLast();
+        }
         return items;
     }
-    if (!value.isObject())
-        return value;
-    QJsonObject object = value.toObject();
-    // A variable of a container has its name beside its value.
-    const QString name = object.value(u"name").toString();
-    for (auto member = object.begin(); member != object.end(); ++member)
-        *member = withoutInlineCredentials(member.key() == u"value" ? name : member.key(), *member);
-    return object;
-}
 
-/// As it stands between quotes, in JSON and in Go.
-QString asQuoted(const QString &text)
-{
-    const QByteArray list = QJsonDocument(QJsonArray{text}).toJson(QJsonDocument::Compact);
-    return QString::fromUtf8(list.sliced(2, list.size() - 4));
-}
+    QJsonValue shownObject(const QJsonObject &object, Part part)
+    {
+        // Charts and ResourceSets carry whole manifests.
+        if (object[u"kind"] == secretKind)
+            part = Part::Secret;
+        QJsonObject result = object;
+        for (auto member = object.begin(); member != object.end(); ++member) {
+            m_path.append(member.key());
+            const QJsonValue value = member.value();
+            if (const QJsonValue clean = shownMember(object, member.key(), value, part); clean != value)
+                result.insert(member.key(), clean);
+            m_path.removeLast();
+        }
+        return result;
+    }
+
+    QJsonValue shownMember(const QJsonObject &object, const QString &key, const QJsonValue &value, Part part)
+    {
+        if (part == Part::Secret && (key == u"data" || key == u"stringData"))
+            return hide(value);
+        if (part == Part::SecretAnnotations)
+            return isHarmlessAnnotation(key, value) && !m_fields.contains(m_path) ? value : hide(value);
+        if (part == Part::Secret && key == u"metadata")
+            return shown(value, key, Part::SecretMetadata);
+        if (part == Part::SecretMetadata && key == u"annotations")
+            return shown(value, key, Part::SecretAnnotations);
+        if (key == u"patch" && value.isString() && !m_fields.contains(m_path))
+            return shownPatch(value.toString(), object[u"target"]);
+        // A variable of a container has its name beside its value, or above it once the list is made a map.
+        if (key == u"value")
+            return shown(value, object[u"name"].toString(m_path.value(m_path.size() - 2)));
+        return shown(value, key);
+    }
+
+    /// A patch with a secret in it is written anew, which also drops its comments.
+    QString shownPatch(const QString &text, const QJsonValue &target)
+    {
+        const Result<QList<Yaml::Document>> documents = Yaml::read(text.toUtf8());
+        if (!documents || m_patchDepth == maxPatchesInPatches)
+            return mayTargetSecret(target) || documents ? hide(text).toString() : shownText(text, {}).toString();
+        ++m_patchDepth;
+        QStringList written;
+        bool hasSecret = false;
+        for (const Yaml::Document &document : *documents) {
+            const QJsonValue clean = document.value.isArray() ? shownOperations(document.value.toArray(), target)
+                                                              : shownMergePatch(document.value, target);
+            hasSecret = hasSecret || clean != document.value;
+            written.append(Yaml::write(clean));
+        }
+        --m_patchDepth;
+        return hasSecret ? written.join(u"---\n") : m_values.maskedIn(text);
+    }
+
+    QJsonValue shownMergePatch(const QJsonValue &patch, const QJsonValue &target)
+    {
+        // With a target, the patch's own kind does not count.
+        const bool hasTarget = !target.toObject().isEmpty();
+        const bool isForSecret = !patch[u"stringData"].isUndefined() || (hasTarget && mayTargetSecret(target));
+        return shown(patch, {}, isForSecret ? Part::Secret : Part::Other);
+    }
+
+    QJsonValue shownOperations(QJsonArray operations, const QJsonValue &target)
+    {
+        for (QJsonValueRef entry : operations) {
+            QJsonObject operation = entry.toObject();
+            if (!operation.contains(u"value"))
+                continue;
+            const QStringList path = operation.value(u"path").toString().split(u'/', Qt::SkipEmptyParts);
+            const QString top = path.value(0);
+            const bool isData = path.isEmpty() || top == u"data" || path.value(1) == u"annotations";
+            const bool isForSecret =
+                top == u"stringData" || (isData && mayTargetSecret(target) && (top == u"data" || namesKind(target)));
+            const QJsonValue value = operation.value(u"value");
+            if (isForSecret)
+                operation[u"value"] = hide(value);
+            else
+                operation[u"value"] = shownMember({}, path.value(path.size() - 1), value, Part::Other);
+            entry = operation;
+        }
+        return operations;
+    }
+
+    static bool namesKind(const QJsonValue &target) { return !target[u"kind"].toString().isEmpty(); }
+
+    const SecretValues &m_values;
+    const QSet<FieldPath> m_fields;
+    bool m_goesByLooks = true;
+    FieldPath m_path;
+    int m_patchDepth = 0;
+};
 
 } // namespace
 
-QString withoutUrlCredentials(QString text)
+QJsonObject Secrecy::forDisplay(const GroupKind &type, const QJsonObject &object) const
 {
-    // On the web a token may stand alone. Elsewhere a lone name, as in ssh://git@host, is no secret.
-    static const QRegularExpression userInfo(uR"((https?://|://(?=[^/\s@:]*:))[^/\s]+@)"_s);
-    return text.replace(userInfo, uR"(\1)"_s + maskText + u'@');
+    return Masker(*this).run(type, object);
 }
 
-QList<FieldPath> secretFieldsOf(const GroupKind &type)
+QString Secrecy::forDisplay(const QString &text) const
 {
-    if (type != GroupKind{{}, u"Secret"_s})
-        return {};
-    // Annotations too: tools copy tokens and whole manifests into them.
-    return {{u"data"_s}, {u"stringData"_s}, {u"metadata"_s, u"annotations"_s}};
+    return withoutInlineCredentials(values.maskedIn(text));
 }
 
-QList<FieldPath> harmlessFields()
+QStringList Secrecy::hiddenIn(const GroupKind &type, const QJsonObject &object) const
 {
-    QList<FieldPath> paths;
-    for (const QString &key : {u"kubernetes.io/created-by"_s, u"kubernetes.io/service-account.name"_s,
-                               u"kubernetes.io/service-account.uid"_s, u"openshift.io/token-secret.name"_s})
-        paths.append({u"metadata"_s, u"annotations"_s, key});
-    return paths;
+    Masker masker(*this);
+    masker.run(type, object);
+    return masker.hidden;
 }
 
-QJsonValue masked(const QJsonValue &value)
+QString forDisplay(const QString &text)
 {
-    if (!value.isObject())
-        return value.isUndefined() ? value : QJsonValue(maskText);
-    QJsonObject object = value.toObject();
-    for (QJsonValueRef member : object)
-        member = masked(member);
-    return object;
+    return Secrecy().forDisplay(text);
 }
 
-QJsonObject forDisplay(const GroupKind &type, QJsonObject object)
+QList<FieldPath> fieldsHolding(const QJsonObject &object, const SecretValues &values)
 {
-    const FieldPath lastApplied{u"metadata"_s, u"annotations"_s, u"kubectl.kubernetes.io/last-applied-configuration"_s};
-    for (const FieldPath &path : {FieldPath{u"metadata"_s, u"managedFields"_s}, lastApplied}) {
-        if (!fieldAt(object, path).isUndefined())
-            setField(object, path, QJsonValue::Undefined);
-    }
-    for (const FieldPath &path : secretFieldsOf(type)) {
-        if (const QJsonValue value = fieldAt(object, path); !value.isUndefined())
-            setField(object, path, masked(value));
-    }
-    return withoutInlineCredentials({}, object).toObject();
-}
-
-QString scrubbed(QString text, const QJsonValue &secrets)
-{
-    for (const QJsonValue member : secrets.toObject())
-        text = scrubbed(text, member);
-    const QString secret = secrets.toString();
-    const auto decoded = QByteArray::fromBase64Encoding(secret.toLatin1(), QByteArray::AbortOnBase64DecodingErrors);
-    QStringList forms{secret, QString::fromUtf8(*decoded)};
-    forms += {asQuoted(forms[0]), asQuoted(forms[1])};
-    forms.removeDuplicates();
-    for (const QString &form : std::as_const(forms)) {
-        if (form.size() >= shortestUnmistakable)
-            text.replace(form, maskText);
-        else if (!form.isEmpty())
-            text.replace(QRegularExpression(uR"((?<!\w)%1(?!\w))"_s.arg(QRegularExpression::escape(form))), maskText);
-    }
-    const QJsonDocument inner = QJsonDocument::fromJson(*decoded);
-    return inner.isObject() ? scrubbed(text, inner.object()) : text;
+    QList<FieldPath> found;
+    if (values.isEmpty())
+        return found;
+    forEachScalar(object, [&](const FieldPath &path, const QJsonValue &scalar) {
+        if (values.areIn(textOf(scalar)))
+            found.append(path);
+    });
+    return found;
 }
 
 } // namespace Pilothouse

@@ -2,30 +2,31 @@
 
 #include "core/kube/object.h"
 #include "core/runtime/fields.h"
+#include "core/runtime/secretvalues.h"
 
 namespace Pilothouse {
 
-inline const QString maskText = u"***"_s;
+/// Decides what is displayed. Every plan, diff, row, error, journal entry and export passes through forDisplay().
+///
+/// Some secrets are plain from an object's own shape: a Secret's values, also inside another object or a patch, and
+/// credentials that are written inline. The members hold what is known beyond that.
+struct Secrecy
+{
+    /// \a object with each secret value masked. Keys stay, and so does every list's length.
+    [[nodiscard]] QJsonObject forDisplay(const GroupKind &type, const QJsonObject &object) const;
+    [[nodiscard]] QString forDisplay(const QString &text) const;
 
-/// Where an object of this kind may hold secret values.
-QList<FieldPath> secretFieldsOf(const GroupKind &type);
+    /// The values that forDisplay() would hide.
+    [[nodiscard]] QStringList hiddenIn(const GroupKind &type, const QJsonObject &object) const;
 
-/// Of those, the ones that are known to hold only names.
-QList<FieldPath> harmlessFields();
+    QList<FieldPath> fields = {}; ///< Of one object. An item of a list goes by its position.
+    SecretValues values = {};
+};
 
-/// \a value with every leaf replaced by the mask. Keys stay.
-QJsonValue masked(const QJsonValue &value);
+/// For text of which nothing more is known.
+QString forDisplay(const QString &text);
 
-/// \a text with the user and password of every address masked. People do put tokens there.
-QString withoutUrlCredentials(QString text);
-
-/// \a object as it may be shown: without managedFields and the last-applied annotation, and with a Secret's values,
-/// fields and variables that are named like passwords, and credentials in addresses masked.
-QJsonObject forDisplay(const GroupKind &type, QJsonObject object);
-
-/// \a text without any of the strings in \a secrets, whether they are quoted as they are, base64-decoded, or
-/// out of the JSON that they decode to. A short one is masked only as a whole word, since gaps in other words would
-/// give it away.
-QString scrubbed(QString text, const QJsonValue &secrets);
+/// The fields of \a object in which one of \a values stands.
+QList<FieldPath> fieldsHolding(const QJsonObject &object, const SecretValues &values);
 
 } // namespace Pilothouse

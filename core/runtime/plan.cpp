@@ -1,7 +1,6 @@
 #include "core/runtime/plan.h"
 
 #include "core/base/text.h"
-#include "core/runtime/masking.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -10,13 +9,6 @@
 
 namespace Pilothouse {
 namespace {
-
-/// Whether one of the two is the other or lies inside it.
-bool overlaps(const FieldPath &left, const FieldPath &right)
-{
-    const qsizetype shared = std::min(left.size(), right.size());
-    return left.first(shared) == right.first(shared);
-}
 
 /// Conditions are a list only in form. As a map by type, they can be shown field by field.
 QJsonObject withConditionsByType(QJsonObject object)
@@ -61,19 +53,29 @@ QList<FieldChange> Step::changes() const
     for (const LateValue &late : body.isEmpty() ? lateValues : QList<LateValue>())
         setField(described, late.path, late.description);
 
-    const QList<FieldPath> secret = secretFields + secretFieldsOf(target.type);
-    QList<FieldChange> changes = changedFields(withConditionsByType(before), withConditionsByType(described));
+    const QJsonObject was = withConditionsByType(before);
+    const QJsonObject becomes = withConditionsByType(described);
+    // Where a common word came from a Secret, secrecy names the field. Anywhere else it stands by chance.
+    const Secrecy certain{secrecy.fields, secrecy.values.unmistakable()};
+    const QJsonObject shownBefore = certain.forDisplay(target.type, was);
+    const QJsonObject shownAfter = certain.forDisplay(target.type, becomes);
+    QList<FieldChange> changes = changedFields(was, becomes);
     for (FieldChange &change : changes) {
-        const auto coversIt = [&change](const FieldPath &path) { return overlaps(change.path, path); };
-        if (std::ranges::any_of(secret, coversIt) && !harmlessFields().contains(change.path))
-            change = {change.path, masked(change.before), masked(change.after)};
+        change = {change.path, fieldAt(shownBefore, change.path), fieldAt(shownAfter, change.path)};
+        for (QString &key : change.path)
+            key = certain.values.maskedIn(key);
     }
     return changes;
 }
 
+QString Step::targetId() const
+{
+    return secrecy.values.unmistakable().maskedIn(target.text());
+}
+
 QString Step::targetText() const
 {
-    return subresource.isEmpty() ? target.text() : u"%1 (%2)"_s.arg(target.text(), subresource);
+    return subresource.isEmpty() ? targetId() : u"%1 (%2)"_s.arg(targetId(), subresource);
 }
 
 Step Step::filledIn(const QDateTime &now) const
@@ -84,15 +86,12 @@ Step Step::filledIn(const QDateTime &now) const
     return filled;
 }
 
-QString Step::scrub(QString text) const
+QString Step::forDisplay(const QString &text) const
 {
-    for (QJsonObject object : {after, before}) {
-        for (const FieldPath &path : harmlessFields())
-            setField(object, path, QJsonValue::Undefined);
-        for (const FieldPath &path : secretFields + secretFieldsOf(target.type))
-            text = scrubbed(text, fieldAt(object, path));
-    }
-    return text;
+    Secrecy known = secrecy;
+    for (const QJsonObject &object : {before, after, body})
+        known.values.add(secrecy.hiddenIn(target.type, object));
+    return known.forDisplay(text);
 }
 
 QList<Step> Plan::steps() const
@@ -123,9 +122,9 @@ QStringList Plan::deletionTexts() const
     QStringList texts;
     for (const Step &step : steps()) {
         if (!step.loss.isEmpty())
-            texts.append(u"%1 of %2"_s.arg(step.loss, step.target.text()));
+            texts.append(u"%1 of %2"_s.arg(step.loss, step.targetId()));
         else if (step.verb == Verb::Delete)
-            texts.append(step.target.text());
+            texts.append(step.targetId());
     }
     return texts;
 }

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/base/async.h"
-#include "core/kube/object.h"
-#include "core/runtime/fields.h"
+#include "core/runtime/masking.h"
 
 namespace Pilothouse {
 
@@ -41,12 +40,14 @@ struct Step
 
     /// Each field that changes, fit to be shown: secret values are masked and late ones described.
     [[nodiscard]] QList<FieldChange> changes() const;
-    /// "Seed/kubermatic/europe", followed by the subresource if there is one.
+    /// "Seed/kubermatic/europe", with any secret value in the name masked.
+    [[nodiscard]] QString targetId() const;
+    /// The same, followed by the subresource if there is one.
     [[nodiscard]] QString targetText() const;
     /// A copy with the late values made.
     [[nodiscard]] Step filledIn(const QDateTime &now) const;
     /// \a text without this step's secret values, which a server may quote when it refuses them.
-    [[nodiscard]] QString scrub(QString text) const;
+    [[nodiscard]] QString forDisplay(const QString &text) const;
 
     Verb verb = Verb::Patch;
     ObjectId target;
@@ -56,7 +57,7 @@ struct Step
     QString subresource = {};
     Precondition precondition = {};
     QList<LateValue> lateValues = {};
-    QList<FieldPath> secretFields = {}; ///< Beyond those that the target's kind always has.
+    Secrecy secrecy = {}; ///< Of \c before and \c after.
     QString fieldManager = u"pilothouse"_s;
     bool force = false; ///< For Apply: take fields over from other managers.
     QString destination = clusterDestination;

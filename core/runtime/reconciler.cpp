@@ -17,6 +17,17 @@ Error planChanged()
             u"Review it, then reconcile again."_s};
 }
 
+void maskForDisplay(Decision &row)
+{
+    row.message = forDisplay(row.message);
+    for (Condition &condition : row.conditions)
+        condition.message = forDisplay(condition.message);
+    for (Fact &fact : row.facts) {
+        if (fact.value.typeId() == QMetaType::QString)
+            fact.value = forDisplay(fact.value.toString());
+    }
+}
+
 /// Tracks what one manual run is allowed to do, pass after pass.
 class Approval
 {
@@ -152,11 +163,28 @@ Task<RunReport> Reconciler::run(ManualRun request, StopToken stop)
     co_return co_await m_executor.run(*plan, originFor(request.id, request.trigger), request.onProgress, scope.token());
 }
 
-void Reconciler::attendTo(std::function<bool(const ObjectId &)> isWanted)
+void Reconciler::attendTo(RowPredicate isWanted)
 {
-    const auto wasWanted = std::exchange(m_isAttendedTo, std::move(isWanted));
-    for (const ObjectId &id : m_info.checksOnRequest ? m_rows.keys() : QList<ObjectId>()) {
-        if (m_isAttendedTo(id) && !wasWanted(id)) {
+    changeAttention(m_isAttendedTo, std::move(isWanted));
+}
+
+void Reconciler::preview(RowPredicate isWanted)
+{
+    changeAttention(m_isPreviewed, std::move(isWanted));
+}
+
+bool Reconciler::isWanted(const ObjectId &id) const
+{
+    return (m_isAttendedTo && m_isAttendedTo(id)) || (m_isPreviewed && m_isPreviewed(id));
+}
+
+void Reconciler::changeAttention(RowPredicate &attention, RowPredicate changed)
+{
+    QList<ObjectId> unwanted = m_info.checksOnRequest ? m_rows.keys() : QList<ObjectId>();
+    unwanted.removeIf([this](const ObjectId &id) { return isWanted(id); });
+    attention = std::move(changed);
+    for (const ObjectId &id : std::as_const(unwanted)) {
+        if (isWanted(id)) {
             m_undecided.insert(id);
             m_queue.add(id);
         }
@@ -215,7 +243,7 @@ Task<> Reconciler::process(ObjectId id, StopToken stop)
 {
     ++m_passesRunning;
     const WriteOrigin origin = originFor(id, WriteOrigin::Trigger::Automatic);
-    std::optional<Decision> decision = m_isAttendedTo(id) || origin.guard() ? std::nullopt : m_controller->glance(id);
+    std::optional<Decision> decision = isWanted(id) || origin.guard() ? std::nullopt : m_controller->glance(id);
     if (decision)
         setRow(id, decision);
     else
@@ -297,7 +325,7 @@ Task<RunReport> Reconciler::runToTheEnd(ManualRun request, StopToken stop)
         if (!decision)
             co_return RunReport{outcomes, failure(decision.error())};
         if (decision->plan.isEmpty())
-            co_return RunReport{outcomes, decision->message};
+            co_return RunReport{outcomes, forDisplay(decision->message)};
         if (!approval.covers(decision->plan))
             co_return RunReport{outcomes, failure(planChanged())};
 
@@ -343,7 +371,7 @@ Task<Result<Decision>> Reconciler::decideForRun(ManualRun request, QString actio
 
 bool Reconciler::isAppliedUnasked(const Decision &decision) const
 {
-    return !decision.plan.isEmpty() && !decision.needsPicking && !decision.plan.hasLoss()
+    return !decision.plan.isEmpty() && !decision.needsAPerson()
            && originFor(decision.id, WriteOrigin::Trigger::Automatic).guard();
 }
 
@@ -364,10 +392,13 @@ void Reconciler::setRow(const ObjectId &id, const std::optional<Decision> &decis
 {
     if (const auto before = m_rows.constFind(id); before != m_rows.cend())
         count(*before, -1);
-    if (decision)
-        count(*m_rows.insert(id, *decision), 1);
-    else
+    if (decision) {
+        Decision &row = *m_rows.insert(id, *decision);
+        maskForDisplay(row);
+        count(row, 1);
+    } else {
         m_rows.remove(id);
+    }
     m_undecided.remove(id);
     m_unannounced.insert(id);
     scheduleTurn();

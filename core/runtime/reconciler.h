@@ -35,6 +35,7 @@ class Reconciler : public QObject
 public:
     /// Says whether a row's plan may be applied now without being asked for.
     using AutomaticGuard = std::function<Result<>(const ObjectId &)>;
+    using RowPredicate = std::function<bool(const ObjectId &)>;
 
     Reconciler(std::unique_ptr<Controller> controller, Executor &executor, EventRecorder &events, Clock &clock);
 
@@ -63,7 +64,9 @@ public:
     [[nodiscard]] Result<Plan> planFor(const ObjectId &id, const QString &action = {}) const;
 
     /// The rows that the user has selected or asked about. It matters only to a controller that checks on request.
-    void attendTo(std::function<bool(const ObjectId &)> isWanted);
+    void attendTo(RowPredicate isWanted);
+    /// Likewise, the rows whose plans are shown before automatic mode starts. An empty predicate ends that.
+    void preview(RowPredicate isWanted);
 
     /// Plans again, and applies only if that does what was approved. Further passes follow until the plan is empty.
     Task<RunReport> run(ManualRun request, StopToken stop);
@@ -78,6 +81,8 @@ signals:
     void appliedAutomatically(const Pilothouse::ObjectId &id, const Pilothouse::RunReport &report);
 
 private:
+    [[nodiscard]] bool isWanted(const ObjectId &id) const;
+    void changeAttention(RowPredicate &attention, RowPredicate changed);
     void enqueue(const QList<ObjectId> &ids);
     void scheduleTurn();
     void takeTurn();
@@ -104,7 +109,8 @@ private:
     QSet<ObjectId> m_unannounced;
     QDeadlineTimer m_silence;
     AutomaticGuard m_automaticGuard;
-    std::function<bool(const ObjectId &)> m_isAttendedTo = [](const ObjectId &) { return false; };
+    RowPredicate m_isAttendedTo;
+    RowPredicate m_isPreviewed;
     int m_passesRunning = 0;
     bool m_isStarted = false;
     bool m_wasLive = false;

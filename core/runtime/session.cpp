@@ -61,6 +61,42 @@ AutomaticMode &Session::automaticMode(const Reconciler &reconciler) const
     return *std::ranges::find_if(m_members, owns)->automaticMode;
 }
 
+Task<Secrecy> Session::secrecyOf(ObjectId id, StopToken stop)
+{
+    const QJsonObject object = (co_await m_cluster.fetch(id, stop)).value_or(QJsonObject());
+    Secrecy secrecy = co_await askControllers(object, stop);
+    secrecy.values.add(secrecy.hiddenIn(id.type, object));
+    co_return secrecy;
+}
+
+Task<Result<QJsonObject>> Session::fetchForDisplay(ObjectId id, StopToken stop)
+{
+    Result<QJsonObject> object = co_await m_cluster.fetch(id, stop);
+    if (!object)
+        co_return object;
+    const FieldPath lastApplied{u"metadata"_s, u"annotations"_s, u"kubectl.kubernetes.io/last-applied-configuration"_s};
+    for (const FieldPath &path : {FieldPath{u"metadata"_s, u"managedFields"_s}, lastApplied}) {
+        if (!fieldAt(*object, path).isUndefined())
+            setField(*object, path, QJsonValue::Undefined);
+    }
+    const Secrecy secrecy = co_await askControllers(*object, stop);
+    const auto mask = [secrecy, id, object] { return Result<QJsonObject>(secrecy.forDisplay(id.type, *object)); };
+    co_return (co_await onWorker(mask, stop)).value_or(cancelled());
+}
+
+Task<Secrecy> Session::askControllers(QJsonObject object, StopToken stop)
+{
+    Secrecy all;
+    for (Reconciler *reconciler : reconcilers()) {
+        const Secrecy known = co_await reconciler->controller().secrecyOf(object, stop);
+        if (stop.stop_requested())
+            break;
+        all.fields += known.fields;
+        all.values.unite(known.values);
+    }
+    co_return all;
+}
+
 Task<> Session::standDown(StopToken stop)
 {
     for (const Member &member : m_members)

@@ -40,6 +40,11 @@ public:
     [[nodiscard]] Reconciler *reconcilerOf(const ObjectId &id) const;
     [[nodiscard]] AutomaticMode &automaticMode(const Reconciler &reconciler) const;
 
+    /// Reads an object, and finds out which secret values may stand in it, or in its Events.
+    Task<Secrecy> secrecyOf(ObjectId id, StopToken stop);
+    /// The object as it may be shown, without managedFields and the last-applied annotation.
+    Task<Result<QJsonObject>> fetchForDisplay(ObjectId id, StopToken stop);
+
     /// Turns every automatic mode off, and waits until their Leases are handed back.
     Task<> standDown(StopToken stop);
 
@@ -49,6 +54,8 @@ private:
         std::unique_ptr<Reconciler> reconciler;
         std::unique_ptr<AutomaticMode> automaticMode;
     };
+
+    Task<Secrecy> askControllers(QJsonObject object, StopToken stop);
 
     Options m_options;
     Cluster m_cluster;

@@ -22,8 +22,8 @@ JournalEntry entryFor(const Step &step, const WriteOrigin &origin, const Destina
     entry.controller = origin.controller;
     entry.trigger = QString::fromLatin1(triggers.at(std::to_underlying(origin.trigger)));
     entry.verb = verbName(step.verb);
-    entry.target = step.target.text();
-    entry.reason = step.reason;
+    entry.target = step.targetId();
+    entry.reason = forDisplay(step.reason);
     for (const FieldChange &change : step.changes().mid(0, maxJournalledFields))
         entry.fields.append(pathText(change.path));
     return entry;
@@ -106,9 +106,9 @@ Task<Result<WriteReply>> WriteGate::send(Step step, WritePermit permit, StopToke
     Result<WriteReply> reply = co_await m_destinations.at(step.destination)->write(step, permit, stop);
     if (reply) {
         for (QString &warning : reply->warnings)
-            warning = step.scrub(warning);
+            warning = step.forDisplay(warning);
     } else {
-        reply.error().message = step.scrub(reply.error().message);
+        reply.error().message = step.forDisplay(reply.error().message);
     }
     co_return reply;
 }

@@ -6,6 +6,7 @@
 #include <QProcess>
 #include <QTemporaryDir>
 
+#include <csignal>
 #include <sys/resource.h>
 
 /// The built program, for a user whose home holds the file "kubeconfig".
@@ -38,6 +39,7 @@ public:
 
     QString printed() { return m_printed += m_process.readAll(); }
     void terminate() { m_process.terminate(); }
+    void send(int signal) { ::kill(static_cast<pid_t>(m_process.processId()), signal); }
     void kill() { m_process.kill(); }
 
     /// Waits for its end. Its exit status, or "killed" or "hung", and then all that it printed.

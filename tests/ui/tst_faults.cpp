@@ -178,10 +178,12 @@ private slots:
         writeFile(otherHome.filePath("kubeconfig"), m_plane.kubeconfigFor("operator"));
         const WindowDriver &first = open();
         first.click("automatic");
+        first.click("confirm");
         EVENTUALLY(first.text("mode").contains("this console is in charge"));
         WindowDriver second(otherHome, {.view = "seeds"});
         second.unlock();
         second.click("automatic");
+        second.click("confirm");
 
         const QString seed = "-n kubermatic seed/us-east";
         EVENTUALLY(m_plane.get(seed).value("status")["phase"] != "Invalid");

@@ -3,6 +3,7 @@
 #include "tests/support/fluxstandin.h"
 #include "tests/support/notescontroller.h"
 #include "tests/ui/windowdriver.h"
+#include "ui/widgets/banner.h"
 #include "ui/page/controllerpage.h"
 
 #include <QCheckBox>
@@ -315,11 +316,49 @@ private slots:
         QCOMPARE(ui.text("name"), "edge-lab");
     }
 
+    void automaticModeFirstShowsWhatItWillWriteAndEnterCancels()
+    {
+        const WindowDriver &ui = open("seeds");
+        ui.unlock();
+        ui.click("automatic");
+        EVENTUALLY(ui.canClick("confirm"));
+        VERIFY_CONTAINS(ui.text("automaticPlan"), "patch Seed/kubermatic/asia-south (status)");
+        QTest::keyClick(ui.find("confirm")->window(), Qt::Key_Return);
+        EVENTUALLY(!ui.find("confirm"));
+        QCOMPARE(ui.text("automatic"), "Automatic: off");
+        QCOMPARE(m_plane.writes(), QStringList());
+    }
+
+    void aBannerMovesNoControl()
+    {
+        WindowDriver &ui = open("seeds");
+        const auto places = [&ui] {
+            QCoreApplication::sendPostedEvents();
+            QList<QRect> all;
+            for (const char *name : {"lock", "automatic", "filter", "reconcile", "table"})
+                all.append({ui.find(name)->mapTo(&ui.window, QPoint()), ui.find(name)->size()});
+            return all;
+        };
+        const QList<QRect> before = places();
+        ui.window.warn("Something has happened.\nIt takes two lines to say.");
+        auto *ofPage = ui.find("seeds")->findChild<Banner *>("automaticFault");
+        ofPage->present("So has this.", "Try again");
+        QCOMPARE(places(), before);
+        const QRect upper(ofPage->mapTo(&ui.window, QPoint()), ofPage->size());
+        QVERIFY(upper.bottom() < ui.find("warning")->mapTo(&ui.window, QPoint()).y());
+
+        QTest::mouseClick(ui.find("warning")->findChild<QWidget *>("closeBanner"), Qt::LeftButton);
+        QVERIFY(!ui.find("warning"));
+        QCOMPARE(places(), before);
+        QCOMPARE(ofPage->mapTo(&ui.window, QPoint()), upper.topLeft());
+    }
+
     void automaticModeHoldsTheLeaseUntilTheWindowCloses()
     {
         WindowDriver &ui = open("seeds");
         ui.unlock();
         ui.click("automatic");
+        ui.click("confirm");
         EVENTUALLY(ui.text("mode").contains("this console is in charge"));
         EVENTUALLY_EQUAL(phaseOf("asia-south"), "Invalid");
         ui.window.close();
@@ -444,7 +483,7 @@ private slots:
         const WindowDriver &ui = open("seeds");
         ui.unlock();
         ui.click("automatic");
-        VERIFY_CONTAINS(ui.find<QMessageBox>()->text(), "cannot see whether KKP is running");
+        EVENTUALLY(ui.text("automaticCounterpart").contains("cannot see whether KKP is running"));
         QVERIFY(!ui.find<QAbstractButton>("automatic")->isChecked());
         ui.click("confirm");
         EVENTUALLY(ui.text("automaticFault").contains("cannot hold the Lease"));

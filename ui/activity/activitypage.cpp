@@ -45,7 +45,7 @@ ActivityPage::ActivityPage(Journal &journal)
     : Page(u"activity"_s, tr("Activity"))
     , m_journal(journal)
     , m_model(new ActivityModel(this))
-    , m_problems(new Banner(u"problems"_s))
+    , m_problems(new Banner(u"problems"_s, this))
     , m_content(new QStackedWidget)
     , m_notice(new NoticeScreen)
 {
@@ -60,7 +60,6 @@ ActivityPage::ActivityPage(Journal &journal)
     m_content->addWidget(m_notice);
     m_content->addWidget(table);
     header()->addStretch();
-    body()->addWidget(m_problems);
     body()->addWidget(m_content, 1);
 
     connect(filter(), &QLineEdit::textChanged, proxy, &WordFilter::setWords);

@@ -38,7 +38,7 @@ CheckoutPage::CheckoutPage(Repository &repository, Reconciler *cluster)
     : Page(name, tr("Checkout"))
     , m_repository(repository)
     , m_cluster(cluster)
-    , m_caveat(new Banner(u"caveat"_s))
+    , m_caveat(new Banner(u"caveat"_s, this))
     , m_content(new QStackedWidget)
     , m_start(new StartScreen(repository))
     , m_views(new QStackedWidget)
@@ -53,7 +53,6 @@ CheckoutPage::CheckoutPage(Repository &repository, Reconciler *cluster)
     m_content->addWidget(m_start);
     m_content->addWidget(makeSides(m_views, m_panel));
     body()->addWidget(new RepositoryBar(repository));
-    body()->addWidget(m_caveat);
     body()->addWidget(m_content, 1);
     makeHeader();
 
@@ -169,7 +168,7 @@ void CheckoutPage::selectWorst()
 {
     const auto rank = [this](const Row &row) {
         const bool isQuiet = !isFailing(row.state);
-        return std::tuple(isQuiet, isQuiet ? 0 : urgency(row.state), -m_shown.graph.heldUpBy(row.id).size(),
+        return std::tuple(isQuiet, isQuiet ? 0 : urgency(row.state), -m_shown.graph.weightAsCause(row.id),
                           -row.warnings.size());
     };
     const QList<Row> rows = report().listedRows();

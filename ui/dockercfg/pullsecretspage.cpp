@@ -62,7 +62,7 @@ PullSecretsPage::PullSecretsPage(Session &session, Reconciler &reconciler, Works
     , m_reconciler(reconciler)
     , m_controller(dynamic_cast<Dockercfg::DockercfgController &>(reconciler.controller()))
     , m_registries(new Label({}, Label::Tone::Muted))
-    , m_offer(new Banner(u"offer"_s))
+    , m_offer(new Banner(u"offer"_s, this))
     , m_chain(new ChainView)
     , m_pods(new RowTable(Dockercfg::podColumns(), session.clock(), tr("Pods that are failing to pull")))
     , m_viewButtons(addSecondView(m_pods, tr("Accounts"), tr("Failing pulls")))
@@ -70,7 +70,6 @@ PullSecretsPage::PullSecretsPage(Session &session, Reconciler &reconciler, Works
     m_registries->setObjectName(u"registries"_s);
     m_registries->makeParagraph();
     addStrip(m_registries, workspace);
-    body()->insertWidget(2, m_offer);
     panel()->addAboveTabs(m_chain);
 
     connect(&reconciler, &Reconciler::rowsChanged, this, &PullSecretsPage::updatePods);

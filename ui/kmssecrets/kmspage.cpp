@@ -28,11 +28,9 @@ KmsPage::KmsPage(Session &session, Reconciler &reconciler, Workspace &workspace)
     , m_controller(dynamic_cast<Kms::KmsController &>(reconciler.controller()))
     , m_workspace(workspace)
     , m_context(session.cluster().config().name)
-    , m_offer(new Banner(u"kmsOffer"_s))
-    , m_unsaved(new Banner(u"kmsUnsaved"_s))
+    , m_offer(new Banner(u"kmsOffer"_s, this))
+    , m_unsaved(new Banner(u"kmsUnsaved"_s, this))
 {
-    body()->insertWidget(1, m_offer);
-    body()->insertWidget(1, m_unsaved);
     connect(m_offer, &Banner::actionClicked, this, [this] {
         const auto offered = m_offered; // Accepting an offer replaces it.
         offered();

@@ -43,8 +43,8 @@ ObjectId causeOf(const Incident &incident)
 OverviewPage::OverviewPage(Session &session)
     : Page(u"overview"_s, tr("Overview"))
     , m_session(session)
-    , m_gaps(new Banner(u"gaps"_s))
-    , m_exported(new Banner(u"exported"_s))
+    , m_gaps(new Banner(u"gaps"_s, this))
+    , m_exported(new Banner(u"exported"_s, this))
     , m_content(new QStackedWidget)
     , m_notice(new NoticeScreen)
     , m_table(new RowTable({kindLabel, impactLabel}, session.clock(), tr("First causes")))
@@ -71,7 +71,6 @@ OverviewPage::OverviewPage(Session &session)
     connect(m_graph, &GraphPane::picked, this,
             [this](const ObjectId &id) { select(id.name.isEmpty() ? m_centre : id); });
     connect(m_inspector, &Inspector::causeClicked, this, &OverviewPage::select);
-    connect(m_exported, &Banner::actionClicked, this, [this] { m_exported->present({}); });
     connect(m_notice, &NoticeScreen::actionClicked, &session.cluster(), &Cluster::retry);
 }
 
@@ -87,8 +86,6 @@ void OverviewPage::makeLayout()
     column->setSizes({520, 480});
     m_content->addWidget(m_notice);
     m_content->addWidget(makeSides(column, m_inspector));
-    body()->addWidget(m_gaps);
-    body()->addWidget(m_exported);
     body()->addWidget(m_content, 1);
 }
 
@@ -236,8 +233,7 @@ Task<> OverviewPage::exportTo(QString path, Incident incident, StopToken stop)
         image.and_then([&](const QByteArray &bytes) { return saveFile(picture, bytes); }).and_then([&] {
             return saveFile(path, markdownOf(incident, map.graph(), occasion).toUtf8());
         });
-    m_exported->present(saved ? tr("Saved %1, and its picture beside it.").arg(path) : saved.error().text(),
-                        tr("Dismiss"));
+    m_exported->present(saved ? tr("Saved %1, and its picture beside it.").arg(path) : saved.error().text());
 }
 
 } // namespace Pilothouse

@@ -1,7 +1,7 @@
 #include "ui/page/automaticswitch.h"
 
+#include "ui/page/automaticpreview.h"
 #include "ui/page/namespacechoice.h"
-#include "ui/widgets/confirmation.h"
 
 namespace Pilothouse {
 
@@ -24,7 +24,7 @@ void AutomaticSwitch::nextCheckState()
         return;
     }
     if (!m_reconciler.info().needsNamespaces) {
-        turnOnIn(m_namespace.isEmpty() ? QStringList() : QStringList{m_namespace});
+        askToTurnOn(m_namespace.isEmpty() ? QStringList() : QStringList{m_namespace});
         return;
     }
     QStringList namespaces;
@@ -32,23 +32,16 @@ void AutomaticSwitch::nextCheckState()
         namespaces.append(row.id.namespaceName);
     namespaces.removeDuplicates();
     auto *choice = new NamespaceChoice(this, namespaces, m_namespace);
-    connect(choice, &QDialog::accepted, this, [this, choice] { turnOnIn(choice->chosen()); });
+    connect(choice, &QDialog::accepted, this, [this, choice] { askToTurnOn(choice->chosen()); });
     choice->open();
 }
 
-void AutomaticSwitch::turnOnIn(const QStringList &namespaces)
+void AutomaticSwitch::askToTurnOn(const QStringList &namespaces)
 {
-    if (m_reconciler.controller().counterpart() != Presence::Unknown) {
-        m_mode.turnOn({namespaces});
-        return;
-    }
-
-    const QString question = tr("Pilothouse cannot see whether %1 is running in this cluster. If it is, the two will "
-                                "overwrite each other.")
-                                 .arg(m_reconciler.info().counterpartName);
-    auto *box = new Confirmation(this, question, tr("Turn on anyway"));
-    connect(box, &Confirmation::confirmed, this, [this, namespaces] { m_mode.turnOn({namespaces, true}); });
-    box->open();
+    auto *preview = new AutomaticPreview(this, m_reconciler, m_session.cluster().config().name, namespaces);
+    connect(preview, &QDialog::accepted, this,
+            [this, preview, namespaces] { m_mode.turnOn({namespaces, preview->hasWarnedOfCounterpart()}); });
+    preview->open();
 }
 
 void AutomaticSwitch::refresh()

@@ -6,7 +6,7 @@
 
 namespace Pilothouse {
 
-/// Turns one controller's automatic mode on and off, asking first if the cluster may have a controller of its own.
+/// Turns one controller's automatic mode off, or on once the user has seen what it will write.
 class AutomaticSwitch : public QPushButton
 {
     Q_OBJECT
@@ -21,7 +21,7 @@ protected:
     void nextCheckState() override;
 
 private:
-    void turnOnIn(const QStringList &namespaces);
+    void askToTurnOn(const QStringList &namespaces);
     void refresh();
 
     Session &m_session;

@@ -13,35 +13,7 @@
 namespace Pilothouse {
 namespace {
 
-constexpr qsizetype maxRowsShown = 100;
 constexpr int concurrentRuns = 8;
-
-/// "3 updates and 1 delete".
-QString tally(const QList<Step> &steps)
-{
-    QMap<Verb, int> counts;
-    for (const Step &step : steps)
-        ++counts[step.verb];
-    QStringList parts;
-    for (const auto &[verb, count] : counts.asKeyValueRange())
-        parts.append(u"%1 to %2"_s.arg(count).arg(verbName(verb)));
-    return listed(parts, 5);
-}
-
-QList<Paragraph> describeRuns(const QList<ManualRun> &requests)
-{
-    QList<Paragraph> text;
-    for (const ManualRun &request : requests.mid(0, maxRowsShown)) {
-        const auto shape = text.isEmpty() ? Paragraph::Shape::Line : Paragraph::Shape::Chapter;
-        text.append({{{request.id.path(), Span::Style::Strong}}, shape});
-        text += describePlan(request.approved.value_or(Plan()));
-    }
-    if (const qsizetype more = requests.size() - maxRowsShown; more > 0) {
-        const QString note = u"%1 more are not spelt out here. pilothouse plan prints them all."_s.arg(more);
-        text.append({{{note, Span::Style::Warning}}, Paragraph::Shape::Chapter});
-    }
-    return text;
-}
 
 } // namespace
 
@@ -129,7 +101,7 @@ void BatchPanel::refresh()
     QString summary = tr("There is nothing to write.");
     if (!m_requests.isEmpty())
         summary =
-            tr("One plan for %1 of them: %2.").arg(m_requests.size()).arg(tally(m_whole.steps() + m_whole.foreseen));
+            tr("One plan for %1 of them: %2.").arg(m_requests.size()).arg(tallyOf(m_whole.steps() + m_whole.foreseen));
     if (leftOut > 0)
         summary += u' ' + tr("It leaves out %1; select one alone to see why.").arg(leftOut);
     m_title->showText(tr("%1 selected").arg(counted(m_ids.size(), u"row"_s)));

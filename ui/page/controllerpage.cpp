@@ -19,8 +19,8 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
     : Page(reconciler.info().name, reconciler.info().title)
     , m_session(session)
     , m_reconciler(reconciler)
-    , m_caveat(new Banner(u"caveat"_s))
-    , m_automaticFault(new Banner(u"automaticFault"_s))
+    , m_caveat(new Banner(u"caveat"_s, this))
+    , m_automaticFault(new Banner(u"automaticFault"_s, this))
     , m_content(new QStackedWidget)
     , m_notice(new NoticeScreen)
     , m_column(new QSplitter(Qt::Vertical))
@@ -52,8 +52,6 @@ ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
     m_sides = makeSides(m_column, m_panel);
     m_content->addWidget(m_notice);
     m_content->addWidget(m_sides);
-    body()->addWidget(m_caveat);
-    body()->addWidget(m_automaticFault);
     body()->addWidget(m_content, 1);
 
     connect(&reconciler, &Reconciler::rowsChanged, this, &ControllerPage::updateRows);
@@ -292,7 +290,7 @@ void ControllerPage::selectWorst(const Graph &graph)
             rows.append(&row);
     }
     const auto rank = [&graph](const Decision *row) {
-        const qsizetype heldUp = graph.nodes().contains(row->id) ? graph.heldUpBy(row->id).size() : 0;
+        const qsizetype heldUp = row->state == State::Failed ? graph.weightAsCause(row->id) : 0;
         return std::make_tuple(urgency(row->state), -heldUp, !row->listed, std::cref(row->id));
     };
     if (!rows.isEmpty())

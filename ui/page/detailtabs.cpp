@@ -1,6 +1,5 @@
 #include "ui/page/detailtabs.h"
 
-#include "core/runtime/masking.h"
 #include "core/yaml/writer.h"
 #include "ui/page/dependentsview.h"
 #include "ui/page/detailtext.h"
@@ -15,7 +14,7 @@ DetailTabs::DetailTabs(Session &session)
     , m_events(new DocumentView(u"events"_s, tr("Events")))
     , m_yaml(new DocumentView(u"yaml"_s, tr("YAML")))
     , m_dependents(new DependentsView(session))
-    , m_logs(new LogsView(session.cluster()))
+    , m_logs(new LogsView(session))
 {
     setAccessibleName(tr("Details"));
     m_yaml->setLineWrapMode(QTextEdit::NoWrap);
@@ -83,7 +82,10 @@ void DetailTabs::reloadYaml()
 void DetailTabs::followEvents()
 {
     m_eventStore = {};
+    m_secrecyLoad = std::make_unique<Scope>();
+    m_secrecy.reset();
     if (currentWidget() == m_events && !m_uid.isEmpty()) {
+        loadSecrecy(m_id, m_secrecyLoad->token());
         m_eventStore = m_session.cluster().watch<Event>(Event::about(m_id, m_uid));
         connect(m_eventStore.notifier(), &UntypedStore::changed, this, &DetailTabs::showEvents);
         connect(m_eventStore.notifier(), &UntypedStore::statusChanged, this, &DetailTabs::showEvents);
@@ -96,17 +98,28 @@ void DetailTabs::showEvents()
     const FeedStatus status = m_eventStore.status();
     if (m_uid.isEmpty())
         m_events->setParagraphs(remark(tr("No Events.")));
+    else if (!m_secrecy)
+        m_events->setParagraphs(remark(tr("Loading…")));
     else if (status.isLive())
-        m_events->setParagraphs(describeEvents(m_eventStore.all(), m_session.clock().now()));
+        m_events->setParagraphs(describeEvents(m_eventStore.all(), *m_secrecy, m_session.clock().now()));
     else
         m_events->setParagraphs(remark(status.isLoading() ? tr("Loading…") : status.error.text()));
 }
 
+Task<> DetailTabs::loadSecrecy(ObjectId id, StopToken stop)
+{
+    const Secrecy secrecy = co_await m_session.secrecyOf(id, stop);
+    if (stop.stop_requested())
+        co_return;
+    m_secrecy = secrecy;
+    showEvents();
+}
+
 Task<> DetailTabs::loadYaml(ObjectId id, StopToken stop)
 {
-    const Result<QJsonObject> object = co_await m_session.cluster().fetch(id, stop);
-    const auto describe = [object, type = id.type] {
-        return object ? describeYaml(Yaml::write(forDisplay(type, *object))) : remark(object.error().text());
+    const Result<QJsonObject> object = co_await m_session.fetchForDisplay(id, stop);
+    const auto describe = [object] {
+        return object ? describeYaml(Yaml::write(*object)) : remark(object.error().text());
     };
     if (const auto text = co_await onWorker(describe, stop))
         m_yaml->setParagraphs(*text);

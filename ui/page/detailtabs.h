@@ -31,6 +31,7 @@ public:
 private:
     void followEvents();
     void showEvents();
+    Task<> loadSecrecy(ObjectId id, StopToken stop);
     Task<> loadYaml(ObjectId id, StopToken stop);
 
     Session &m_session;
@@ -45,6 +46,8 @@ private:
     QString m_uid;
     bool m_exists = false;
     Store<Event> m_eventStore;
+    std::optional<Secrecy> m_secrecy; ///< Events wait for it.
+    std::unique_ptr<Scope> m_secrecyLoad;
     std::unique_ptr<Scope> m_yamlLoad;
 };
 

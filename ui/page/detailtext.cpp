@@ -1,7 +1,6 @@
 #include "ui/page/detailtext.h"
 
 #include "core/base/text.h"
-#include "core/runtime/masking.h"
 
 #include <QRegularExpression>
 
@@ -12,6 +11,7 @@ using Style = Span::Style;
 using Shape = Paragraph::Shape;
 
 constexpr qsizetype maxEvents = 200;
+constexpr qsizetype maxRowsShown = 100;
 
 /// As a diff: fields of one parent stand together under its path, and the shallow ones, which say most, come first.
 QList<Paragraph> describeChanges(QList<FieldChange> changes)
@@ -80,6 +80,32 @@ QList<Paragraph> describePlan(const Result<Plan> &plan)
     return text;
 }
 
+QString tallyOf(const QList<Step> &steps)
+{
+    QMap<Verb, int> counts;
+    for (const Step &step : steps)
+        ++counts[step.verb];
+    QStringList parts;
+    for (const auto &[verb, count] : counts.asKeyValueRange())
+        parts.append(u"%1 to %2"_s.arg(count).arg(verbName(verb)));
+    return listed(parts, 5);
+}
+
+QList<Paragraph> describeRuns(const QList<ManualRun> &requests)
+{
+    QList<Paragraph> text;
+    for (const ManualRun &request : requests.mid(0, maxRowsShown)) {
+        const auto shape = text.isEmpty() ? Paragraph::Shape::Line : Paragraph::Shape::Chapter;
+        text.append({{{request.id.path(), Span::Style::Strong}}, shape});
+        text += describePlan(request.approved.value_or(Plan()));
+    }
+    if (const qsizetype more = requests.size() - maxRowsShown; more > 0) {
+        const QString note = u"%1 more are not spelt out here. pilothouse plan prints them all."_s.arg(more);
+        text.append({{{note, Span::Style::Warning}}, Paragraph::Shape::Chapter});
+    }
+    return text;
+}
+
 QList<Paragraph> describeAction(const Action &action)
 {
     return QList{Paragraph{{{action.label, Style::Strong}}}} + describePlan(action.plan);
@@ -103,7 +129,8 @@ QList<Paragraph> describeStatus(const Decision &row, const QDateTime &now)
     return text.isEmpty() ? remark(u"It has no status."_s) : text;
 }
 
-QList<Paragraph> describeEvents(QList<std::shared_ptr<const Event>> events, const QDateTime &now)
+QList<Paragraph> describeEvents(QList<std::shared_ptr<const Event>> events, const Secrecy &secrecy,
+                                const QDateTime &now)
 {
     std::ranges::sort(events, std::greater(), [](const auto &event) { return std::tie(event->lastSeen, event->id); });
     QList<Paragraph> text;
@@ -114,7 +141,7 @@ QList<Paragraph> describeEvents(QList<std::shared_ptr<const Event>> events, cons
         if (event->count > 1)
             heading.append({u"  ×%1"_s.arg(event->count), Style::Muted});
         text.append({heading << ageOf(event->lastSeen, now), Shape::Section});
-        text.append({{{withoutUrlCredentials(event->message)}}});
+        text.append({{{secrecy.forDisplay(event->message)}}});
     }
     return text.isEmpty() ? remark(u"No Events. The server keeps them for about an hour."_s) : text;
 }

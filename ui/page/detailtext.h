@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/kube/event.h"
-#include "core/runtime/controller.h"
+#include "core/runtime/reconciler.h"
 #include "ui/widgets/documentview.h"
 
 namespace Pilothouse {
@@ -10,9 +10,14 @@ namespace Pilothouse {
 
 /// Its steps, field by field, or why there is none.
 QList<Paragraph> describePlan(const Result<Plan> &plan);
+/// "3 to update and 1 to delete".
+QString tallyOf(const QList<Step> &steps);
+/// The approved plan of each of the first hundred.
+QList<Paragraph> describeRuns(const QList<ManualRun> &requests);
 QList<Paragraph> describeAction(const Action &action);
 QList<Paragraph> describeStatus(const Decision &row, const QDateTime &now);
-QList<Paragraph> describeEvents(QList<std::shared_ptr<const Event>> events, const QDateTime &now);
+QList<Paragraph> describeEvents(QList<std::shared_ptr<const Event>> events, const Secrecy &secrecy,
+                                const QDateTime &now);
 QList<Paragraph> describeYaml(const QString &yaml);
 QList<Paragraph> remark(const QString &text);
 

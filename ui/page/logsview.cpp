@@ -25,8 +25,8 @@ QList<Paragraph> describe(const Result<QString> &log)
 
 } // namespace
 
-LogsView::LogsView(Cluster &cluster)
-    : m_cluster(cluster)
+LogsView::LogsView(Session &session)
+    : m_session(session)
     , m_container(new QComboBox)
     , m_previous(new QCheckBox(tr("Previous")))
     , m_text(new DocumentView(u"log"_s, tr("Log")))
@@ -76,7 +76,7 @@ void LogsView::reload()
 Task<> LogsView::load(StopToken stop)
 {
     if (m_container->count() == 0) {
-        const Result<QJsonObject> json = co_await m_cluster.fetch(m_pod, stop);
+        const Result<QJsonObject> json = co_await m_session.cluster().fetch(m_pod, stop);
         const Incidents::Consumer pod(m_pod.type, json.value_or(QJsonObject()));
         m_container->addItems(pod.containers);
         for (const QString &name : pod.containers) {
@@ -85,10 +85,12 @@ Task<> LogsView::load(StopToken stop)
         }
     }
     const LogRequest request{m_pod, m_container->currentText(), m_previous->isChecked()};
-    const Result<QString> log = co_await fetchLog(&m_cluster.client(), request, stop);
+    const Result<QString> log = co_await fetchLog(&m_session.cluster().client(), request, stop);
+    const Secrecy secrecy = co_await m_session.secrecyOf(m_pod, stop);
     if (stop.stop_requested())
         co_return;
-    m_text->setParagraphs(describe(log));
+    m_text->setParagraphs(
+        describe(log.transform([&secrecy](const QString &text) { return secrecy.forDisplay(text); })));
     m_text->moveCursor(QTextCursor::End);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kube/cluster.h"
+#include "core/runtime/session.h"
 
 #include <QWidget>
 
@@ -17,7 +17,7 @@ class LogsView : public QWidget
     Q_OBJECT
 
 public:
-    explicit LogsView(Cluster &cluster);
+    explicit LogsView(Session &session);
 
     void present(const ObjectId &pod);
 
@@ -28,7 +28,7 @@ private:
     void reload();
     Task<> load(StopToken stop);
 
-    Cluster &m_cluster;
+    Session &m_session;
     ObjectId m_pod;
     QComboBox *m_container;
     QCheckBox *m_previous;

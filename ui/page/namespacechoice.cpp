@@ -22,7 +22,7 @@ NamespaceChoice::NamespaceChoice(QWidget *parent, const QStringList &namespaces,
         (new QListWidgetItem(name, m_list))->setCheckState(name == suggested ? Qt::Checked : Qt::Unchecked);
 
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    QPushButton *confirm = buttons->addButton(tr("Turn on"), QDialogButtonBox::AcceptRole);
+    QPushButton *confirm = buttons->addButton(tr("Show what it will write…"), QDialogButtonBox::AcceptRole);
     confirm->setObjectName(u"confirm"_s);
     const auto refresh = [this, confirm] { confirm->setEnabled(!chosen().isEmpty()); };
     refresh();

@@ -21,15 +21,13 @@ PodsPage::PodsPage(Session &session, Reconciler &reconciler, Workspace &workspac
     , m_addressOption(std::move(addressOption))
     , m_connection(new Label({}, Label::Tone::Muted))
     , m_lock(new ConsulLock(session, workspace))
-    , m_notice(new Banner(u"consulNotice"_s))
-    , m_unsaved(new Banner(u"unsaved"_s))
+    , m_notice(new Banner(u"consulNotice"_s, this))
+    , m_unsaved(new Banner(u"unsaved"_s, this))
     , m_comparison(new ComparisonView)
 {
     m_connection->setObjectName(u"consul"_s);
     m_connection->makeParagraph();
     addStrip(m_connection, workspace)->insertWidget(1, m_lock);
-    body()->insertWidget(2, m_notice);
-    body()->insertWidget(2, m_unsaved);
     addUnderTable(m_comparison);
 
     connect(&reconciler.controller(), &Controller::statusChanged, this, &PodsPage::showConnection);

@@ -1,7 +1,6 @@
 #include "ui/window/editmenu.h"
 
 #include "core/base/text.h"
-#include "core/runtime/masking.h"
 #include "core/yaml/writer.h"
 
 #include <QClipboard>
@@ -20,24 +19,25 @@ EditMenu::EditMenu(QWidget *window)
     aimAt(nullptr, {});
 }
 
-void EditMenu::aimAt(Cluster *cluster, const ObjectId &id)
+void EditMenu::aimAt(Session *session, const ObjectId &id)
 {
-    if (std::exchange(m_cluster, cluster) != cluster)
+    if (std::exchange(m_session, session) != session)
         m_fetch.reset();
     m_id = id;
     // Some rows, such as a Consul workload's, stand for nothing in the cluster.
-    const bool isServed = cluster && std::ranges::contains(cluster->discovery().known(), id.type, &ApiResource::type);
+    const bool isServed =
+        session && std::ranges::contains(session->cluster().discovery().known(), id.type, &ApiResource::type);
     for (QAction *action : actions())
         action->setEnabled(isServed && !id.name.isEmpty());
 }
 
 Task<> EditMenu::copyYaml(ObjectId id, StopToken stop)
 {
-    const Result<QJsonObject> object = co_await m_cluster->fetch(id, stop);
+    const Result<QJsonObject> object = co_await m_session->fetchForDisplay(id, stop);
     if (stop.stop_requested())
         co_return;
     if (object)
-        QGuiApplication::clipboard()->setText(Yaml::write(forDisplay(id.type, *object)));
+        QGuiApplication::clipboard()->setText(Yaml::write(*object));
     emit reported(object ? tr("Copied %1 as YAML, with secrets masked.").arg(id.text()) : object.error().message);
 }
 
@@ -46,7 +46,7 @@ void EditMenu::copyCommand()
     QString resource = m_id.type.kind.toLower();
     if (!m_id.type.group.isEmpty())
         resource += u'.' + m_id.type.group;
-    QStringList words = QStringList{u"kubectl"_s} + m_cluster->config().kubectlFlags;
+    QStringList words = QStringList{u"kubectl"_s} + m_session->cluster().config().kubectlFlags;
     if (!m_id.namespaceName.isEmpty())
         words.append(u"--namespace="_s + m_id.namespaceName);
     words += {u"get"_s, resource + u'/' + m_id.name, u"--output=yaml"_s};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kube/cluster.h"
+#include "core/runtime/session.h"
 
 #include <QMenu>
 
@@ -14,8 +14,8 @@ class EditMenu : public QMenu
 public:
     explicit EditMenu(QWidget *window);
 
-    /// \a cluster may be null, and \a id have no name. Call it before the last cluster goes.
-    void aimAt(Cluster *cluster, const ObjectId &id);
+    /// \a session may be null, and \a id have no name. Call it before the last session goes.
+    void aimAt(Session *session, const ObjectId &id);
 
 signals:
     /// What was copied, or why nothing was.
@@ -25,7 +25,7 @@ private:
     Task<> copyYaml(ObjectId id, StopToken stop);
     void copyCommand();
 
-    Cluster *m_cluster = nullptr;
+    Session *m_session = nullptr;
     ObjectId m_id;
     std::unique_ptr<Scope> m_fetch;
 };

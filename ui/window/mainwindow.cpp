@@ -52,7 +52,6 @@ MainWindow::MainWindow(Workspace &workspace, Start start)
         if (chosen != m_place.context || !m_open)
             switchTo(chosen);
     });
-    connect(m_warning, &Banner::actionClicked, this, [this] { warn({}); });
     connect(m_notice, &NoticeScreen::actionClicked, this, [this] {
         if (!m_connection && m_connection.error().reason == noKubeconfig)
             m_fileMenu->askForKubeconfig();
@@ -111,7 +110,7 @@ Result<> MainWindow::outcome() const
 
 void MainWindow::warn(const QString &text)
 {
-    m_warning->present(text, tr("Dismiss"));
+    m_warning->present(text);
 }
 
 void MainWindow::closeEvent(QCloseEvent *event)
@@ -206,7 +205,6 @@ void MainWindow::makeWidgets()
 {
     m_stripe = new QFrame;
     m_contexts = new ContextPicker;
-    m_warning = new Banner(u"warning"_s);
     m_notice = new NoticeScreen;
     m_mode = new Label({}, Label::Tone::Muted);
 
@@ -225,8 +223,8 @@ void MainWindow::makeWidgets()
     m_stripe->setFixedHeight(3);
     m_column->addWidget(bar);
     m_column->addWidget(m_stripe);
-    m_column->addWidget(m_warning);
     m_column->addWidget(m_notice, 1);
+    m_warning = new Banner(u"warning"_s, centralWidget());
 
     m_mode->setObjectName(u"mode"_s);
     m_mode->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -286,11 +284,10 @@ void MainWindow::openSession(const ContextConfig &config)
     Session &session = *m_open->session;
     Authenticator &authenticator = session.cluster().client().authenticator();
     m_open->bar = std::make_unique<SessionBar>(session, m_workspace, m_place.namespaceName);
-    m_open->signIn = std::make_unique<SignInBanner>(session.cluster());
+    m_open->signIn = std::make_unique<SignInBanner>(session.cluster(), centralWidget());
     m_open->pages = std::make_unique<PageStack>(session, m_workspace, m_repository);
     PageStack *pages = m_open->pages.get();
     m_topBar->addWidget(m_open->bar.get(), 1);
-    m_column->addWidget(m_open->signIn.get());
     m_column->addWidget(pages, 1);
 
     // The pages are the context of these, so that none fires once the session has begun to go.
@@ -305,7 +302,7 @@ void MainWindow::openSession(const ContextConfig &config)
     connect(&session.cluster(), &Cluster::identityChanged, pages,
             [this] { warn(tr("The credentials now belong to another user, so the cluster is locked.")); });
     connect(pages, &PageStack::moved, pages, [this, pages] {
-        m_editMenu->aimAt(&m_open->session->cluster(), pages->current()->shown());
+        m_editMenu->aimAt(session(), pages->current()->shown());
         m_place.view = pages->current()->objectName();
         refreshStatus();
     });

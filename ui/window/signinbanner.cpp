@@ -2,8 +2,8 @@
 
 namespace Pilothouse {
 
-SignInBanner::SignInBanner(Cluster &cluster)
-    : Banner(u"signIn"_s)
+SignInBanner::SignInBanner(Cluster &cluster, QWidget *host)
+    : Banner(u"signIn"_s, host)
     , m_cluster(cluster)
 {
     Authenticator &authenticator = cluster.client().authenticator();
@@ -36,7 +36,7 @@ void SignInBanner::refresh()
         state == Authenticator::State::SigningIn && !(m_messages.isEmpty() && m_grace.isActive());
     m_wasShown = m_wasShown || isWorthShowing;
     if (m_wasShown && state == Authenticator::State::Ready && !m_cluster.identity().isEmpty())
-        present(tr("Signed in as %1.").arg(m_cluster.identity()), tr("Dismiss"));
+        present(tr("Signed in as %1.").arg(m_cluster.identity()));
     else
         present(isWorthShowing ? tr("Signing in…\n%1").arg(m_messages).trimmed() : QString(), tr("Cancel"));
 }

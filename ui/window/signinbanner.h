@@ -14,7 +14,7 @@ class SignInBanner : public Banner
     Q_OBJECT
 
 public:
-    explicit SignInBanner(Cluster &cluster);
+    SignInBanner(Cluster &cluster, QWidget *host);
 
 private:
     void refresh();

@@ -17,7 +17,7 @@ Result<QStringList> proxyPathOf(const QString &address)
     if (url.scheme() != u"http" || labels.value(2) != u"svc") {
         return failure(Error::Kind::Failed,
                        u"Its artifact is at %1, which is no Service, and so is not contacted."_s.arg(
-                           oneLine(withoutUrlCredentials(address), 200)),
+                           oneLine(forDisplay(address), 200)),
                        useACheckout);
     }
     const QString service = u"%1:%2"_s.arg(labels[0]).arg(url.port(80));

@@ -1,16 +1,16 @@
 #include "controllers/kustomizations/apply/display.h"
 
 #include "controllers/kustomizations/source/manifest.h"
-#include "core/runtime/masking.h"
 
 #include <QJsonArray>
+#include <QRegularExpression>
 #include <QSet>
 
 namespace Pilothouse::Flux {
 namespace {
 
-/// Something shorter, such as "true", stands in too many fields by chance.
-constexpr qsizetype shortestRecognisable = 6;
+/// Fewer letters than these make no password.
+constexpr qsizetype fewestUnknownLetters = 6;
 
 QJsonValue withListsAsMaps(const QJsonValue &value)
 {
@@ -32,12 +32,31 @@ QJsonValue withListsAsMaps(const QJsonValue &value)
     return map.isEmpty() ? value : map;
 }
 
-bool holdsAny(const QJsonValue &value, const QStringList &secrets)
+/// In lower case, and without versions and digests.
+QStringList wordsOf(const QJsonValue &value)
 {
-    const QString text = value.isArray() ? stringsOf(value).join(u' ') : scalarText(value);
-    return std::ranges::any_of(secrets, [&text](const QString &secret) {
-        return secret.size() >= shortestRecognisable && text.contains(secret);
+    static const QRegularExpression word(uR"((?:sha\d+:[0-9a-f]+|v?\d+(?:\.\d+){1,2}(?![\w.]))(*SKIP)(*F)|[^\W_]+)"_s,
+                                         QRegularExpression::UseUnicodePropertiesOption);
+    QStringList words;
+    forEachScalar({{u"value"_s, value}}, [&words](const FieldPath &, const QJsonValue &scalar) {
+        for (const QRegularExpressionMatch &match : word.globalMatch(scalarText(scalar).toLower()))
+            words.append(match.captured());
     });
+    return words;
+}
+
+/// A text is judged a line at a time.
+QJsonValue withoutUnaccounted(const QJsonValue &value, const Vocabulary &vocabulary, const SecretValues &secrets)
+{
+    const auto isPublic = [&](const QJsonValue &any) {
+        return vocabulary.accountsFor(any) && fieldsHolding({{u"value"_s, any}}, secrets).isEmpty();
+    };
+    if (!value.toString().contains(u'\n'))
+        return isPublic(value) ? value : maskText;
+    QStringList lines = value.toString().split(u'\n');
+    for (QString &line : lines)
+        line = isPublic(line) ? line : maskText;
+    return lines.join(u'\n');
 }
 
 /// Of a file's text, only the lines from the first that differs to the last.
@@ -80,25 +99,39 @@ QJsonObject spelledOut(const QJsonObject &object)
     return withListsAsMaps(compared(object)).toObject();
 }
 
-QString Secrecy::scrub(const QString &text) const
+void Vocabulary::addWordsOf(const QJsonObject &shown)
 {
-    QString clean = text;
-    for (const QString &value : values)
-        clean = scrubbed(clean, value);
-    return clean;
+    forEachScalar(shown, [this](const FieldPath &path, const QJsonValue &scalar) {
+        for (const QString &word : wordsOf(QJsonArray{path.last(), scalar}))
+            m_words.insert(word);
+    });
 }
 
-void describeChange(Step &step, const QJsonObject &before, const QJsonObject &after, const Secrecy &secrecy)
+bool Vocabulary::accountsFor(const QJsonValue &value) const
+{
+    qsizetype unknown = 0;
+    for (const QString &word : wordsOf(value))
+        unknown += m_words.contains(word) ? 0 : word.size();
+    return unknown < fewestUnknownLetters;
+}
+
+void describeChange(Step &step, const QJsonObject &before, const QJsonObject &after, const Secrecy &secrecy,
+                    const std::optional<Vocabulary> &vocabulary)
 {
     step.before = spelledOut(before);
     step.after = spelledOut(after);
-    step.secretFields = secrecy.fields;
-    for (const FieldChange &change : changedFields(step.before, step.after)) {
-        // What a field held before it was removed may be an earlier value of a Secret, which we cannot recognise.
-        const bool mayHaveBeenSecret = change.after.isUndefined() && !secrecy.values.isEmpty();
-        if (mayHaveBeenSecret || holdsAny(change.before, secrecy.values) || holdsAny(change.after, secrecy.values))
-            step.secretFields.append(change.path);
-        else if (!secrecy.fields.contains(change.path))
+    step.secrecy = secrecy;
+    if (before.isEmpty() || step.target.type == secretKind)
+        return;
+    for (FieldChange change : changedFields(step.before, step.after)) {
+        if (secrecy.fields.contains(change.path))
+            continue;
+        if (vocabulary && !change.before.isUndefined()) {
+            change.before = withoutUnaccounted(change.before, *vocabulary, secrecy.values);
+            setField(step.before, change.path, change.before);
+        }
+        // A patch is masked by what it says as a whole.
+        if (change.path.last() != u"patch")
             narrow(step, change);
     }
 }

@@ -101,19 +101,17 @@ Task<Attempt<Rendering>> LiveRenderer::render(Recipe recipe, SourceTreePtr tree,
         m_builder = std::make_shared<Builder>(m_options);
 
     const Job job{recipe.kustomization, tree, *variables};
-    const auto work = [builder = m_builder, job, stop] { return renderingOf(*builder, job, stop); };
+    const auto work = [builder = m_builder, job, inherited = recipe.inheritedSecrets, stop] {
+        return renderingOf(*builder, job, inherited, stop);
+    };
     const auto result = co_await onWorker(work, stop);
     if (!result)
         co_return setback({}, cancelled().error());
     if (!*result) {
         const bool lacksPath = !tree->isFolder(recipe.kustomization->folder);
-        const Secrecy inherited{{}, recipe.inheritedSecrets};
-        co_return setback(lacksPath ? Reason::artifactFailed : Reason::buildFailed,
-                          inherited.scrub(result->error().text()));
+        co_return setback(lacksPath ? Reason::artifactFailed : Reason::buildFailed, result->error().text());
     }
-    Rendering rendering = **result;
-    rendering.secretValues += recipe.inheritedSecrets;
-    co_return rendering;
+    co_return Rendering(**result);
 }
 
 Task<Attempt<QList<Manifest>>> LiveRenderer::variablesOf(KustomizationPtr kustomization, Round *round, StopToken stop)

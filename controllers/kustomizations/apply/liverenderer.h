@@ -15,7 +15,7 @@ struct Recipe
     std::optional<Revision> local = {}; ///< No value for the cluster's artifact.
     std::optional<ObjectId> parent = {};
     QMap<ObjectId, QStringList> mismatches = {}; ///< Its own, and its ancestors'.
-    QStringList inheritedSecrets = {}; ///< A parent may substitute one into its child's spec.
+    SecretValues inheritedSecrets = {}; ///< A parent may substitute one into its child's spec.
 };
 
 /// Renders single Kustomizations with the cluster's variables and real secret values, which stay in memory.

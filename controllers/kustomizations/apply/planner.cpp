@@ -263,8 +263,13 @@ Task<Attempt<void>> Planner::compare(Recipe recipe, Rendering rendering, Gathere
                                      StopToken stop)
 {
     const ObjectId id = gathered->status.id;
-    const Rehearsal rehearsal{&m_gate, gathered->access, gathered->spec.forces, rendering.secretValues,
-                              round->foreseen.value(gathered->access.destination)};
+    const Rehearsal rehearsal{&m_gate,
+                              gathered->access,
+                              gathered->spec.forces,
+                              rendering.secretValues,
+                              round->foreseen.value(gathered->access.destination),
+                              !rendering.secretValues.isEmpty() || mayHaveAppliedSecrets(recipe.live),
+                              rendering.vocabulary};
     const Result<Inventory> before = inventoryOf(recipe.live);
     if (!before)
         co_return setback(Reason::reconciliationFailed, before.error());

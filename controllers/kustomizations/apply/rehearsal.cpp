@@ -43,6 +43,12 @@ QStringList losersOf(const QJsonObject &live, const QJsonObject &dryRun)
     return managers;
 }
 
+bool isAnothers(const QJsonObject &live, const QJsonObject &wanted)
+{
+    const FieldPath owner{u"metadata"_s, u"labels"_s, keyPrefix + u"name"_s};
+    return fieldAt(live, owner).isString() && fieldAt(live, owner) != fieldAt(wanted, owner);
+}
+
 /// Lives in the frame of rehearse(), which awaits all that it starts.
 class Rehearser
 {
@@ -79,7 +85,7 @@ public:
         else
             result = co_await compare(object, stop);
         if (!result) {
-            const QString cause = withoutDump(secrecyOf(object).scrub(result.error().message));
+            const QString cause = withoutDump(secrecyOf(object).forDisplay(result.error().message));
             result.error().message = Problem{u"%1: %2"_s.arg(object.id.text(), cause), object.origin.start}.text();
         }
         co_return result;
@@ -197,7 +203,10 @@ private:
         if (hasDrifted && !losers.isEmpty())
             step.reason += u" Fields are taken from %1."_s.arg(listed(losers));
         step.precondition.uid = stored.uid;
-        describeChange(step, live, dryRun, secrecyOf(object));
+        // What another Kustomization has applied may come from any Secret.
+        const bool isSuspect = m_rehearsal.mayHoldOldSecrets || isAnothers(live, object.json);
+        describeChange(step, live, dryRun, secrecyOf(object),
+                       isSuspect ? std::optional(m_rehearsal.vocabulary) : std::nullopt);
         result.steps.append(step);
         result.kind = Kind::Configured;
         co_return result;
@@ -224,7 +233,7 @@ private:
             co_return failure(trial.error());
 
         const QString cause =
-            oneLine(secrecyOf(object).scrub(objection.message).section(u": Invalid value"_s, 0, 0), 300);
+            oneLine(secrecyOf(object).forDisplay(objection.message).section(u": Invalid value"_s, 0, 0), 300);
         Step removal = m_rehearsal.access.step(Verb::Delete, object.id,
                                                u"It cannot be changed in place, and force is on. %1"_s.arg(cause));
         removal.precondition.uid = stored.uid;

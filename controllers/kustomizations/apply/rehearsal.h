@@ -30,8 +30,10 @@ struct Rehearsal
     WriteGate *gate = nullptr;
     Access access;
     bool forces = false;
-    QStringList secretValues = {};
+    SecretValues secretValues = {};
     QHash<ObjectId, QJsonObject> foreseen = {}; ///< What will have been written by then.
+    bool mayHoldOldSecrets = false; ///< An earlier apply may have put secret values into the live objects.
+    Vocabulary vocabulary = {};
 };
 
 /// Stores nothing. The objects come back in the order in which they are applied.

@@ -1,7 +1,7 @@
 #include "controllers/kustomizations/apply/rendering.h"
 
-#include "controllers/kustomizations/apply/display.h"
 #include "controllers/kustomizations/apply/manifests.h"
+#include "controllers/kustomizations/build/outputsecrecy.h"
 
 namespace Pilothouse::Flux {
 namespace {
@@ -11,22 +11,6 @@ Output built(Builder &builder, const Job &job, const StopToken &stop)
     Output result{.failure = Problem{u"Cancelled."_s}};
     builder.render({job}, [&result](qsizetype, Output output) { result = std::move(output); }, stop);
     return result;
-}
-
-/// A variable may be cut up or changed on its way into a field. So the objects are rendered again with other secret
-/// values, and whatever then differs is secret.
-void findSecrets(Rendering &rendering, const Output &real, const Output &decoy)
-{
-    const bool isComparable = decoy.objects.size() == real.objects.size();
-    for (qsizetype i = 0; i < rendering.objects.size(); ++i) {
-        Wanted &object = rendering.objects[i];
-        const QJsonObject other = isComparable ? spelledOut(prepared(decoy.objects[i])) : QJsonObject();
-        for (const FieldChange &change : changedFields(other, spelledOut(object.json))) {
-            object.secretFields.append(change.path);
-            if (isComparable && change.after.isString())
-                rendering.secretValues.append(change.after.toString());
-        }
-    }
 }
 
 /// The server would refuse it too, but quoting the value.
@@ -40,47 +24,85 @@ QString firstKeyWithoutText(const Manifest &object)
     return {};
 }
 
+std::optional<Problem> objectionTo(const RenderedObject &object)
+{
+    const Location &location = object.origin.start;
+    // In both cases the live object would look stale and be pruned, and whatever uses it would lose it.
+    if (isPlaceholder(object.id.text()))
+        return Problem{u"The name of a %1 comes from an encrypted value."_s.arg(object.id.type.kind), location};
+    if (object.hasWrongName) {
+        const QString message = u"The name of the generated %1 %2 holds a hash of encrypted values, which only Flux "
+                                "can work out. Leave it to Flux, or set disableNameSuffixHash."_s;
+        return Problem{message.arg(object.id.type.kind, object.id.name.section(u'-', 0, -2)), location};
+    }
+    if (const QString key = firstKeyWithoutText(object); !key.isEmpty()) {
+        const QString message = u"%1: stringData.%2 is not text. Put it in quotes, or after a |."_s;
+        return Problem{message.arg(object.id.text(), key), location};
+    }
+    return std::nullopt;
+}
+
+/// Offline an absent Secret is only a warning.
+std::optional<Problem> lackedSource(const Job &job, const Output &output)
+{
+    for (const VariableSource &reference : job.kustomization->substituteFrom) {
+        const ObjectId &id = reference.id;
+        if (!reference.optional && !std::ranges::contains(job.variableSources, id, &Manifest::id)
+            && !std::ranges::contains(output.objects, id, &Manifest::id))
+            return Problem{u"substitute from '%1/%2' error: %1 %3 not found."_s.arg(id.type.kind, id.name, id.path())};
+    }
+    return std::nullopt;
+}
+
+void addObject(Rendering &rendering, const RenderedObject &object, const QList<FieldPath> &secretFields)
+{
+    Wanted wanted{Manifest(prepared(object), object.origin), object.hasPlaceholder};
+    const QJsonObject shown = Secrecy{secretFields}.forDisplay(object.id.type, object.json);
+    rendering.vocabulary.addWordsOf(shown);
+    if (!secretFields.isEmpty()) {
+        // A variable may be cut up or changed on its way into a field, so what it has become is secret too.
+        rendering.secretValues.add(Secrecy{secretFields}.hiddenIn(object.id.type, object.json));
+        for (const FieldChange &change : changedFields(spelledOut(shown), spelledOut(object.json)))
+            wanted.secretFields.append(change.path);
+    }
+    rendering.objects.append(wanted);
+}
+
 } // namespace
 
-std::expected<Rendering, Problem> renderingOf(Builder &builder, Job job, const StopToken &stop)
+std::expected<Rendering, Problem> renderingOf(Builder &builder, const Job &job, const SecretValues &inherited,
+                                              const StopToken &stop)
 {
-    const Output real = built(builder, job, stop);
-    if (real.failure)
-        return std::unexpected(*real.failure);
-    Rendering rendering{{}, real.children, {}, {}};
-    for (const RenderedObject &object : real.objects) {
-        // The object that it stands for would look stale, and be pruned.
-        if (isPlaceholder(object.id.text()))
-            return problem(u"The name of a %1 comes from an encrypted value."_s.arg(object.id.type.kind),
-                           object.origin.start);
-        if (const QString key = firstKeyWithoutText(object); !key.isEmpty())
-            return problem(
-                u"%1: stringData.%2 is not text. Put it in quotes, or after a |."_s.arg(object.id.text(), key),
-                object.origin.start);
-        rendering.objects.append({Manifest(prepared(object), object.origin), object.hasPlaceholder});
-    }
-    for (const Problem &warning : real.warnings)
-        rendering.warnings.append(warning.text());
+    const Output output = built(builder, job, stop);
+    SecretVariables secretVariables = builder.secretVariablesOf(job.tree);
+    secretVariables.readFrom(output);
+    const OutputSecrecy secrecy(output, secretVariables, inherited);
 
-    for (const VariableSource &reference : job.kustomization->substituteFrom) {
-        if (std::ranges::contains(job.variableSources, reference.id, &Manifest::id))
-            continue;
-        if (const auto own = std::ranges::find(real.objects, reference.id, &Manifest::id); own != real.objects.end())
-            job.variableSources.append(*own);
-        else if (!reference.optional)
-            return problem(u"substitute from '%1/%2' error: %1 %3 not found."_s.arg(
-                reference.id.type.kind, reference.id.name, reference.id.path()));
+    Rendering rendering{{}, output.children, inherited, {}};
+    rendering.secretValues.unite(secrecy.values());
+    rendering.secretValues.unite(secrecy.keptValues().unmistakable());
+    std::optional<Problem> fault = output.failure ? output.failure : lackedSource(job, output);
+    for (const RenderedObject &object : output.objects) {
+        fault = fault ? fault : objectionTo(object);
+        addObject(rendering, object, secrecy.fieldsOf(object));
     }
-    for (Manifest &source : job.variableSources) {
-        if (source.id.type == secretKind) {
-            rendering.secretValues += valuesOf(source).values();
-            source.json = wiped(source, false).json;
-        }
-    }
-    if (!rendering.secretValues.isEmpty())
-        findSecrets(rendering, real, built(builder, job, stop));
-    rendering.secretValues.removeDuplicates();
+
+    const Secrecy known{{}, rendering.secretValues};
+    if (fault)
+        return problem(known.forDisplay(fault->message), fault->location);
+    for (const Problem &warning : output.warnings)
+        rendering.warnings.append(Problem{known.forDisplay(warning.message), warning.location}.text());
     return rendering;
+}
+
+bool mayHaveAppliedSecrets(const QJsonObject &live)
+{
+    const FluxObject object(kustomizationKind, live);
+    const auto isSecret = [](const Product &applied) { return applied.id.type == secretKind; };
+    // Flux records no spec but the present one. Suspending is a change that we know of.
+    const qint64 lastKnown = std::max<qint64>(object.observedGeneration, 1) + (object.suspended ? 1 : 0);
+    return !object.secretInputs.isEmpty() || live[u"spec"][u"decryption"].isObject()
+           || std::ranges::any_of(object.inventory, isSecret) || object.generation > lastKnown;
 }
 
 } // namespace Pilothouse::Flux

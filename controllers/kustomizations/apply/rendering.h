@@ -1,5 +1,6 @@
 #pragma once
 
+#include "controllers/kustomizations/apply/display.h"
 #include "controllers/kustomizations/build/builder.h"
 
 namespace Pilothouse::Flux {
@@ -8,18 +9,24 @@ namespace Pilothouse::Flux {
 struct Wanted : Manifest
 {
     bool hasPlaceholder = false;
-    QList<FieldPath> secretFields = {};
+    QList<FieldPath> secretFields = {}; ///< In spelledOut() of it.
 };
 
 struct Rendering
 {
     QList<Wanted> objects;
     QList<KustomizationPtr> children;
-    QStringList secretValues; ///< Of its variables, and of what they became.
+    SecretValues secretValues; ///< Its own, and those that it has inherited.
     QStringList warnings;
+    Vocabulary vocabulary = {};
 };
 
-/// Renders \a job with its real secret values, and finds out where they went. It blocks, so call it on a worker.
-std::expected<Rendering, Problem> renderingOf(Builder &builder, Job job, const StopToken &stop);
+/// Renders \a job with its real secret values, and finds out where they went. \a inherited are those of its parents.
+/// It blocks, so call it on a worker.
+std::expected<Rendering, Problem> renderingOf(Builder &builder, const Job &job, const SecretValues &inherited,
+                                              const StopToken &stop);
+
+/// Whether an earlier apply may have left a secret value in the objects of \a live, a Kustomization in the cluster.
+bool mayHaveAppliedSecrets(const QJsonObject &live);
 
 } // namespace Pilothouse::Flux

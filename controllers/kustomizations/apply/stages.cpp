@@ -65,7 +65,7 @@ Plan planFor(Gathered gathered)
     const auto addRecordingFailure = [&](Stage stage, const QString &reason,
                                          const std::optional<Inventory> &kept = {}) {
         stage.onFailure = [status, reason, kept, secrecy = gathered.checks.secrecy](const Error &error) {
-            return status.failed(reason, secrecy.scrub(error.message), kept);
+            return status.failed(reason, secrecy.forDisplay(error.message), kept);
         };
         plan.stages.append(stage);
     };

@@ -57,11 +57,11 @@ Task<Finding> examine(std::shared_ptr<const HealthChecks> checks, ObjectId id, S
 
 Error pauseAt(const ObjectId &id, const Finding &finding, const Secrecy &secrecy)
 {
-    const QJsonObject status = forDisplay(id.type, finding.object)[u"status"].toObject();
+    const QJsonObject status = secrecy.forDisplay(id.type, finding.object)[u"status"].toObject();
     QString text = u"The health check of %1 cannot be evaluated: %2"_s.arg(id.text(), finding.health.why);
     if (!finding.object.isEmpty())
         text += u"\nIts status now:\n"_s + Yaml::write(status).trimmed().left(4000);
-    return {.kind = Error::Kind::Refused, .message = secrecy.scrub(text), .reason = unevaluable};
+    return {.kind = Error::Kind::Refused, .message = secrecy.forDisplay(text), .reason = unevaluable};
 }
 
 /// What has been found healthy is not asked about again.
@@ -78,7 +78,7 @@ Task<Progress> pollHealth(std::shared_ptr<HealthChecks> checks, StopToken stop)
         if (health.kind == Health::Kind::Current || (health.kind == Health::Kind::Unknown && checks->passesOverUnknown))
             continue;
         checks->objects.append(ids[i]);
-        texts[health.kind].append(u"%1 (%2)"_s.arg(ids[i].text(), checks->secrecy.scrub(health.why)));
+        texts[health.kind].append(u"%1 (%2)"_s.arg(ids[i].text(), checks->secrecy.forDisplay(health.why)));
         if (health.kind == Health::Kind::Unknown && !pause)
             pause = pauseAt(ids[i], findings[i], checks->secrecy);
     }

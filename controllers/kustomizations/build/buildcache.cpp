@@ -35,17 +35,31 @@ std::optional<QByteArray> BuildCache::find(const QByteArray &key)
     const QByteArray seal = file.readLine();
     const QByteArray built = file.readAll();
     file.setFileTime(QDateTime::currentDateTimeUtc(), QFileDevice::FileModificationTime);
-    return seal == sealOf(built) ? std::optional(built) : std::nullopt;
+    if (seal == sealOf(built))
+        return built;
+    file.remove();
+    return std::nullopt;
 }
 
-void BuildCache::store(const QByteArray &key, const QByteArray &built, Keep keep)
+void BuildCache::store(const QByteArray &key, const QByteArray &built)
 {
     m_recent.keep(key, built, built.size());
-    if (keep == Keep::InMemory || m_folder.isEmpty() || !QDir().mkpath(m_folder))
+}
+
+void BuildCache::persist(const QByteArray &key)
+{
+    const std::optional<QByteArray> built = m_recent.find(key);
+    if (!built || m_folder.isEmpty() || !QDir().mkpath(m_folder))
         return;
     QFile file(pathOf(key));
-    if (file.open(QIODevice::WriteOnly, QFileDevice::ReadOwner | QFileDevice::WriteOwner))
-        file.write(sealOf(built) + built);
+    if (file.open(QIODevice::WriteOnly | QIODevice::NewOnly, QFileDevice::ReadOwner | QFileDevice::WriteOwner))
+        file.write(sealOf(*built) + *built);
+}
+
+void BuildCache::removeFromDisk(const QByteArray &key) const
+{
+    if (!m_folder.isEmpty())
+        QFile::remove(pathOf(key));
 }
 
 void BuildCache::prune() const

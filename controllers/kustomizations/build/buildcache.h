@@ -11,13 +11,14 @@ namespace Pilothouse::Flux {
 class BuildCache
 {
 public:
-    enum class Keep { InMemory, OnDiskToo };
-
     /// An empty \a folder keeps everything in memory.
     explicit BuildCache(QString folder);
 
     std::optional<QByteArray> find(const QByteArray &key);
-    void store(const QByteArray &key, const QByteArray &built, Keep keep);
+    /// In memory only, until it is persisted.
+    void store(const QByteArray &key, const QByteArray &built);
+    void persist(const QByteArray &key);
+    void removeFromDisk(const QByteArray &key) const;
     /// Removes the least recently used entries beyond 256 MiB.
     void prune() const;
 

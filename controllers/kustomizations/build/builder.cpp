@@ -1,7 +1,6 @@
 #include "controllers/kustomizations/build/builder.h"
 
 #include "controllers/kustomizations/build/batch.h"
-#include "controllers/kustomizations/build/diagnosis.h"
 #include "controllers/kustomizations/build/generator.h"
 #include "controllers/kustomizations/build/kustomize.h"
 #include "controllers/kustomizations/build/schemaneed.h"
@@ -66,6 +65,9 @@ void Builder::render(const QList<Job> &jobs, const std::function<void(qsizetype,
                                 : Output{.failure = objects.error()};
         output.warnings += build.inputs.buildFiles.first().droppedKeys;
         output.inputsDigest = build.key;
+        // A parent can substitute a real or a supplied value into its child's spec.
+        output.isFitForDisk = !output.failure && output.plainSecrets.isEmpty() && output.copiedSecrets.isEmpty()
+                              && !m_options.showsSecrets && m_options.supplied.isEmpty();
         deliver(build.index, output);
     };
 
@@ -134,7 +136,7 @@ void Builder::runTogether(const QList<Build *> &batch, const StopToken &stop)
         if (entangled[i])
             continue;
         batch[i]->objects = members[i].objects;
-        keep(*batch[i], built[i], members[i].objects);
+        keep(*batch[i], built[i]);
     }
 }
 
@@ -145,7 +147,7 @@ void Builder::runAlone(Build &build, const StopToken &stop)
         runKustomize(build.inputs, schemaFor(build.inputs), m_options, stop).and_then([&](const QByteArray &built) {
             Checked<QList<BuiltObject>> objects = BuiltObject::allIn(built, build.inputs);
             if (objects)
-                keep(build, built, *objects);
+                keep(build, built);
             return objects;
         });
 }
@@ -159,16 +161,30 @@ void Builder::noteProcess()
     });
 }
 
-void Builder::keep(const Build &build, const QByteArray &built, const QList<BuiltObject> &objects)
+void Builder::keep(const Build &build, const QByteArray &built)
 {
     // A remote base can change while nothing here does.
-    if (build.inputs.hasRemoteBase)
-        return;
-    const auto isPlainSecret = [](const BuiltObject &object) { return !plainSecretsOf(object.manifest).isEmpty(); };
-    // Replacements can copy a Secret's value anywhere, and a parent can substitute one into its child's spec.
-    const bool isSecret = m_options.showsSecrets || !m_options.supplied.isEmpty()
-                          || !plainSecretsIn(build.inputs).isEmpty() || std::ranges::any_of(objects, isPlainSecret);
-    m_cache.store(build.key, built, isSecret ? BuildCache::Keep::InMemory : BuildCache::Keep::OnDiskToo);
+    if (!build.inputs.hasRemoteBase)
+        m_cache.store(build.key, built);
+}
+
+void Builder::keepOnDisk(const Output &output)
+{
+    if (output.isFitForDisk)
+        m_cache.persist(output.inputsDigest);
+    else if (!output.failure)
+        m_cache.removeFromDisk(output.inputsDigest);
+}
+
+SecretVariables Builder::secretVariablesOf(const SourceTreePtr &tree)
+{
+    const QMutexLocker lock(&m_scanning);
+    if (m_scannedTree.lock() != tree) {
+        m_scannedTree = tree;
+        m_secretVariables = {};
+        m_secretVariables.readFrom(*tree);
+    }
+    return m_secretVariables;
 }
 
 QByteArray Builder::keyOf(const Inputs &inputs) const

@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/build/buildcache.h"
 #include "controllers/kustomizations/build/postbuild.h"
+#include "controllers/kustomizations/build/secretvariables.h"
 #include "core/base/async.h"
 
 namespace Pilothouse::Flux {
@@ -32,6 +33,10 @@ public:
 
     /// Hands over each job's output, by its index, as soon as there is one. It blocks, so call it on a worker.
     void render(const QList<Job> &jobs, const std::function<void(qsizetype, Output)> &deliver, const StopToken &stop);
+    /// Builds stay in memory until this is called, since only a whole render tells which values are secret.
+    void keepOnDisk(const Output &output);
+    /// It remembers those of the last tree.
+    SecretVariables secretVariablesOf(const SourceTreePtr &tree);
 
 private:
     /// A job whose inputs are known, and allowed.
@@ -48,12 +53,15 @@ private:
     void runTogether(const QList<Build *> &batch, const StopToken &stop);
     void runAlone(Build &build, const StopToken &stop);
     void noteProcess();
-    void keep(const Build &build, const QByteArray &built, const QList<BuiltObject> &objects);
+    void keep(const Build &build, const QByteArray &built);
     [[nodiscard]] QByteArray keyOf(const Inputs &inputs) const;
 
     BuildOptions m_options;
     QString m_programIdentity;
     BuildCache m_cache;
+    QMutex m_scanning;
+    std::weak_ptr<const SourceTree> m_scannedTree;
+    SecretVariables m_secretVariables;
     std::once_flag m_tidying;
     std::atomic<int> m_buildCount = 0;
     std::atomic<int> m_processCount = 0;

@@ -118,7 +118,8 @@ private:
         if (mustBeSet && !m_variables.contains(name))
             return fail(u"variable not set (strict mode): \"%1\""_s.arg(name));
         const auto lack = hasDefault ? Expansion::Outcome::Default : Expansion::Outcome::Nothing;
-        m_uses[name] = value.isEmpty() ? std::max(m_uses.value(name), lack) : Expansion::Outcome::Value;
+        if (m_unusedDefaults == 0)
+            m_uses[name] = value.isEmpty() ? std::max(m_uses.value(name), lack) : Expansion::Outcome::Value;
 
         QString result = value;
         if (wantsLength)
@@ -146,14 +147,13 @@ private:
 
     QString defaulted(const QString &value)
     {
-        const QMap<QString, Expansion::Outcome> usesBefore = m_uses;
+        const int unused = value.isEmpty() ? 0 : 1;
+        m_unusedDefaults += unused;
         QString fallback;
         while (!m_fault && !m_rest.startsWith(u'}'))
             fallback += fallback.size() > maxLength ? fail(tooLong) : argument(u"}");
-        if (value.isEmpty())
-            return fallback;
-        m_uses = usesBefore;
-        return value;
+        m_unusedDefaults -= unused;
+        return value.isEmpty() ? fallback : value;
     }
 
     QString operated(const QString &value)
@@ -206,6 +206,7 @@ private:
     const QMap<QString, QString> &m_variables;
     Strictness m_strictness;
     int m_depth = 0;
+    int m_unusedDefaults = 0; ///< A variable inside one of them counts as no use.
     QString m_opening;
     QMap<QString, Expansion::Outcome> m_uses;
     std::optional<ExpansionFault> m_fault;

@@ -106,7 +106,7 @@ private:
             m_inputs.hasRemoteBase = true;
             if (!m_allowsRemoteBases) {
                 refuse(u"%1 is a remote base, which is fetched only with --allow-remote-bases."_s.arg(
-                           withoutUrlCredentials(reference.text.section(u'?', 0, 0))),
+                           forDisplay(reference.text.section(u'?', 0, 0))),
                        reference.location);
             }
         } else if (!path) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "controllers/kustomizations/build/secrets.h"
+#include "core/runtime/secretvalues.h"
 
 namespace Pilothouse::Flux {
 
@@ -22,6 +23,7 @@ struct Variable
     std::optional<QString> value = {};
     QString source = {}; ///< Such as "ConfigMap cluster-vars".
     Location location = {};
+    bool isFromSecret = false;
     Use use = Use::Unused;
     QList<ObjectId> users = {};
     QStringList typeChanges = {}; ///< Such as "spec.replicas of Deployment shop becomes a number".
@@ -37,6 +39,12 @@ struct Output
     QList<Variable> variables = {};
     QList<Problem> warnings = {};
     QByteArray inputsDigest = {};
+
+    // None of these is ever shown or stored.
+    QStringList plainSecrets = {}; ///< The values of the Secrets that went into the build.
+    QStringList copiedSecrets = {}; ///< Those that kustomize has copied out of a Secret, or into one.
+    SecretValues knownSecrets = {}; ///< Once it is concealed: those to look for in the other side of a diff.
+    bool isFitForDisk = false; ///< Nothing is known against caching what kustomize printed.
 };
 
 using OutputPtr = std::shared_ptr<const Output>;

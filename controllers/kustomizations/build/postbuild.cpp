@@ -1,7 +1,12 @@
 #include "controllers/kustomizations/build/postbuild.h"
 
+#include "controllers/kustomizations/build/copiedsecrets.h"
+#include "controllers/kustomizations/build/diagnosis.h"
 #include "controllers/kustomizations/build/expansion.h"
+#include "controllers/kustomizations/build/variablelocations.h"
 #include "controllers/kustomizations/build/variables.h"
+
+#include <QRegularExpression>
 
 namespace Pilothouse::Flux {
 namespace {
@@ -63,6 +68,44 @@ void addToMetadata(QJsonObject &object, const QString &field, const TextMap &ent
         setField(object, {u"metadata"_s, field, key}, value);
 }
 
+bool decrypts(const Kustomization &kustomization)
+{
+    return !kustomization.json[u"spec"][u"decryption"][u"provider"].toString().isEmpty();
+}
+
+/// What Flux or the API server would refuse.
+std::optional<Problem> refusalOf(const Manifest &object, const Kustomization &kustomization)
+{
+    for (const QString &field : {labelsKey, annotationsKey}) {
+        const QJsonValue entries = object.json[u"metadata"][field];
+        for (const QString &key : entries.toObject().keys()) {
+            const QString message = u"In the %1 of %2, %3 is %4. The API server takes only strings."_s;
+            if (!entries[key].isString() && !entries[key].isNull())
+                return Problem{message.arg(field, describe(object.id), key, typeName(entries[key])),
+                               object.origin.of(u"metadata.%1.%2"_s.arg(field, key))};
+        }
+    }
+    const QString decrypt = object.json[u"metadata"][annotationsKey][QString(keyPrefix + u"decrypt"_s)].toString();
+    if (object.id.type == secretKind && object.json.contains(u"sops") && !decrypts(kustomization)
+        && decrypt.compare(u"disabled", Qt::CaseInsensitive) != 0) {
+        const QString message = u"%1 is SOPS encrypted, and Kustomization %2 has no spec.decryption."_s;
+        return Problem{message.arg(describe(object.id), kustomization.id.name), object.origin.start};
+    }
+    return std::nullopt;
+}
+
+/// Flux decrypts the inputs of generators, and patches, before kustomize sees them.
+bool isNamedAfterCiphertext(const Manifest &object, const Kustomization &kustomization, const Inputs &inputs)
+{
+    static const QRegularExpression hashed(uR"(-[2456789bcdfghkmt]{10}\z)"_s);
+    const auto isWrittenOut = [&object](const Definition &any) {
+        return !any.isGenerated && any.id.name == object.id.name;
+    };
+    return (object.id.type == secretKind || object.id.type == configMapKind) && decrypts(kustomization)
+           && object.id.name.contains(hashed) && holdsCiphertext(object)
+           && std::ranges::none_of(inputs.definitions, isWrittenOut);
+}
+
 class PostBuild
 {
 public:
@@ -73,6 +116,7 @@ public:
         , m_options(options)
         , m_variables(std::move(variables))
         , m_values(m_variables.values())
+        , m_locations(inputs)
     {
         m_output.warnings = m_variables.warnings;
     }
@@ -98,7 +142,7 @@ public:
 private:
     Checked<void> add(const BuiltObject &built)
     {
-        const Checked<Manifest> manifest = substituted(built);
+        Checked<Manifest> manifest = substituted(built);
         if (!manifest)
             return std::unexpected(manifest.error());
         const ObjectId &id = manifest->id;
@@ -111,25 +155,34 @@ private:
             return problem(u"Two objects become %1 once their variables are substituted."_s.arg(describe(id)),
                            location);
         m_seen.insert(id);
+        if (const std::optional<Problem> refusal = refusalOf(*manifest, m_kustomization))
+            return std::unexpected(*refusal);
 
-        RenderedObject object = wiped(*manifest, m_options.showsSecrets);
-        object.hasPlaceholder =
-            object.hasPlaceholder || std::exchange(m_usedPlaceholder, false) || isPlaceholder(built.text);
-        warnOfUntypedMetadata(object);
         const ObjectId &owner = m_kustomization.id;
-        addToMetadata(object.json, labelsKey,
+        addToMetadata(manifest->json, labelsKey,
                       {{keyPrefix + u"name"_s, owner.name}, {keyPrefix + u"namespace"_s, owner.namespaceName}});
-        addToMetadata(object.json, labelsKey, m_kustomization.commonLabels);
-        addToMetadata(object.json, annotationsKey, m_kustomization.commonAnnotations);
+        addToMetadata(manifest->json, labelsKey, m_kustomization.commonLabels);
+        addToMetadata(manifest->json, annotationsKey, m_kustomization.commonAnnotations);
+        RenderedObject object = wiped(*manifest, m_options.showsSecrets);
+        object.hasPlaceholder = object.hasPlaceholder || m_usedPlaceholder || isPlaceholder(built.text);
+        object.hasWrongName = isNamedAfterCiphertext(*manifest, m_kustomization, m_inputs);
+        if (built.text.contains(u"${") && substitutesIn(built.manifest))
+            object.variableFields = variableFieldsOf(built.manifest);
         m_output.objects.append(object);
-        if (id.type == kustomizationKind) {
-            // It is built from its real patches, whose Secrets are wiped in their turn.
-            const FieldPath patches{u"spec"_s, u"patches"_s};
-            if (object.hidden.contains(patches))
-                setField(object.json, patches, fieldAt(manifest->json, patches));
+        if (id.type == kustomizationKind)
             m_output.children.append(std::make_shared<Kustomization>(object));
-        }
         return {};
+    }
+
+    static QMultiHash<QString, FieldPath> variableFieldsOf(const Manifest &unsubstituted)
+    {
+        QMultiHash<QString, FieldPath> fields;
+        forEachScalar(unsubstituted.json, [&fields](const FieldPath &path, const QJsonValue &scalar) {
+            const QString text = scalar.toString();
+            for (const QString &name : text.contains(u"${") ? variablesNamedIn(text) : QStringList())
+                fields.insert(name, path);
+        });
+        return fields;
     }
 
     [[nodiscard]] bool substitutesIn(const Manifest &manifest) const
@@ -189,10 +242,7 @@ private:
         return after;
     }
 
-    [[nodiscard]] Location locate(const QString &name, const Manifest &user) const
-    {
-        return m_inputs.find(u"${"_s + name, user.origin.start);
-    }
+    Location locate(const QString &name, const Manifest &user) { return m_locations.of(name, user.origin.start); }
 
     void noteUse(const QString &name, Variable::Use use, const Manifest &user)
     {
@@ -235,19 +285,6 @@ private:
             m_output.warnings.append({u"With ${%1}, %2, whatever its quotes."_s.arg(name, change), locate(name, user)});
     }
 
-    void warnOfUntypedMetadata(const Manifest &object)
-    {
-        for (const QString &field : {labelsKey, annotationsKey}) {
-            const QJsonValue entries = object.json[u"metadata"][field];
-            for (const QString &key : entries.toObject().keys()) {
-                const QString message = u"In the %1 of %2, %3 is %4. The API server takes only strings."_s;
-                if (!entries[key].isString() && !entries[key].isNull())
-                    m_output.warnings.append({message.arg(field, describe(object.id), key, typeName(entries[key])),
-                                              object.origin.of(u"metadata.%1.%2"_s.arg(field, key))});
-            }
-        }
-    }
-
     /// A ConfigMap that exists only in a cluster is forgiven once supplied variables leave nothing unset.
     void settleLacking()
     {
@@ -270,6 +307,7 @@ private:
     const BuildOptions &m_options;
     Variables m_variables;
     TextMap m_values;
+    VariableLocations m_locations;
     QSet<ObjectId> m_seen;
     bool m_usedPlaceholder = false; ///< In the object at hand.
     Output m_output;
@@ -303,9 +341,13 @@ Output postBuild(const QList<BuiltObject> &built, const Kustomization &kustomiza
     for (const BuiltObject &object : built)
         own.append(object.manifest);
     const Checked<Variables> variables = Variables::of(kustomization, variableSources, own, options);
-    if (!variables)
-        return {.failure = variables.error()};
-    return PostBuild(kustomization, inputs, options, *variables).run(built);
+    Output output = variables ? PostBuild(kustomization, inputs, options, *variables).run(built)
+                              : Output{.failure = variables.error()};
+    output.plainSecrets = plainSecretsIn(inputs);
+    for (const Manifest &object : std::as_const(own))
+        output.plainSecrets += plainSecretsOf(object);
+    output.copiedSecrets = secretsCopiedIn(inputs, own);
+    return output;
 }
 
 } // namespace Pilothouse::Flux

@@ -1,7 +1,6 @@
 #include "controllers/kustomizations/build/secrets.h"
 
-#include "controllers/kustomizations/source/digest.h"
-#include "controllers/kustomizations/source/sourcefile.h"
+#include "core/runtime/masking.h"
 
 #include <QRegularExpression>
 
@@ -21,24 +20,28 @@ QString decoded(const QString &base64)
     return base64.startsWith(ciphertextStart) ? base64 : QString::fromUtf8(QByteArray::fromBase64(base64.toLatin1()));
 }
 
-QJsonValue withoutCiphertext(const QJsonValue &value, const FieldPath &path, RenderedObject &object)
+QJsonValue withoutCiphertext(const QJsonValue &value, const QString &key)
 {
-    if (value.isString() && isEncrypted(value.toString())) {
-        object.hidden.insert(path, digestOf(object.hidden.value(path) + value.toString().toUtf8()));
-        return placeholderFor(path.last());
-    }
+    if (value.isString() && isEncrypted(value.toString()))
+        return placeholderFor(key);
     if (value.isArray()) {
         QJsonArray items;
         for (const QJsonValue item : value.toArray())
-            items.append(withoutCiphertext(item, path, object));
+            items.append(withoutCiphertext(item, key));
         return items;
     }
     if (!value.isObject())
         return value;
     QJsonObject members = value.toObject();
     for (auto member = members.begin(); member != members.end(); ++member)
-        *member = withoutCiphertext(*member, path + FieldPath{member.key()}, object);
+        *member = withoutCiphertext(*member, member.key());
     return members;
+}
+
+bool isOnlyVariable(const QString &value)
+{
+    static const QRegularExpression variable(uR"(\A\$+\{\w+\}\z)"_s);
+    return value.contains(variable);
 }
 
 /// Whatever its shape. Where a value should stand, a slip can turn a password into a key, so keys count there too.
@@ -52,33 +55,6 @@ QStringList textsIn(const QJsonValue &value)
     return texts;
 }
 
-QStringList plainSecretsInPatch(const QJsonValue &patch)
-{
-    const QString text = patch[u"patch"].toString();
-    QStringList secrets;
-    if (text.contains(secretKind.kind)) {
-        for (const Manifest &manifest : fileHolding(text.toUtf8(), {})->manifests())
-            secrets += plainSecretsOf(manifest);
-    }
-    return secrets;
-}
-
-void wipePatches(RenderedObject &kustomization)
-{
-    const FieldPath path{u"spec"_s, u"patches"_s};
-    QJsonArray patches = fieldAt(kustomization.json, path).toArray();
-    for (QJsonValueRef entry : patches) {
-        QJsonObject patch = entry.toObject();
-        if (plainSecretsInPatch(patch).isEmpty())
-            continue;
-        kustomization.hidden.insert(path, digestOf(kustomization.hidden.value(path) + compactJson(patch)));
-        patch[u"patch"] = placeholderFor(u"patch"_s);
-        entry = patch;
-    }
-    if (kustomization.hidden.contains(path))
-        setField(kustomization.json, path, patches);
-}
-
 void wipeValues(RenderedObject &secret, const QString &field, bool showsSecrets)
 {
     const QJsonValue written = secret.json.value(field);
@@ -90,12 +66,9 @@ void wipeValues(RenderedObject &secret, const QString &field, bool showsSecrets)
         const QString value = scalarText(values.value(key));
         if (showsSecrets && !isEncrypted(isEncoded ? decoded(value) : value))
             continue;
-        secret.hidden.insert({field, key}, digestOf(value.toUtf8()));
         values[key] = isEncoded ? QString::fromLatin1(placeholderFor(key).toUtf8().toBase64()) : placeholderFor(key);
     }
     // A slip such as a missing colon makes the whole field one secret string.
-    if (!written.isObject())
-        secret.hidden.insert({field}, digestOf(scalarText(written).toUtf8()));
     secret.json[field] = written.isObject() ? QJsonValue(values) : QJsonValue(placeholderFor(field));
 }
 
@@ -118,19 +91,21 @@ RenderedObject wiped(const Manifest &manifest, bool showsSecrets)
     RenderedObject object{manifest};
     if (manifest.json[u"sops"][u"mac"].isString())
         object.json.remove(u"sops");
+    object.unmasked = object.json;
     if (manifest.id.type == secretKind) {
         wipeValues(object, u"data"_s, showsSecrets);
         wipeValues(object, u"stringData"_s, showsSecrets);
-        const FieldPath copy{u"metadata"_s, u"annotations"_s, u"kubectl.kubernetes.io/last-applied-configuration"_s};
-        if (!showsSecrets && !fieldAt(object.json, copy).isUndefined())
-            setField(object.json, copy, placeholderFor(u"last-applied-configuration"_s));
     }
-    if (manifest.id.type == kustomizationKind && !showsSecrets)
-        wipePatches(object);
     if (manifest.json.contains(u"sops") || manifest.id.type == configMapKind || manifest.id.type == secretKind)
-        object.json = withoutCiphertext(object.json, {}, object).toObject();
-    object.hasPlaceholder = !object.hidden.isEmpty();
+        object.json = withoutCiphertext(object.json, {}).toObject();
+    object.hasPlaceholder = object.json != object.unmasked;
     return object;
+}
+
+bool holdsCiphertext(const Manifest &manifest)
+{
+    return manifest.json.contains(u"sops")
+           || (manifest.id.type == secretKind && std::ranges::any_of(valuesOf(manifest), isEncrypted));
 }
 
 TextMap valuesOf(const Manifest &manifest)
@@ -147,14 +122,8 @@ TextMap valuesOf(const Manifest &manifest)
 QStringList plainSecretsOf(const Manifest &manifest)
 {
     QStringList secrets;
-    if (manifest.id.type == kustomizationKind) {
-        for (const QJsonValue patch : manifest.json[u"spec"][u"patches"].toArray())
-            secrets += plainSecretsInPatch(patch);
-    }
     if (manifest.id.type != secretKind)
         return secrets;
-
-    static const QRegularExpression onlyVariable(uR"(\A\$+\{\w+\}\z)"_s);
     for (const QString &field : {u"data"_s, u"stringData"_s}) {
         const QJsonValue written = manifest.json[field];
         QStringList values = written.isObject() ? QStringList() : textsIn(written);
@@ -162,11 +131,18 @@ QStringList plainSecretsOf(const Manifest &manifest)
             values += textsIn(value);
         for (const QString &value : std::as_const(values)) {
             const QString meant = field == u"data" ? decoded(value) : value;
-            if (!value.contains(onlyVariable) && !isEncrypted(meant))
+            if (!isOnlyVariable(value) && !isEncrypted(meant))
                 secrets << value << meant;
         }
     }
     secrets.removeAll(QString());
+    return secrets;
+}
+
+QStringList plainSecretsOfPatch(const QString &patch, const QJsonObject &target)
+{
+    QStringList secrets = Secrecy().hiddenIn({}, {{u"patch"_s, patch}, {u"target"_s, target}});
+    secrets.removeIf([](const QString &value) { return isOnlyVariable(value) || isEncrypted(decoded(value)); });
     return secrets;
 }
 

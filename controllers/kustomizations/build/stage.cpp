@@ -32,8 +32,25 @@ Stage::Stage()
     : m_folder(childPath(stagingFolder(), stagePrefix + u"XXXXXX"_s))
     , m_path(QDir(m_folder.path()).canonicalPath())
 {
-    if (!m_folder.isValid())
+    if (!m_folder.isValid()) {
         m_fault = cannotStage(m_folder.errorString());
+        return;
+    }
+    // Its input ends when we do. In a session of its own, it gets no signal that is meant for our terminal.
+    const QString script = uR"(trap '' HUP INT TERM; read -r nothing; command -p rm -rf -- "$1")"_s;
+    m_cleaner.setUnixProcessParameters(QProcess::UnixProcessFlag::UseVFork
+                                       | QProcess::UnixProcessFlag::CreateNewSession);
+    m_cleaner.start(u"/bin/sh"_s, {u"-c"_s, script, u"pilothouse-cleaner"_s, m_path});
+    if (!m_cleaner.waitForStarted())
+        m_fault = cannotStage(m_cleaner.errorString());
+}
+
+Stage::~Stage()
+{
+    if (m_folder.isValid())
+        m_folder.remove();
+    m_cleaner.kill();
+    m_cleaner.waitForFinished();
 }
 
 void Stage::removeAbandoned()

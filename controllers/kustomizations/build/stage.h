@@ -2,17 +2,21 @@
 
 #include "controllers/kustomizations/build/inputs.h"
 
+#include <QProcess>
 #include <QTemporaryDir>
 
 namespace Pilothouse::Flux {
 
 /// A private folder for one run of kustomize, which holds its inputs and nothing else, and goes with this object.
+/// If the process ends first, by whatever signal, a shell that has been waiting for that removes the folder.
 class Stage
 {
 public:
     Stage();
+    ~Stage();
+    Q_DISABLE_COPY_MOVE(Stage)
 
-    /// Removes the stages that a killed process has left behind.
+    /// Removes the stages that were left behind because that shell was killed too.
     static void removeAbandoned();
 
     [[nodiscard]] const QString &path() const { return m_path; }
@@ -25,6 +29,7 @@ public:
 private:
     QTemporaryDir m_folder;
     QString m_path;
+    QProcess m_cleaner;
     std::optional<Problem> m_fault;
 };
 

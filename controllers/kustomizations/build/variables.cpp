@@ -13,11 +13,11 @@ const Manifest *findIn(const QList<Manifest> &manifests, const ObjectId &id)
     return found == manifests.end() ? nullptr : &*found;
 }
 
-void set(Variables &variables, const TextMap &values, const QString &source,
+void set(Variables &variables, const TextMap &values, const QString &source, bool isFromSecret,
          const std::function<Location(const QString &)> &locate)
 {
     for (const auto &[name, value] : values.asKeyValueRange())
-        variables.byName.insert(name, {name, QString(value).remove(u'\n'), source, locate(name)});
+        variables.byName.insert(name, {name, QString(value).remove(u'\n'), source, locate(name), isFromSecret});
 }
 
 void noteAbsent(Variables &variables, const ObjectId &id, const Location &location)
@@ -54,19 +54,20 @@ Checked<Variables> Variables::of(const Kustomization &kustomization, const QList
             variables.warnings.append({message.arg(name), location});
         }
         if (source) {
-            set(variables, valuesOf(wiped(*source, options.showsSecrets)), name, [source](const QString &key) {
+            const auto locate = [source](const QString &key) {
                 return source->origin.of((source->json.contains(u"stringData") ? u"stringData."_s : u"data."_s) + key);
-            });
+            };
+            set(variables, valuesOf(wiped(*source, options.showsSecrets)), name, source->id.type == secretKind, locate);
         } else if (!reference.optional) {
             noteAbsent(variables, reference.id, location);
         }
     }
     if (kustomization.hasPostBuild)
-        set(variables, options.supplied, u"--var"_s, [](const QString &) { return Location(); });
+        set(variables, options.supplied, u"--var"_s, false, [](const QString &) { return Location(); });
     const auto inlineLocation = [&kustomization](const QString &name) {
         return kustomization.origin.of(u"spec.postBuild.substitute."_s + name);
     };
-    set(variables, kustomization.substitute, u"postBuild.substitute"_s, inlineLocation);
+    set(variables, kustomization.substitute, u"postBuild.substitute"_s, false, inlineLocation);
 
     for (const Variable &variable : std::as_const(variables.byName)) {
         if (!variable.name.contains(validName)) {

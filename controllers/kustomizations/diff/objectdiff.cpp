@@ -1,6 +1,6 @@
 #include "controllers/kustomizations/diff/objectdiff.h"
 
-#include "core/runtime/masking.h"
+#include "core/runtime/secretvalues.h"
 #include "core/yaml/writer.h"
 
 #include <QSet>
@@ -57,14 +57,26 @@ QStringList namesIn(const QJsonArray &items)
     return names.contains(QString()) || names.removeDuplicates() > 0 ? QStringList() : names;
 }
 
-void collect(const QString &path, const QJsonValue &before, const QJsonValue &after, QList<FieldDiff> &out);
-
-void collectItems(const QString &path, const QJsonArray &before, const QJsonArray &after, QList<FieldDiff> &out)
+/// One side's value. What it really is decides whether it has changed, and only what is shown leaves this file.
+struct Side
 {
-    const QStringList oldNames = namesIn(before);
-    const QStringList newNames = namesIn(after);
+    [[nodiscard]] Side member(const QString &key) const { return {real[key], shown[key]}; }
+    [[nodiscard]] Side item(qsizetype index) const { return {real.toArray().at(index), shown.toArray().at(index)}; }
+    [[nodiscard]] bool isList() const { return real.isArray() && shown.isArray(); }
+    [[nodiscard]] bool isMap() const { return real.isObject() && shown.isObject(); }
+
+    QJsonValue real;
+    QJsonValue shown;
+};
+
+void collect(const QString &path, const Side &before, const Side &after, QList<FieldDiff> &out);
+
+void collectItems(const QString &path, const Side &before, const Side &after, QList<FieldDiff> &out)
+{
+    const QStringList oldNames = namesIn(before.shown.toArray());
+    const QStringList newNames = namesIn(after.shown.toArray());
     const bool areNamed = !oldNames.isEmpty() && !newNames.isEmpty();
-    QList<Step> steps = areNamed ? align(oldNames, newNames) : align(before, after);
+    QList<Step> steps = areNamed ? align(oldNames, newNames) : align(before.real.toArray(), after.real.toArray());
     for (qsizetype i = 0; i < steps.size(); ++i) {
         auto [was, is] = steps[i];
         // An item that goes just where another comes has been edited.
@@ -72,27 +84,29 @@ void collectItems(const QString &path, const QJsonArray &before, const QJsonArra
             is = steps[++i].second;
         const QString name = is < 0 ? oldNames.value(was) : newNames.value(is);
         const QString key = areNamed ? u"name="_s + name : QString::number(is < 0 ? was : is);
-        collect(u"%1[%2]"_s.arg(path, key), before.at(was), after.at(is), out);
+        collect(u"%1[%2]"_s.arg(path, key), before.item(was), after.item(is), out);
     }
 }
 
-void collect(const QString &path, const QJsonValue &before, const QJsonValue &after, QList<FieldDiff> &out)
+void collect(const QString &path, const Side &before, const Side &after, QList<FieldDiff> &out)
 {
-    if (before == after)
+    if (before.real == after.real)
         return;
-    if (before.isArray() && after.isArray()) {
-        collectItems(path, before.toArray(), after.toArray(), out);
-    } else if (before.isObject() && after.isObject()) {
-        QStringList keys = before.toObject().keys() + after.toObject().keys();
+    if (before.isList() && after.isList()) {
+        collectItems(path, before, after, out);
+    } else if (before.isMap() && after.isMap()) {
+        QStringList keys = before.real.toObject().keys() + after.real.toObject().keys();
         keys.removeDuplicates();
         keys.sort();
         for (const QString &key : std::as_const(keys)) {
             const QString step = pathText({key});
-            collect(path.isEmpty() || step.startsWith(u'[') ? path + step : path + u'.' + step, before[key], after[key],
-                    out);
+            const QString inner = path.isEmpty() || step.startsWith(u'[') ? path + step : path + u'.' + step;
+            collect(inner, before.member(key), after.member(key), out);
         }
+    } else if (before.shown == after.shown) {
+        out.append({path, QString(maskText + u" (before)"_s), QString(maskText + u" (after)"_s)});
     } else {
-        out.append({path, before, after});
+        out.append({path, before.shown, after.shown});
     }
 }
 
@@ -144,11 +158,7 @@ std::optional<ObjectDiff> ObjectDiff::between(const RenderedObject *before, cons
         return ObjectDiff{only.id, after ? Change::Added : Change::Removed, only.origin.start, only.json};
     }
     ObjectDiff diff{after->id, Change::Changed, after->origin.start};
-    collect({}, before->json, after->json, diff.fields);
-    for (const auto &[path, digest] : after->hidden.asKeyValueRange()) {
-        if (before->hidden.value(path, digest) != digest)
-            diff.fields.append({pathText(path), QString(maskText + u" (before)"_s), QString(maskText + u" (after)"_s)});
-    }
+    collect({}, {before->unmasked, before->json}, {after->unmasked, after->json}, diff.fields);
     return diff.fields.isEmpty() ? std::nullopt : std::optional(diff);
 }
 

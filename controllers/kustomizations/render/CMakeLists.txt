@@ -1,6 +1,7 @@
 target_sources(pilothouse_kustomizations PRIVATE
     catalog.cpp catalog.h
     checkout.cpp checkout.h
+    concealment.cpp concealment.h
     crosschecks.cpp crosschecks.h
     entries.cpp entries.h
     explain.cpp explain.h

@@ -1,6 +1,6 @@
 #include "controllers/kustomizations/render/explain.h"
 
-#include "controllers/kustomizations/assess.h"
+#include "controllers/kustomizations/wording.h"
 #include "core/base/text.h"
 
 namespace Pilothouse::Flux {
@@ -100,7 +100,7 @@ private:
             row.links.append({dependency.id, Link::Kind::DependsOn, isHeld});
             if (!isHeld || m_survey.entries.contains(dependency.id))
                 continue;
-            const QString suggestion = suggestionFor(dependency.id, m_survey.entries.keys());
+            const QString suggestion = suggestionFor(dependency.id, m_survey.entries);
             addGhost(dependency.id, suggestion, location);
             if (row.message.isEmpty() && row.state == State::Blocked)
                 row.fail(State::Blocked,
@@ -120,7 +120,7 @@ private:
                 row.links.append({id, Link::Kind::Variables});
         } else if (entry.isOpen && m_isFinal && entry.output && entry.output->lackedConfigMap == id) {
             Problem cause = entry.output->failure.value_or(Problem());
-            const QString suggestion = suggestionFor(id, m_survey.published.keys());
+            const QString suggestion = suggestionFor(id, m_survey.published);
             cause.message += suggestion;
             row.fail(State::Failed, cause);
             row.links.append({id, Link::Kind::Variables, true});
@@ -159,6 +159,14 @@ private:
         ghost.location = mention;
         ghost.message =
             u"%1 %2 is not in the checkout, and no render emits it."_s.arg(id.type.kind, id.path()) + suggestion;
+    }
+
+    template<typename Value>
+    QString suggestionFor(const ObjectId &ghost, const QMap<ObjectId, Value> &known)
+    {
+        if (!m_suggestions.contains(ghost) && m_suggestions.size() < mostSuggestions)
+            m_suggestions.insert(ghost, suggestionFor(ghost, known.keys()));
+        return m_suggestions.value(ghost);
     }
 
     static QString suggestionFor(const ObjectId &ghost, const QList<ObjectId> &known)
@@ -230,48 +238,36 @@ private:
                     needs[row.id].append(link.needed);
             }
         }
-        for (const QList<ObjectId> &cycle : findCycles(needs)) {
-            for (const ObjectId &member : cycle) {
-                if (Row &row = m_report.rows[member]; row.kustomization && isFailing(row.state))
-                    markCycle(row, loopThrough(needs, member));
-            }
+        for (const auto &[member, loop] : loopsIn(needs).asKeyValueRange()) {
+            if (Row &row = m_report.rows[member]; row.kustomization && isFailing(row.state))
+                markCycle(row, loop);
         }
     }
 
     static void markCycle(Row &row, const QList<ObjectId> &loop)
     {
-        constexpr qsizetype mostNamed = 20;
-        QStringList names;
-        for (const ObjectId &member : loop.mid(0, mostNamed))
-            names.append(nameFor(member, row.id));
-        if (loop.size() > mostNamed)
-            names << u"…"_s << row.id.name;
         const QList<Dependency> &dependencies = row.kustomization->dependsOn;
         const auto next = std::ranges::find(dependencies, loop.at(1), &Dependency::id);
         const QString field =
             next == dependencies.end() ? QString() : u"spec.dependsOn[%1]"_s.arg(next - dependencies.begin());
         row.fail(State::Failed,
-                 {u"dependency cycle detected: "_s + names.join(u" → "), row.kustomization->origin.of(field)});
+                 {u"dependency cycle detected: "_s + loopPhrase(loop), row.kustomization->origin.of(field)});
     }
 
     void explainWaits()
     {
         const Graph graph = m_report.graph();
+        const CauseIndex causes(graph);
         for (Row &row : m_report.rows) {
             if (row.state != State::Blocked || !row.message.isEmpty())
                 continue;
-            const QList<CauseChain> chains = graph.causesOf(row.id);
-            CauseChain chain = chains.value(0, {row.id});
+            const CauseIndex::Route route = causes.routeOf(row.id).value_or(CauseIndex::Route{row.id, {}, {}});
             // What is missing is named by the message of the one that misses it.
-            if (chain.size() > 2 && graph.nodes().value(chain.last()).missing)
-                chain.removeLast();
-            const Node cause = graph.nodes().value(chain.last());
-            QStringList between;
-            for (const ObjectId &id : chain.mid(1, std::max<qsizetype>(chain.size() - 2, 0)))
-                between.append(nameFor(id, row.id));
-            const QString route = between.isEmpty() ? u" "_s : u", through %1, "_s.arg(listed(between, 3));
+            const bool isNamedByAnother = route.length > 1 && graph.nodes().value(route.cause).missing;
+            const Node cause = graph.nodes().value(isNamedByAnother ? route.previous : route.cause);
+            const QString wait = waitPhrase(row.id, cause.id, route.length - (isNamedByAnother ? 1 : 0), causes);
             const QString fate = cause.state == State::Failed ? u"failed"_s : u"is "_s + stateName(cause.state);
-            row.message = u"Waits%1for %2, which %3: %4"_s.arg(route, nameFor(cause.id, row.id), fate, cause.message);
+            row.message = u"%1, which %2: %3"_s.arg(wait, fate, cause.message);
         }
     }
 
@@ -280,6 +276,7 @@ private:
     Sources &m_sources;
     const bool m_isFinal;
     QList<std::pair<ObjectId, bool>> m_takenForCheckout; ///< With whether that is only assumed.
+    QHash<ObjectId, QString> m_suggestions;
     Report m_report;
 };
 

@@ -1,5 +1,6 @@
 #include "controllers/kustomizations/render/renderer.h"
 
+#include "controllers/kustomizations/render/concealment.h"
 #include "controllers/kustomizations/render/crosschecks.h"
 #include "controllers/kustomizations/render/explain.h"
 #include "controllers/kustomizations/render/selection.h"
@@ -21,6 +22,7 @@ struct World
 {
     Sources sources;
     Catalog catalog = {};
+    SecretVariables secretVariables = {};
 };
 
 using WorldPtr = std::shared_ptr<World>;
@@ -35,13 +37,23 @@ WorldPtr discover(const Checkout &checkout)
 {
     const auto world = std::make_shared<World>(Sources(checkout));
     world->catalog = Catalog::discover(checkout, world->sources);
+    world->secretVariables.readFrom(*checkout.tree);
+    for (const SourceTreePtr &tree : checkout.outsideTrees)
+        world->secretVariables.readFrom(*tree);
     return world;
 }
 
-Round takeStock(World &world, const Extent &extent, const Outputs &outputs, bool isWatched)
+Round takeStock(World &world, const Extent &extent, const Outputs &outputs, Builder &builder, bool isWatched)
 {
     Round round{Survey::of(world.catalog, extent, outputs, world.sources)};
-    const bool isFinal = round.survey.wanted.isEmpty() && !extent.isProbe;
+    const bool isSettled = round.survey.wanted.isEmpty();
+    if ((isWatched || isSettled) && !builder.options().showsSecrets)
+        conceal(round.survey, world.secretVariables);
+    for (const Survey::Entry &entry : std::as_const(round.survey.entries)) {
+        if (isSettled && entry.output && !builder.options().showsSecrets)
+            builder.keepOnDisk(*entry.output);
+    }
+    const bool isFinal = isSettled && !extent.isProbe;
     if (isWatched || isFinal)
         round.report = explain(round.survey, world.catalog, world.sources);
     if (isFinal)
@@ -139,8 +151,8 @@ Task<std::optional<Round>> settle(WorldPtr world, Extent extent, std::shared_ptr
         QElapsedTimer surveying;
         surveying.start();
         const qsizetype known = jobs.outputs().size();
-        const auto work = [world, extent, outputs = jobs.outputs(), isWatched = bool(onProgress)] {
-            return takeStock(*world, extent, outputs, isWatched);
+        const auto work = [world, extent, builder, outputs = jobs.outputs(), isWatched = bool(onProgress)] {
+            return takeStock(*world, extent, outputs, *builder, isWatched);
         };
         std::optional<Round> round = co_await onWorker(work, stop);
         if (!round || round->survey.wanted.isEmpty())

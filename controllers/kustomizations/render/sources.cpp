@@ -70,7 +70,7 @@ Source Sources::resolve(const ObjectId &id, const SourceDefinitions &definitions
     if (m_homes.contains(id) || isRemoteOfCheckout)
         return {State::Ready, u"It is this checkout."_s, artifactOf(m_checkout.root, definition), location};
     if (definitions.contains(id)) {
-        const QString address = url.isEmpty() ? QString() : u", but %1"_s.arg(withoutUrlCredentials(url));
+        const QString address = url.isEmpty() ? QString() : u", but %1"_s.arg(forDisplay(url));
         return {State::Skipped, u"It is not this checkout%1."_s.arg(address) + howToMap(id), {}, location};
     }
     if (id.type != gitRepositoryKind && id.type != ociRepositoryKind)

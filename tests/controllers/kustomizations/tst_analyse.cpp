@@ -229,6 +229,49 @@ private slots:
         QVERIFY(!decisions.contains(idOf("ns-web", {sourceGroup, "HelmChart"})));
     }
 
+    void aFailingHealthCheckStaysFailedWhileFluxTriesAgain()
+    {
+        const QString running = "lastAttemptedRevision: %1, conditions: [{type: Ready, status: Unknown, reason: Progressing}, "
+                                "{type: Healthy, status: Unknown, reason: Progressing}], "
+                                "history: [{lastReconciledStatus: %2, metadata: {revision: new}}]";
+        add("app", waiting, "dependsOn: [{name: db}]");
+        add("db", running.arg("new", "HealthCheckFailed"));
+        QCOMPARE(verdict("db"), "failed: Its health check failed. Flux is trying again.");
+        QVERIFY(verdict("app").startsWith("blocked: Waits for db"));
+
+        add("db", "conditions: [{type: Ready, status: Unknown, reason: Progressing}, "
+                  "{type: Healthy, status: 'False', reason: HealthCheckFailed, message: timeout waiting for redis}]");
+        QCOMPARE(verdict("db"), "failed: timeout waiting for redis. Flux is trying again.");
+
+        add("db", running.arg("newer", "HealthCheckFailed"));
+        QVERIFY(verdict("db").startsWith("pending"));
+        add("db", running.arg("new", "ReconciliationSucceeded"));
+        QVERIFY(verdict("db").startsWith("pending"));
+    }
+
+    void aRolledBackReleaseGivesTheErrorOfItsUpgrade()
+    {
+        const QString status = "conditions: [{type: Ready, status: '%1', reason: %2, message: it succeeded}, "
+                               "{type: Released, status: 'False', reason: UpgradeFailed, message: hook failed}]";
+        add(helmReleaseKind, "db", {}, status.arg("False", "RollbackSucceeded"));
+        QCOMPARE(verdict("db", helmReleaseKind), "failed: hook failed. It was rolled back.");
+        add(helmReleaseKind, "db", {}, status.arg("False", "UninstallSucceeded"));
+        QCOMPARE(verdict("db", helmReleaseKind), "failed: hook failed. It was uninstalled.");
+        add(helmReleaseKind, "db", {}, status.arg("Unknown", "Progressing"));
+        QCOMPARE(verdict("db", helmReleaseKind), "failed: hook failed. Flux is trying again.");
+    }
+
+    void aReadyExprThatGivesAnErrorSaysSo()
+    {
+        const QString error = "failed to evaluate the CEL expression 'dep.status.x': no such key: x";
+        add("db", ready());
+        add("app", notReady("DependencyNotReady", error), "dependsOn: [{name: db, readyExpr: dep.status.x}]");
+        QCOMPARE(verdict("app"), "failed: Its readyExpr gives an error: " + error);
+        QCOMPARE(causes("app"), QStringList{"app"});
+        add("db", notReady("BuildFailed"));
+        QCOMPARE(causes("app"), QStringList{"db"});
+    }
+
     void aTokenInASourcesUrlIsNotShown()
     {
         add(gitKind, "repo", "url: 'https://me:hunter2@git.example.com/a@b'",

@@ -168,6 +168,69 @@ private slots:
         }
     }
 
+    void aSopsSecretNeedsDecryption()
+    {
+        write("app/a.yaml", sopsSecret("vault", "A"));
+        write("cluster/ks.yaml", kustomization("app", "./app"));
+        VERIFY_CONTAINS(m_repository->rendered().message,
+                        "Secret vault is SOPS encrypted, and Kustomization app has no spec.decryption");
+        write("cluster/ks.yaml", kustomization("app", "./app", "decryption: {provider: sops}"));
+        QCOMPARE(m_repository->rendered().state, State::Ready);
+    }
+
+    void aLabelThatIsNoStringFails()
+    {
+        const Row app = render("x", "substitute: {N: '3'}", "labels: {size: '${N}'}");
+        QCOMPARE(app.state, State::Failed);
+        VERIFY_CONTAINS(app.message, "app/a.yaml:3: In the labels of ConfigMap a, size is a number");
+    }
+
+    void aFailedBuildKeepsItsCauseFileAndLineButNoSecret_data()
+    {
+        QTest::addColumn<QString>("buildFile");
+        QTest::addColumn<QString>("objects");
+        QTest::addColumn<QByteArray>("environment");
+        QTest::addColumn<QString>("expected");
+        const QString release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: a}\nspec:\n"
+                                "  values:\n    password: hunter2\n    tcp: {%1}\n";
+        const QString secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData: {k: hunter2}\n";
+        const QString generator = "secretGenerator: [{name: g, envs: [x.env]}]";
+        const QByteArray utf16 = QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(u"A=hunter2\n");
+        const QByteArray none;
+        QTest::newRow("number as key") << "" << release.arg("9000: default/svc:80") << none
+                                       << "app/a.yaml:7: kustomize build failed: the key 9000 in HelmRelease a is not a string";
+        QTest::newRow("infinity") << "" << release.arg("a: .inf") << none
+                                  << "app/a.yaml:7: kustomize build failed: a number in HelmRelease a is infinite";
+        QTest::newRow("UTF-16") << generator << secret << utf16
+                                << "app/x.env:1: kustomize build failed: x.env is saved as UTF-16";
+        QTest::newRow("Latin-1") << generator << secret << QByteArray("B=1\nA=hunter2\xe9\n")
+                                 << "app/x.env:2: kustomize build failed: x.env has invalid UTF-8";
+        QTest::newRow("literal") << "secretGenerator: [{name: g, literals: [hunter2]}]" << secret << none
+                                 << "invalid literal source …, expected key=value";
+        QTest::newRow("no base") << "secretGenerator: [{name: g, behavior: merge, literals: [a=hunter2]}]" << secret << none
+                                 << "app/kustomization.yaml:2: kustomize build failed: id Secret g does not exist";
+        QTest::newRow("no patch") << "patches: [{patch: 'stringData: {k: hunter2x}'}]" << secret << none
+                                  << "app/kustomization.yaml:2: kustomize build failed: trouble configuring builtin "
+                                     "PatchTransformer: unable to parse SM or JSON patch from …";
+        QTest::newRow("wrong kind") << "patches: [{patch: '{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: [hunter2x]}'}]"
+                                    << secret << none << "expected MappingNode but got SequenceNode";
+    }
+
+    void aFailedBuildKeepsItsCauseFileAndLineButNoSecret()
+    {
+        QFETCH(const QString, buildFile);
+        QFETCH(const QString, objects);
+        QFETCH(const QByteArray, environment);
+        QFETCH(const QString, expected);
+        write("cluster/ks.yaml", kustomization("app", "./app"));
+        write("app/kustomization.yaml", "resources: [a.yaml]\n" + buildFile);
+        write("app/a.yaml", objects);
+        writeFile(m_repository->path("app/x.env"), environment);
+        const QString message = m_repository->rendered().message;
+        VERIFY_CONTAINS(message, expected);
+        QVERIFY2(!message.contains("hunter") && !message.contains("104"), qPrintable(message));
+    }
+
     void anAbsentSecretIsOnlyAWarning()
     {
         const Row app = render(

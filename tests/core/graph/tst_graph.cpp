@@ -1,4 +1,4 @@
-#include "core/graph/graph.h"
+#include "core/graph/causeindex.h"
 #include "tests/support/testing.h"
 
 #include <QRandomGenerator>
@@ -92,6 +92,26 @@ private slots:
         }
     }
 
+    void theIndexOfCausesAgreesWithAWalkFromEachObject()
+    {
+        for (quint32 seed = 0; seed < 500; ++seed) {
+            QRandomGenerator random(seed);
+            QStringList edges;
+            for (int count = random.bounded(1, 16); count > 0; --count)
+                edges.append(u"%1>%2"_s.arg(QChar('a' + random.bounded(10)), QChar('a' + random.bounded(10))));
+            const Graph graph = graphOf(edges.join(' '), {});
+            const CauseIndex index(graph);
+            for (const ObjectId &id : graph.nodes().keys()) {
+                const QList<CauseChain> chains = graph.causesOf(id);
+                if (chains.isEmpty())
+                    continue;
+                QCOMPARE(namesOf(QList{id} + index.stepsFrom(id, 99)), namesOf(chains.first()));
+                QCOMPARE(index.routeOf(id).value_or(CauseIndex::Route()).cause, chains.first().last());
+                QCOMPARE(index.countOf(id), chains.size());
+            }
+        }
+    }
+
     void aVeryLongLoopDoesNotExhaustTheStack()
     {
         constexpr int length = 100'000;
@@ -99,6 +119,7 @@ private slots:
         for (int i = 0; i < length; ++i)
             edges[idOf(QString::number(i))] = {idOf(QString::number((i + 1) % length))};
         QCOMPARE(findCycles(edges).value(0).size(), length);
+        QCOMPARE(loopsIn(edges).value(idOf("7")).size(), 20);
     }
 };
 

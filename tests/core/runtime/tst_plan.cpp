@@ -6,6 +6,9 @@
 #include "tests/support/testclock.h"
 #include "tests/support/testing.h"
 
+#include <QRandomGenerator>
+#include <QUrl>
+
 #include <QTemporaryDir>
 
 namespace {
@@ -78,26 +81,58 @@ private slots:
     {
         const Step step{Verb::Patch, secret, {}, yaml("data: {k: b2xkLXZhbHVl}"), yaml("data: {k: aHVudGVyMg==}")};
         QCOMPARE(step.changes(), (QList<FieldChange>{{{"data", "k"}, "***", "***"}}));
-        QCOMPARE(step.scrub("bad hunter2, aHVudGVyMg==, old-value"), "bad ***, ***, ***");
-        QCOMPARE(scrubbed("Forbidden: \"b\" is bad", "b"), "Forbidden: \"***\" is bad");
-        QCOMPARE(scrubbed("sent xYWJj", QString(QByteArray(R"({"url": {"auth": "xYWJj"}})").toBase64())), "sent ***");
+        QCOMPARE(step.forDisplay("bad hunter2, aHVudGVyMg==, old-value"), "bad ***, ***, ***");
+        QCOMPARE(SecretValues{"b"}.maskedIn("Forbidden: \"b\" is bad, b"), "Forbidden: \"***\" is bad, b");
+        const QString config = QByteArray(R"({"url": {"auth": "xYWJj"}})").toBase64();
+        QCOMPARE(SecretValues{config}.maskedIn("sent xYWJj"), "sent ***");
 
-        const QJsonObject stored = yaml(R"(
-            data: {k: aHVudGVyMg==}
-            metadata:
-              managedFields: []
-              annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2, token: hunter2})");
-        QCOMPARE(forDisplay(secret.type, stored), yaml("{data: {k: '***'}, metadata: {annotations: {token: '***'}}}"));
+        const QString stored = "{data: {k: '%1'}, metadata: {annotations: {copy: '%1', reload: 'true'}}}";
+        QCOMPARE(Secrecy().forDisplay(secret.type, yaml(stored.arg("aHVudGVyMg=="))), yaml(stored.arg("***")));
+    }
+
+    void aKnownValueIsMaskedInEveryFormAndNothingElseIsTouched()
+    {
+        for (quint32 seed = 0; seed < 300; ++seed) {
+            QRandomGenerator random(seed);
+            const QString alphabet = "abcXYZ019 /+\"\\é&=:";
+            QString value = "k7";
+            for (int length = random.bounded(2, 40); length > 0; --length)
+                value += alphabet[random.bounded(alphabet.size())];
+            value += 'q';
+            const QString quoted = QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact);
+            for (const QString &form : {value, value.toUpper(), QString(value.toUtf8().toBase64()),
+                                        QString(QUrl::toPercentEncoding(value)), quoted.sliced(2).chopped(2)})
+                QCOMPARE(SecretValues{value}.maskedIn("was <" + form + "> refused"), "was <***> refused");
+        }
+    }
+
+    void aPlanMasksCredentialsInAnyKind()
+    {
+        const QString spec = "spec: {values: {password: '%1', url: 'https://me:%1@%2/'}}";
+        const Step step{Verb::Patch, other, {}, yaml(spec.arg("old", "a")), yaml(spec.arg("new", "b"))};
+        QCOMPARE(step.changes(), (QList<FieldChange>{{{"spec", "values", "password"}, "***", "***"},
+                                                     {{"spec", "values", "url"}, "https://***@a/", "https://***@b/"}}));
+    }
+
+    void aSecretIsMaskedInsideAnotherObjectAndInsideAPatchOfAPatch()
+    {
+        const QString inner = "- {op: add, path: /stringData/k, value: hunter2}";
+        const QJsonObject child{{"spec", QJsonObject{{"patches", QJsonArray{QJsonObject{{"patch", inner}}}}}}};
+        QJsonObject parent = yaml("extraObjects: [{kind: Secret, data: {k: hunter2}}]");
+        parent["patches"] = QJsonArray{QJsonObject{{"patch", QString(QJsonDocument(child).toJson())}}};
+        const QString shown = QJsonDocument(Secrecy().forDisplay(other.type, parent)).toJson();
+        QVERIFY2(!shown.contains("hunter2"), qPrintable(shown));
+        VERIFY_CONTAINS(shown, "/stringData/k");
     }
 
     void credentialsWrittenIntoOtherKindsAreMaskedToo()
     {
         const QString spec =
             "spec: {oidc: [{issuerClientSecret: '%1'}], url: 'https://%1@host/a', secretRef: {name: n}}";
-        QCOMPARE(forDisplay(other.type, yaml(spec.arg("hunter2"))), yaml(spec.arg("***")));
+        QCOMPARE(Secrecy().forDisplay(other.type, yaml(spec.arg("hunter2"))), yaml(spec.arg("***")));
         const QString pod = "env: [{name: DB_PASSWORD, value: '%1'}, {name: DB, value: 'postgres://%2@db/a'}, "
                             "{name: REPO, value: 'ssh://git@host:22/a'}]";
-        QCOMPARE(forDisplay(other.type, yaml(pod.arg("hunter2", "me:hunter2"))), yaml(pod.arg("***", "***")));
+        QCOMPARE(Secrecy().forDisplay(other.type, yaml(pod.arg("hunter2", "me:hunter2"))), yaml(pod.arg("***", "***")));
     }
 
     void theQueueHoldsAKeyOnceAndGivesItToOneWorker()

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "controllers/kustomizations/build/secretvariables.h"
+#include "controllers/kustomizations/render/survey.h"
+
+namespace Pilothouse::Flux {
+
+/// Masks every secret value in the outputs and messages of \a survey, wherever in the checkout it has gone.
+/// A render itself needs the real ones: a child's path or patch may be made of them.
+void conceal(Survey &survey, SecretVariables secretVariables);
+
+} // namespace Pilothouse::Flux
