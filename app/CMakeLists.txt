@@ -22,6 +22,7 @@ pilothouse_library(pilothouse_app
     invocation.cpp invocation.h
     kmsfeature.cpp kmsfeature.h
     openwindow.cpp openwindow.h
+    origins.h
     podsfeature.cpp podsfeature.h
     settings.cpp settings.h
     tuning.cpp tuning.h

@@ -1,5 +1,6 @@
 #include "app/podsfeature.h"
 
+#include "app/origins.h"
 #include "controllers/pods/podcontroller.h"
 #include "ui/pods/podspage.h"
 
@@ -43,6 +44,14 @@ Tunable toggle(const QString &name, const QString &label, const QString &help, b
     return text(name, label, u"BOOL"_s, help, isBool, isOn ? u"true"_s : u"false"_s);
 }
 
+/// The window does not take a flag's credentials along to another context's Consul.
+Tunable credential(const QString &name, const QString &label, const QString &valueName, const QString &help)
+{
+    Tunable tunable = text(name, label, valueName, help);
+    tunable.needsTying = true;
+    return tunable;
+}
+
 Tunable addressTunable()
 {
     // A bad address is the page's to report. It must not stop commands that have nothing to do with Consul.
@@ -61,18 +70,19 @@ const Tunable api = text(
     u"api"_s, u"API"_s, u"API"_s, u"auto, v1 or v2"_s,
     [](const QString &value) { return value == u"auto" || value == u"v1" || value == u"v2"; }, u"auto"_s);
 const Tunable tokenFile =
-    text(u"token-file"_s, u"Token file"_s, u"FILE"_s, u"Else CONSUL_HTTP_TOKEN_FILE or CONSUL_HTTP_TOKEN"_s);
-const Tunable authority = text(u"ca-file"_s, u"CA file"_s, u"FILE"_s, u"Else CONSUL_CACERT or CONSUL_CAPATH"_s);
-const Tunable certificate = text(u"client-cert"_s, u"Client certificate"_s, u"FILE"_s, u"Else CONSUL_CLIENT_CERT"_s);
-const Tunable key = text(u"client-key"_s, u"Client key"_s, u"FILE"_s, u"Else CONSUL_CLIENT_KEY"_s);
-const Tunable serverName = text(u"tls-server-name"_s, u"TLS server name"_s, u"NAME"_s,
-                                u"Such as server.dc1.consul; else CONSUL_TLS_SERVER_NAME"_s);
+    credential(u"token-file"_s, u"Token file"_s, u"FILE"_s, u"Else CONSUL_HTTP_TOKEN_FILE or CONSUL_HTTP_TOKEN"_s);
+const Tunable authority = credential(u"ca-file"_s, u"CA file"_s, u"FILE"_s, u"Else CONSUL_CACERT or CONSUL_CAPATH"_s);
+const Tunable certificate =
+    credential(u"client-cert"_s, u"Client certificate"_s, u"FILE"_s, u"Else CONSUL_CLIENT_CERT"_s);
+const Tunable key = credential(u"client-key"_s, u"Client key"_s, u"FILE"_s, u"Else CONSUL_CLIENT_KEY"_s);
+const Tunable serverName = credential(u"tls-server-name"_s, u"TLS server name"_s, u"NAME"_s,
+                                      u"Such as server.dc1.consul; else CONSUL_TLS_SERVER_NAME"_s);
 const Tunable allowed = text(u"allow"_s, u"Allowed namespaces"_s, u"LIST"_s,
                              u"Namespaces whose pods are handled, with commas"_s, isNamespaceList, u"*"_s);
 const Tunable denied = text(u"deny"_s, u"Denied namespaces"_s, u"LIST"_s,
                             u"Namespaces whose pods are not, even if allowed"_s, isNamespaceList);
 const Tunable authMethod =
-    text(u"auth-method"_s, u"Auth method"_s, u"NAME"_s, u"Delete the tokens that pods which have gone got from it"_s);
+    text(u"auth-method"_s, u"Auth method"_s, u"NAME"_s, u"Of the pods' tokens; finds those that name no pod UID"_s);
 const Tunable transparent = toggle(u"transparent-proxy"_s, u"Transparent proxy"_s,
                                    u"Unless a pod or its namespace says otherwise"_s, defaults.isTransparent);
 const Tunable probes = toggle(u"overwrite-probes"_s, u"Overwrite probes"_s, u"Expose HTTP probes through the proxy"_s,
@@ -97,19 +107,32 @@ const Tunable prefix =
     text(u"mirroring-prefix"_s, u"Mirroring prefix"_s, u"PREFIX"_s, u"Put before each of those names"_s,
          [](const QString &value) { return isNamespaceName(value + u'a'); });
 
-Consul::Connection connectionFrom(const TunableValues &values)
+Consul::Connection connectionGivenBy(Origin origin, const TunableValues &values)
 {
-    const auto pathOf = [&values](const Tunable &file) {
-        const QString path = values.value(file.name);
+    const auto valueOf = [&](const Tunable &tunable) {
+        const QString given = values.value(keyOf(tunable.name, origin));
+        // In the window, a flag holds only for the context that it was started with.
+        return origin == Origin::Flag && given != values.value(tunable.name) ? QString() : given;
+    };
+    const auto pathOf = [&valueOf](const Tunable &file) {
+        const QString path = valueOf(file);
         return path.startsWith(u"~/") ? QDir::home().filePath(path.sliced(2)) : path;
     };
-    Consul::Connection connection{.address = values.value(address.name),
-                                  .tokenFile = pathOf(tokenFile),
-                                  .authorityFile = pathOf(authority),
-                                  .certificateFile = pathOf(certificate),
-                                  .keyFile = pathOf(key),
-                                  .tlsServerName = values.value(serverName.name),
-                                  .environment = QProcessEnvironment::systemEnvironment()};
+    return {.address = valueOf(address),
+            .tokenFile = pathOf(tokenFile),
+            .authorityFile = pathOf(authority),
+            .certificateFile = pathOf(certificate),
+            .keyFile = pathOf(key),
+            .tlsServerName = valueOf(serverName)};
+}
+
+Consul::Connection connectionFrom(const TunableValues &values)
+{
+    Consul::Connection connection{.environment = QProcessEnvironment::systemEnvironment()};
+    if (!values.value(address.name).isEmpty()) {
+        connection = Consul::Connection::choose(connectionGivenBy(Origin::Flag, values),
+                                                connectionGivenBy(Origin::Settings, values), connection.environment);
+    }
     if (const QString chosen = values.value(api.name); chosen != api.fallback)
         connection.api = chosen == u"v2" ? Consul::Api::V2 : Consul::Api::V1;
     return connection;
@@ -118,19 +141,25 @@ Consul::Connection connectionFrom(const TunableValues &values)
 Consul::Settings settingsFrom(const TunableValues &values)
 {
     const auto isOn = [&values](const Tunable &tunable) { return values.value(tunable.name) == u"true"; };
-    return {.allowedNamespaces = namespacesIn(values.value(allowed.name)),
-            .deniedNamespaces = namespacesIn(values.value(denied.name)),
-            .partition = values.value(partition.name),
-            .hasNamespaces = isOn(namespaces),
-            .destinationNamespace = values.value(destination.name),
-            .mirrorsNamespaces = isOn(mirroring),
-            .mirroringPrefix = values.value(prefix.name),
-            .isTransparent = isOn(transparent),
-            .overwritesProbes = isOn(probes),
-            .hasMetrics = isOn(metrics),
-            .scrapePort = values.value(scrapePort.name).toInt(),
-            .hasTelemetryCollector = isOn(collector),
-            .authMethod = values.value(authMethod.name)};
+    Consul::Settings settings{.allowedNamespaces = namespacesIn(values.value(allowed.name)),
+                              .deniedNamespaces = namespacesIn(values.value(denied.name)),
+                              .partition = values.value(partition.name),
+                              .hasNamespaces = isOn(namespaces),
+                              .destinationNamespace = values.value(destination.name),
+                              .mirrorsNamespaces = isOn(mirroring),
+                              .mirroringPrefix = values.value(prefix.name),
+                              .isTransparent = isOn(transparent),
+                              .overwritesProbes = isOn(probes),
+                              .hasMetrics = isOn(metrics),
+                              .scrapePort = values.value(scrapePort.name).toInt(),
+                              .hasTelemetryCollector = isOn(collector),
+                              .authMethod = values.value(authMethod.name)};
+    for (const Consul::Setting setting : defaults.defaulted()) {
+        const QString name = u"consul-"_s + Consul::nameOf(setting);
+        if (values.contains(keyOf(name, Origin::Flag)) || values.contains(keyOf(name, Origin::Settings)))
+            settings.origins.insert(setting, Consul::Settings::Origin::User);
+    }
+    return settings;
 }
 
 std::unique_ptr<Controller> makeController(Session &session, const TunableValues &values)

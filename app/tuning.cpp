@@ -1,6 +1,7 @@
 #include "app/tuning.h"
 
 #include "app/features.h"
+#include "app/origins.h"
 
 namespace Pilothouse {
 
@@ -25,6 +26,8 @@ Result<TunableValues> tuned(const TunableValues &flags, const TunableValues &sto
                                         ? value
                                         : qEnvironmentVariable(qPrintable(tunable.variable)));
     }
+    noteOrigin(values, flags, Origin::Flag);
+    noteOrigin(values, stored, Origin::Settings);
     return values;
 }
 

@@ -34,6 +34,9 @@ Task<Result<>> load(Reconciler &reconciler, QString namespaceName, StopToken sto
                           u"If you have rights in one namespace, name it with -n."_s);
     if (!status.isLive())
         co_return failure(status.error);
+    // What a flag or a setting that is wrong would give is not worth showing.
+    if (const Result<> allowed = controller.mayReconcile(); failedWith(allowed, Error::Kind::BadInput))
+        co_return allowed;
     if (!namespaceName.isEmpty() && !status.sees(namespaceName)) {
         co_return failure(Error::Kind::Forbidden, u"Listing %1 in %2 is forbidden."_s.arg(title, namespaceName),
                           u"You may list them in %1."_s.arg(listed(status.limitedTo)));

@@ -50,7 +50,9 @@ Task<Result<QString>> trace(Session &session, QString kind, QString path, StopTo
     Result<> isServed;
     if (Reconciler *own = reconcilerFor(session, kind)) {
         own->attendTo([name](const ObjectId &id) { return id.name == name; });
-        if (const Result<> loaded = co_await load(*own, namespaceName, stop); !loaded)
+        // A controller that is set up wrongly still has its rows, and may have nothing to do with the cause.
+        const Result<> loaded = co_await load(*own, namespaceName, stop);
+        if (!loaded && loaded.error().kind != Error::Kind::BadInput)
             co_return failure(loaded.error());
         tracer.start();
         co_await until(own, &Reconciler::statusChanged, [own] { return own->isSettled(); }, stop);

@@ -3,6 +3,7 @@
 #include "controllers/dockercfg/names.h"
 #include "controllers/dockercfg/plans.h"
 #include "core/base/text.h"
+#include "core/runtime/masking.h"
 
 namespace Pilothouse::Dockercfg {
 namespace {
@@ -24,7 +25,7 @@ QList<Fact> factsOf(const Holdings &holdings, const Inventory &inventory, const 
     if (pull && pull->lifetime)
         facts.last() = {tokenLabel, pull->lifetime->expiry, u"expiry"_s};
     if (pull && pull->isReadable)
-        facts += {{urlsLabel, pull->urls.size()}, {u"Registries"_s, pull->urls.join(u", ")}};
+        facts += {{urlsLabel, pull->urls.size()}, {u"Registries"_s, forDisplay(pull->urls.join(u", "))}};
     if (const TokenPtr token = holdings.tokens.value(standing.tokenName))
         facts.append({standing.kind == Kind::WaitingForToken ? u"Waiting since"_s : u"Token made"_s, token->created});
     if (pull)
@@ -60,6 +61,23 @@ void noteWhatIsAwaited(Decision &decision, const Holdings &holdings, const Inven
     }
 }
 
+Error refusalFor(const UrlSet &urls)
+{
+    return {Error::Kind::Refused, u"The registry's URLs are not known. "_s + urls.doubt,
+            u"Ask for the right to list and watch it, or name the registry with --registry-url alone."_s};
+}
+
+/// For an account with no plan, while the URLs are undecided.
+void noteDoubt(Decision &decision, const Inventory &inventory, const Standing &standing, const UrlSet &urls)
+{
+    if (standing.kind == Kind::Unknown)
+        decision.links = {{registryRow, Link::Kind::Source, true}};
+    else if (inventory.current.isEmpty())
+        decision.message += u" No new pair can be made. "_s + urls.doubt;
+    if (inventory.current.isEmpty())
+        decision.refusal = refusalFor(urls);
+}
+
 Duration nextLookAt(const Standing &standing, const QDateTime &now)
 {
     if (!standing.pull || !standing.pull->lifetime)
@@ -84,8 +102,9 @@ Verdict decide(const Holdings &holdings, const Surroundings &surroundings)
     decision.uid = holdings.account ? holdings.account->uid : QString();
     decision.facts = factsOf(holdings, inventory, standing);
     decision.recheckAfter = nextLookAt(standing, surroundings.now);
+    const bool isSound =
+        standing.state() == State::Ready || standing.state() == State::Skipped || standing.kind == Kind::Unknown;
     if (!standing.pullName.isEmpty()) {
-        const bool isSound = standing.state() == State::Ready || standing.state() == State::Skipped;
         decision.products = {
             {{secretKind, holdings.id.namespaceName, standing.pullName}, isSound ? QString() : standing.message}};
     }
@@ -93,7 +112,7 @@ Verdict decide(const Holdings &holdings, const Surroundings &surroundings)
     Plan rotation;
     if (!surroundings.observesOnly) {
         decision.plan = planFor(holdings, inventory, surroundings.urls);
-        if (holdings.account)
+        if (holdings.account && !surroundings.urls.isUndecided)
             rotation = planRotation(holdings, inventory, surroundings.urls);
     }
     if (decision.plan.isEmpty()) {
@@ -101,9 +120,13 @@ Verdict decide(const Holdings &holdings, const Surroundings &surroundings)
         if (decision.state == State::Failed && standing.brokenAt() == Standing::Break::Token && !rotation.isEmpty()
             && standing.pull)
             decision.message += u" Rotate replaces the pair."_s;
+        if (holdings.account && surroundings.urls.isUndecided)
+            noteDoubt(decision, inventory, standing, surroundings.urls);
     } else {
-        if (standing.kind == Kind::Ready || standing.state() == State::Skipped)
+        if (isSound)
             decision.message = decision.plan.steps().first().reason;
+        if (decision.plan.hasLoss())
+            decision.message += u" Mending that takes something away, so automatic mode leaves it to you."_s;
         decision.state = State::Drifted;
     }
     if (!inventory.warnings.isEmpty()) {
@@ -116,6 +139,16 @@ Verdict decide(const Holdings &holdings, const Surroundings &surroundings)
         return pull->urls != surroundings.urls.wantedFor(pull->urls);
     };
     return {{standing, rotation, std::ranges::any_of(inventory.keptPulls, isStale)}, decision};
+}
+
+std::optional<Decision> decideOnRegistry(const UrlSet &urls)
+{
+    if (!urls.isUndecided)
+        return std::nullopt;
+    // Nothing is known against the registry, so it counts as a cause only through the accounts that wait for it.
+    Decision row{{registryRow, State::Pending, refusalFor(urls).message}};
+    row.listed = false;
+    return row;
 }
 
 bool needsConfirming(const Verdict &verdict)

@@ -5,6 +5,9 @@
 
 namespace Pilothouse::Dockercfg {
 
+/// The row that stands for the registry, while it is not known which URLs it has.
+inline const ObjectId registryRow{{u"dockercfg"_s, u"Registry"_s}, {}, u"registry"_s};
+
 QStringList columns();
 
 /// What the page shows of an account, beyond its row.
@@ -23,6 +26,9 @@ struct Verdict : Outlook
 /// One function stands for OpenShift's four controllers: it looks at what exists, never at the event that woke it, so
 /// a deletion that was missed is repaired like one that was seen.
 Verdict decide(const Holdings &holdings, const Surroundings &surroundings);
+
+/// No value while enough is known.
+std::optional<Decision> decideOnRegistry(const UrlSet &urls);
 
 /// Whether a verdict that was reached from the stores must be reached again from the server.
 bool needsConfirming(const Verdict &verdict);

@@ -49,9 +49,17 @@ QString coverageText(const Coverage &secret, const ImageName &image)
     return image.isCoveredByAny(secret.urls) ? u"covers it"_s : u"does not cover it"_s;
 }
 
+QStringList urlsOf(const QList<Coverage> &secrets)
+{
+    QStringList urls;
+    for (const Coverage &secret : secrets)
+        urls += secret.urls;
+    return urls;
+}
+
 Advice forOtherRegistry(const QList<Coverage> &secrets, const ImageName &image)
 {
-    if (std::ranges::any_of(secrets, [&image](const Coverage &secret) { return image.isCoveredByAny(secret.urls); }))
+    if (image.isCoveredByAny(urlsOf(secrets)))
         return {u"It has a login for %1, which Pilothouse does not manage. Check that login."_s.arg(image.host)};
     if (std::ranges::contains(secrets, Coverage::Kind::Hidden, &Coverage::kind))
         return {u"Pilothouse does not manage logins for %1."_s.arg(image.host)};
@@ -80,7 +88,8 @@ Advice forOurRegistry(const Pod &pod, const Verdict &account)
         return {u"Reconcile %1, and then replace the pod."_s.arg(pod.account), true};
     if (standing.state() == State::Failed && !account.rotation.isEmpty())
         return {u"Rotate %1, and then replace the pod."_s.arg(pod.account), true};
-    return {u"%1: %2"_s.arg(pod.account, standing.message), standing.state() != State::Skipped};
+    return {u"%1: %2"_s.arg(pod.account, standing.message),
+            standing.state() != State::Skipped && standing.kind != Kind::Unknown};
 }
 
 } // namespace
@@ -112,8 +121,10 @@ Decision diagnose(const Pod &pod, const QList<Coverage> &secrets, const Verdict 
     Advice advice;
     if (isAboutSomethingElse(failure))
         advice = {u"The cause is not its login."_s};
-    else if (image.isCoveredByAny(urls.urls))
+    else if (image.isCoveredByAny(urls.wantedFor(account.standing.pull ? account.standing.pull->urls : QStringList())))
         advice = forOurRegistry(pod, account);
+    else if (urls.isUndecided && !image.isCoveredByAny(urlsOf(secrets)))
+        advice = {u"Whether %1 is the cluster's own registry is not known. %2"_s.arg(image.host, urls.doubt)};
     else
         advice = forOtherRegistry(secrets, image);
 

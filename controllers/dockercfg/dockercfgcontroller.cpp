@@ -65,6 +65,8 @@ Presence DockercfgController::counterpart() const
 
 Result<> DockercfgController::mayReconcile() const
 {
+    if (Result<> named = m_registry ? m_registry->checkNames() : Result<>(); !named)
+        return named;
     switch (counterpart()) {
     case Presence::Alive:
         if (m_openShift->presence() != Presence::Alive) {
@@ -119,8 +121,14 @@ void DockercfgController::followSurroundings()
     const auto essence = [](const Surroundings &all) {
         return std::tie(all.urls, all.observesOnly, all.isRegistryDisabled);
     };
-    const Surroundings latest{m_registry->urls(m_openShift->externalUrls()), !mayReconcile(),
-                              m_openShift->isRegistryDisabled()};
+    Surroundings latest{m_registry->urls(m_openShift->externalUrls()), counterpart() != Presence::Absent,
+                        m_openShift->isRegistryDisabled()};
+    if (latest.urls.isComplete() && m_openShift->hidesExternalUrls())
+        latest.urls.doubt = u"You may not read OpenShift's image configuration."_s;
+    // An observer reports what OpenShift has written, which needs no URL of ours.
+    latest.urls.isUndecided = latest.urls.isUndecided && !latest.observesOnly;
+    if (latest.urls.isUndecided || m_surroundings.urls.isUndecided)
+        emit changed({registryRow});
     if (essence(std::exchange(m_surroundings, latest)) != essence(latest))
         emit changed(m_accounts->rows() + m_pods->failing());
     emit statusChanged();
@@ -137,12 +145,14 @@ void DockercfgController::announce(const QList<ObjectId> &rows)
 Decision DockercfgController::placeholder(const ObjectId &id) const
 {
     Decision decision = Controller::placeholder(id);
-    decision.listed = id.type != podKind;
+    decision.listed = id.type != podKind && id != registryRow;
     return decision;
 }
 
 Task<Controller::PassResult> DockercfgController::pass(ObjectId id, StopToken stop)
 {
+    if (id == registryRow)
+        co_return decideOnRegistry(urls());
     if (id.type == podKind)
         co_return co_await passOverPod(id, stop);
     const Result<std::optional<Verdict>> judged = co_await judge(id, stop);
@@ -214,10 +224,13 @@ void DockercfgController::holdBackIfUndone(Decision &decision)
 
 void DockercfgController::nameThePodsLeftBehind(Plan &plan) const
 {
-    for (const ObjectId &secret : plan.deletions()) {
+    for (const Step &step : plan.steps()) {
+        if (step.verb != Verb::Delete)
+            continue;
+        const ObjectId &secret = step.target;
         const Result<QList<ObjectId>> pods = podsUsing(secret);
         if (!pods) {
-            plan.remarks = {u"Pods cannot be listed, so some may still refer to what is deleted."_s};
+            plan.remarks.append(u"Pods cannot be listed, so some may still refer to what is deleted."_s);
             return;
         }
         QStringList names;
@@ -261,7 +274,9 @@ QList<Action> DockercfgController::actions(const ObjectId &id) const
     Plan plan = m_outlooks.value(id).rotation;
     nameThePodsLeftBehind(plan);
     Result<Plan> offered = mayReconcile().transform([&plan] { return plan; });
-    if (offered && plan.isEmpty())
+    if (offered && urls().isUndecided)
+        offered = failure(Error::Kind::Refused, u"No new pair can be made. "_s + urls().doubt);
+    else if (offered && plan.isEmpty())
         offered = failure(Error::Kind::Refused, u"It has no managed pull Secret to replace."_s);
     else if (offered && urls().urls.isEmpty())
         offered = failure(Error::Kind::Refused, u"No registry is known, so no new pair would be made."_s);

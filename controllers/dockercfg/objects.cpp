@@ -95,11 +95,12 @@ PullSecret::PullSecret(const GroupKind &type, const QJsonObject &json)
     if (const QString token = annotationOf(json, Annotation::tokenValue).toString(); !token.isEmpty())
         digests.insert(digestOf(loginWith(token)));
 
-    const std::optional<Logins> logins = parsePayload(dataOf(json, payloadKey));
+    const QByteArray payload = dataOf(json, payloadKey);
+    const std::optional<Logins> logins = parsePayload(payload);
+    urls = logins ? logins->keys() : urlsIn(payload);
     if (!logins)
         return;
     isReadable = true;
-    urls = logins->keys();
     for (const Login &login : *logins)
         digests.insert(digestOf(login));
     if (isBound && !logins->isEmpty())

@@ -60,6 +60,11 @@ QStringList OpenShiftWatch::externalUrls() const
     return urls;
 }
 
+bool OpenShiftWatch::hidesExternalUrls() const
+{
+    return m_configs.value(u"Image"_s).status().state == FeedStatus::State::Forbidden;
+}
+
 Task<> OpenShiftWatch::follow(StopToken stop)
 {
     do {
@@ -84,7 +89,7 @@ void OpenShiftWatch::watchConfig()
         {u"ClusterVersion"_s, u"version"_s}, {u"ClusterOperator"_s, u"image-registry"_s}, {u"Image"_s, u"cluster"_s}};
     for (const auto &[kind, name] : names.asKeyValueRange()) {
         const Query query{.type = {configGroup, kind}, .fieldSelector = fieldEquals(u"metadata.name"_s, name)};
-        const UntypedStore *store = m_configs.emplaceBack(m_cluster.watch<Config>(query)).notifier();
+        const UntypedStore *store = m_configs.insert(kind, m_cluster.watch<Config>(query))->notifier();
         connect(store, &UntypedStore::changed, this, &OpenShiftWatch::changed);
         connect(store, &UntypedStore::statusChanged, this, &OpenShiftWatch::changed);
     }

@@ -18,6 +18,7 @@ public:
     [[nodiscard]] Presence presence() const { return m_presence; }
     [[nodiscard]] bool isRegistryDisabled() const;
     [[nodiscard]] QStringList externalUrls() const;
+    [[nodiscard]] bool hidesExternalUrls() const;
 
 signals:
     void changed();
@@ -38,7 +39,7 @@ private:
     Cluster &m_cluster;
     bool m_hasAsked = false;
     Presence m_presence = Presence::Unknown;
-    QList<Store<Config>> m_configs;
+    QMap<QString, Store<Config>> m_configs; ///< By kind.
     Scope m_scope;
 };
 

@@ -74,6 +74,11 @@ std::optional<Logins> parsePayload(const QByteArray &payload)
     return logins;
 }
 
+QStringList urlsIn(const QByteArray &payload)
+{
+    return QJsonDocument::fromJson(payload).object().keys();
+}
+
 std::optional<Lifetime> Lifetime::of(const QString &token)
 {
     const QByteArray part = token.section(u'.', 1, 1).toLatin1();

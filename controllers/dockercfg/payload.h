@@ -24,6 +24,8 @@ Login loginWith(const QString &token);
 QByteArray payloadFor(QStringList urls, const QString &token);
 /// No value if it is unreadable. There is no message, since one might quote a password.
 std::optional<Logins> parsePayload(const QByteArray &payload);
+/// Sorted, and there even if a login is unreadable.
+QStringList urlsIn(const QByteArray &payload);
 
 struct Lifetime
 {

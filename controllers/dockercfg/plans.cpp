@@ -79,6 +79,26 @@ QString ownTokenOf(const QJsonObject &pull)
     return annotated.isEmpty() && !logins.isEmpty() ? logins.first().password : annotated;
 }
 
+QStringList without(QStringList urls, const QStringList &unwanted)
+{
+    urls.removeIf([&unwanted](const QString &url) { return unwanted.contains(url); });
+    return urls;
+}
+
+/// What is gone for good once the payload of \a pull, which is \a stored, holds \a token for the wanted URLs.
+QString lossFrom(const PullSecret &pull, const QJsonObject &stored, const QString &token, const UrlSet &urls)
+{
+    QStringList unknown = without(pull.urls, urls.urls);
+    if (unknown.isEmpty())
+        return {};
+    if (urls.isComplete())
+        return (unknown.size() == 1 ? u"the URL "_s : u"the URLs "_s) + urlsText(unknown);
+    // They stay, but another login under one of them may be someone's own, for a registry that is not ours.
+    const Logins logins = parsePayload(dataOf(stored, payloadKey)).value_or(Logins());
+    unknown.removeIf([&](const QString &url) { return logins.value(url) == loginWith(token); });
+    return unknown.isEmpty() ? QString() : u"the login for "_s + urlsText(unknown);
+}
+
 std::optional<Step> mend(const Holdings &holdings, const PullSecret &pull, const TokenPtr &token, const UrlSet &urls)
 {
     const QJsonObject stored = holdings.stored.value(pull.id.name);
@@ -91,6 +111,7 @@ std::optional<Step> mend(const Holdings &holdings, const PullSecret &pull, const
         // With no URL left, this is the only copy of the token that the Secret has.
         setField(step.after, annotation(Annotation::tokenValue), value);
         step.reason = fault;
+        step.loss = lossFrom(pull, stored, value, urls);
     }
     if (token && pull.controllerUid != token->uid) {
         setField(step.after, ownersPath, ownedBy(*token));
@@ -163,7 +184,7 @@ Step createToken(const Account &account, const QString &name)
 
 QList<Step> createPull(const Account &account, const QString &name, const UrlSet &urls)
 {
-    return {creationOf(account, name, pullType, u"It holds the token for %1."_s.arg(listed(urls.urls, 12))),
+    return {creationOf(account, name, pullType, u"It holds the token for %1."_s.arg(urlsText(urls.urls))),
             relink(account, {}, name, u"It lists the pull Secret, which new pods then get."_s)};
 }
 
@@ -201,19 +222,35 @@ Plan planCreation(const Holdings &holdings, const QString &pending, const UrlSet
     return {{Stage{steps}}};
 }
 
+/// A new pull Secret starts from the URLs that are known now.
+QStringList remarksOnReplacing(const QList<PullPtr> &pulls, const UrlSet &urls)
+{
+    QStringList held;
+    for (const PullPtr &pull : pulls)
+        held += without(pull->urls, urls.urls + held);
+    if (held.isEmpty())
+        return {};
+    return {u"The new pull Secret will not hold %1. %2"_s.arg(urlsText(held), urls.doubt).trimmed()};
+}
+
 } // namespace
 
 Plan planFor(const Holdings &holdings, const Inventory &inventory, const UrlSet &urls)
 {
+    const bool lacksPair = holdings.account && !holdings.account->deleting && inventory.current.isEmpty();
+    // What is left of the old pair is not removed unless it is known what takes its place.
+    if (lacksPair && urls.isUndecided)
+        return {};
     // Without a URL, a token that never expires would be made for nothing.
-    const bool needsPair =
-        holdings.account && !holdings.account->deleting && inventory.current.isEmpty() && !urls.urls.isEmpty();
+    const bool needsPair = lacksPair && !urls.urls.isEmpty();
     const QList<Step> steps = repairs(holdings, inventory, urls);
     if (steps.isEmpty())
         return needsPair ? planCreation(holdings, inventory.pending, urls) : Plan();
     Plan plan{{Stage{steps, Stage::OnError::CarryOn}}};
-    if (needsPair)
+    if (needsPair) {
         plan.foreseen = outlineOfCreation(holdings, inventory.pending, urls);
+        plan.remarks = remarksOnReplacing(inventory.deadPulls, urls);
+    }
     return plan;
 }
 
@@ -221,12 +258,15 @@ Plan planRotation(const Holdings &holdings, const Inventory &inventory, const Ur
 {
     QList<Step> steps;
     QStringList linked;
+    QList<PullPtr> replaced;
     for (const PullPtr &pull : inventory.keptPulls + inventory.deadPulls) {
         const bool isLinked = holdings.account->links().contains(pull->id.name);
         if (isLinked)
             linked.append(pull->id.name);
-        if (pull->id.name.startsWith(pullPrefix(holdings.id.name)) && (isLinked || inventory.tokenOf(*pull)))
+        if (pull->id.name.startsWith(pullPrefix(holdings.id.name)) && (isLinked || inventory.tokenOf(*pull))) {
             steps.append(deletionOf(*pull, u"It is replaced by one with a new name."_s));
+            replaced.append(pull);
+        }
     }
     if (steps.isEmpty() && inventory.pending.isEmpty())
         return {};
@@ -239,6 +279,7 @@ Plan planRotation(const Holdings &holdings, const Inventory &inventory, const Ur
     if (!linked.isEmpty())
         plan.foreseen.append(relink(*holdings.account, linked, {}, u"It no longer lists the old pull Secret."_s));
     plan.foreseen += outlineOfCreation(holdings, {}, urls);
+    plan.remarks = remarksOnReplacing(replaced, urls);
     return plan;
 }
 
@@ -248,16 +289,14 @@ QString payloadFault(const PullSecret &pull, const TokenPtr &token, const UrlSet
     if (!pull.isReadable)
         return u"The payload of %1 cannot be read."_s.arg(name);
     const QStringList wanted = urls.wantedFor(pull.urls);
-    QStringList lacking = wanted;
-    lacking.removeIf([&pull](const QString &url) { return pull.urls.contains(url); });
-    QStringList surplus = pull.urls;
-    surplus.removeIf([&wanted](const QString &url) { return wanted.contains(url); });
+    const QStringList lacking = without(wanted, pull.urls);
+    const QStringList surplus = without(pull.urls, wanted);
 
     QStringList faults;
     if (!lacking.isEmpty())
-        faults.append(u"lacks "_s + listed(lacking, 12));
+        faults.append(u"lacks "_s + urlsText(lacking));
     if (!surplus.isEmpty())
-        faults.append(u"still has "_s + listed(surplus, 12));
+        faults.append(u"still has "_s + urlsText(surplus));
     if (token && token->isFilled() && pull.differsFrom(*token))
         faults.append(u"holds a password that is not its token"_s);
     return faults.isEmpty() ? QString() : u"%1 %2."_s.arg(name, faults.join(u", and "));

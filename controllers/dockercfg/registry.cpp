@@ -1,6 +1,8 @@
 #include "controllers/dockercfg/registry.h"
 
+#include "core/base/text.h"
 #include "core/kube/cluster.h"
+#include "core/runtime/masking.h"
 
 #include <QHostAddress>
 #include <QRegularExpression>
@@ -60,7 +62,12 @@ QStringList RegistryService::urls(const QString &clusterDomain) const
 
 QStringList UrlSet::wantedFor(const QStringList &present) const
 {
-    return isComplete ? urls : sortedSet(urls + present);
+    return isComplete() ? urls : sortedSet(urls + present);
+}
+
+QString urlsText(const QStringList &urls)
+{
+    return forDisplay(listed(urls, 12));
 }
 
 RegistryWatch::RegistryWatch(Cluster &cluster, Settings settings)
@@ -71,9 +78,19 @@ RegistryWatch::RegistryWatch(Cluster &cluster, Settings settings)
     for (const ObjectId &id : usual + m_settings.services) {
         const Query query{serviceKind, id.namespaceName, {}, fieldEquals(u"metadata.name"_s, id.name)};
         const UntypedStore *store = m_services.insert(id, cluster.watch<RegistryService>(query))->notifier();
-        connect(store, &UntypedStore::changed, this, &RegistryWatch::changed);
+        connect(store, &UntypedStore::changed, this, &RegistryWatch::noteWhatExists);
         connect(store, &UntypedStore::statusChanged, this, &RegistryWatch::changed);
     }
+    noteWhatExists();
+}
+
+void RegistryWatch::noteWhatExists()
+{
+    for (const Entry &entry : entries()) {
+        if (entry.service)
+            m_seen.insert(entry.id);
+    }
+    emit changed();
 }
 
 FeedStatus RegistryWatch::status() const
@@ -98,13 +115,36 @@ QList<RegistryWatch::Entry> RegistryWatch::entries() const
 UrlSet RegistryWatch::urls(const QStringList &more) const
 {
     UrlSet set{m_settings.urls + more};
+    QStringList unread;
     for (const Entry &entry : entries()) {
-        set.isComplete = set.isComplete && entry.isVisible;
         if (entry.service)
             set.urls += entry.service->urls(m_settings.clusterDomain);
+        if (!entry.isVisible) {
+            unread.append(entry.id.path());
+            set.isUndecided = set.isUndecided || entry.wasAskedFor;
+        }
     }
     set.urls = sortedSet(set.urls);
+    if (const Result<> named = checkNames(); !named) {
+        set.doubt = named.error().message;
+        set.isUndecided = true;
+    } else if (!unread.isEmpty()) {
+        set.doubt =
+            u"You may not read the %1 %2."_s.arg(unread.size() == 1 ? u"Service"_s : u"Services"_s, listed(unread));
+        set.isUndecided = set.isUndecided || set.urls.isEmpty();
+    }
     return set;
+}
+
+Result<> RegistryWatch::checkNames() const
+{
+    for (const Entry &entry : entries()) {
+        if (entry.wasAskedFor && entry.isVisible && !entry.service && !m_seen.contains(entry.id)) {
+            return failure(Error::Kind::BadInput, u"The registry's Service %1 does not exist."_s.arg(entry.id.path()),
+                           u"Correct --registry-service, or the page's settings."_s);
+        }
+    }
+    return {};
 }
 
 } // namespace Pilothouse::Dockercfg

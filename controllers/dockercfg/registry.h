@@ -32,11 +32,16 @@ struct UrlSet
 {
     /// What a Secret that holds \a present should hold. An incomplete set takes nothing away.
     [[nodiscard]] QStringList wantedFor(const QStringList &present) const;
+    [[nodiscard]] bool isComplete() const { return doubt.isEmpty(); }
     bool operator==(const UrlSet &) const = default;
 
     QStringList urls; ///< Sorted.
-    bool isComplete = true; ///< False if we may not read one of the Services.
+    QString doubt = {}; ///< Why there may be more, as a sentence.
+    bool isUndecided = false; ///< The doubt is about the only registry, or about one that the user has named.
 };
+
+/// For people to read: someone may have put a login into one.
+QString urlsText(const QStringList &urls);
 
 /// Follows the registry's Services.
 class RegistryWatch : public QObject
@@ -58,12 +63,17 @@ public:
     [[nodiscard]] FeedStatus status() const;
     [[nodiscard]] QList<Entry> entries() const;
     [[nodiscard]] UrlSet urls(const QStringList &more) const;
+    /// An error if a Service that the user has named has not existed since the watch began.
+    [[nodiscard]] Result<> checkNames() const;
 
 signals:
     void changed();
 
 private:
+    void noteWhatExists();
+
     Settings m_settings;
+    QSet<ObjectId> m_seen;
     QMap<ObjectId, Store<RegistryService>> m_services;
 };
 

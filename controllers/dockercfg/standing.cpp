@@ -20,8 +20,9 @@ struct Traits
 
 const Traits &traitsOf(Kind kind)
 {
-    static constexpr std::array<Traits, 16> all{{
+    static constexpr std::array<Traits, 17> all{{
         {"Not applicable", State::Skipped, Break::None},
+        {"Unknown", State::Blocked, Break::None},
         {"Missing", State::Pending, Break::Token},
         {"Waiting for token", State::Pending, Break::Token},
         {"Dangling", State::Failed, Break::Pull},
@@ -68,8 +69,12 @@ std::pair<Kind, QString> ofLegacy(const PullSecret &pull, const TokenPtr &token,
     }
     if (!fault.isEmpty())
         return {pull.differsFrom(*token) ? Kind::WrongPassword : Kind::StaleUrls, fault};
+    if (urls.isUndecided)
+        return {Kind::Unknown, u"Which URLs %1 should hold is not known. %2"_s.arg(pull.id.name, urls.doubt)};
     if (pull.urls.isEmpty())
         return {Kind::NotApplicable, u"No registry is known, so %1 is empty."_s.arg(pull.id.name)};
+    if (!urls.isComplete())
+        return {Kind::Ready, u"Its pull Secret holds its token for every known registry URL. "_s + urls.doubt};
     return {Kind::Ready, u"Its pull Secret holds its token for every registry URL."_s};
 }
 
@@ -77,6 +82,8 @@ Standing withoutPullSecret(const Holdings &holdings, const Inventory &inventory,
 {
     if (surroundings.isRegistryDisabled)
         return {Kind::NotApplicable, u"OpenShift's image registry is turned off."_s};
+    if (surroundings.urls.isUndecided)
+        return {Kind::Unknown, u"Which pull Secret it needs is not known. "_s + surroundings.urls.doubt};
     if (surroundings.urls.urls.isEmpty() && !surroundings.observesOnly)
         return {Kind::NotApplicable, u"No registry is known, so it needs no pull Secret."_s};
     if (inventory.pending.isEmpty())
@@ -128,7 +135,7 @@ Standing Standing::of(const Holdings &holdings, const Inventory &inventory, cons
         verdict = {Kind::TokenMissing, u"%1 was made for an earlier account of this name."_s.arg(name)};
     } else {
         verdict = ofLegacy(*pull, inventory.tokenOf(*pull), surroundings.urls);
-        if (verdict.first == Kind::Ready
+        if ((verdict.first == Kind::Ready || verdict.first == Kind::Unknown)
             && !(account->secrets.contains(name) && account->imagePullSecrets.contains(name)))
             verdict = {Kind::Unlisted, u"%1 is not in both of its lists."_s.arg(name)};
     }

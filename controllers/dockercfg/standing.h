@@ -20,6 +20,7 @@ struct Standing
 {
     enum class Kind {
         NotApplicable,
+        Unknown,
         Missing,
         WaitingForToken,
         Dangling,

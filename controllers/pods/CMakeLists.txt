@@ -9,6 +9,9 @@ pilothouse_library(pilothouse_pods
     decide.cpp decide.h
     destinations.cpp destinations.h
     entry.cpp entry.h
+    guesswork.cpp guesswork.h
+    injector.cpp injector.h
+    injectorflags.cpp injectorflags.h
     lookup.h
     mapping.cpp mapping.h
     neighbours.cpp neighbours.h

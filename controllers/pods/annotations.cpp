@@ -33,9 +33,10 @@ QString byAnnotation(const QString &key)
     return u"the annotation "_s + keyPrefix + key;
 }
 
-QString bySetting(const QString &name)
+QString injectorVersionOf(const Pod &pod)
 {
-    return u"the setting consul-"_s + name;
+    const QString version = pod.annotations.value(u"consul-k8s-version"_s, pod.annotation(u"connect-k8s-version"_s));
+    return version.startsWith(u'v') ? version.sliced(1) : version;
 }
 
 std::unexpected<Error> badAnnotation(const Pod &pod, const QString &key, const QString &problem,

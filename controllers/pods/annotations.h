@@ -25,8 +25,9 @@ constexpr bool isPort(int number)
 
 /// "the annotation consul.hashicorp.com/KEY".
 QString byAnnotation(const QString &key);
-/// "the setting consul-NAME".
-QString bySetting(const QString &name);
+
+/// Of the consul-k8s that injected the pod, without a leading "v"; empty if no annotation says.
+QString injectorVersionOf(const Pod &pod);
 
 /// \a problem is in consul-k8s's words. The advice quotes the annotation, and says what \a expected form it should
 /// have.

@@ -47,21 +47,54 @@ Task<> Catalog::freshen(StopToken stop)
     co_await until(this, &Catalog::readEnded, [this, wanted] { return m_readsEnded >= wanted; }, stop);
 }
 
+Task<Result<>> Catalog::askAbout(QStringList resources, StopToken stop)
+{
+    for (const QString &resource : std::as_const(resources)) {
+        if (m_rights.contains(resource) && m_clock.steady() < m_rights.value(resource).expiry)
+            continue;
+        const QStringList question{resource};
+        const Result<bool> mayRead = co_await m_client.mayReadAll(question, stop);
+        if (!mayRead)
+            co_return failure(mayRead.error());
+        m_rights.insert(resource, {!*mayRead, m_clock.steady() + 1min});
+    }
+    co_return {};
+}
+
 Task<Result<>> Catalog::write(Step step, WritePermit permit, StopToken stop)
 {
-    const std::shared_ptr<Backend> backend = m_backend;
-    if (!backend || !m_outcome)
+    if (!m_backend || !m_outcome)
         co_return failure(Error::Kind::Refused, u"Nothing is written while Consul cannot be read."_s);
     Result<> written;
     if (step.target.type == tokenKind)
         written = co_await deleteToken(m_client, step.target, m_settings, permit, stop);
     else
-        written = co_await backend->write(step, permit, stop);
+        written = co_await writeIfUnchanged(step, permit, stop);
     if (written)
         noteWrite(step);
     else if (written.error().httpStatus == 0)
         readSoon();
     co_return written;
+}
+
+Task<Result<>> Catalog::writeIfUnchanged(Step step, WritePermit permit, StopToken stop)
+{
+    const std::shared_ptr<Backend> backend = m_backend;
+    const Result<Current> current = co_await backend->readOne(step.target, stop);
+    if (!current)
+        co_return failure(current.error());
+    const std::optional<Held> &held = current->held;
+    const bool isRemoval = step.verb == Verb::Delete;
+    if (!held && isRemoval)
+        co_return {};
+    if ((held ? held->fingerprint() : QString()) == step.precondition.resourceVersion)
+        co_return co_await backend->write(step, *current, permit, stop);
+
+    noteNews({{step.target, held}});
+    // After a conflict a run plans again, and its leave to delete goes by the id, which is now another pod's.
+    if (isRemoval && held && held->podUid != step.precondition.uid)
+        co_return failure(Error::Kind::Refused, u"%1 belongs to another pod now, and stays."_s.arg(step.target.name));
+    co_return failure(Error::Kind::Conflict, u"%1 has changed in Consul since it was read."_s.arg(step.target.name));
 }
 
 Task<> Catalog::follow(StopToken stop)
@@ -71,7 +104,7 @@ Task<> Catalog::follow(StopToken stop)
         const Instant began = m_clock.steady();
         ++m_readsBegun;
         m_isReadWanted = false;
-        m_writtenSinceReadBegan.clear();
+        m_newerThanRead.clear();
         const Result<Holdings> holdings = co_await readAll(stop);
         if (stop.stop_requested())
             co_return;
@@ -92,16 +125,26 @@ Task<> Catalog::follow(StopToken stop)
     }
 }
 
+Task<Result<Api>> Catalog::findApi(StopToken stop)
+{
+    if (const std::optional<Api> chosen = connection().api)
+        co_return *chosen;
+    const Result<bool> isV1 = co_await V1::CatalogBackend::isServed(m_client, stop);
+    if (!isV1 || *isV1)
+        co_return isV1.transform([](bool) { return Api::V1; });
+    // If it serves neither, reading the V1 catalog gives the better error.
+    const Result<bool> isV2 = co_await V2::ResourceBackend::isServed(m_client, stop);
+    co_return isV2.transform([](bool isServed) { return isServed ? Api::V2 : Api::V1; });
+}
+
 Task<Result<>> Catalog::meetServer(StopToken stop)
 {
-    Result<bool> isV2 = connection().api == Api::V2;
-    if (!connection().api)
-        isV2 = co_await V2::ResourceBackend::isServed(m_client, stop);
-    if (!isV2)
-        co_return failure(isV2.error());
-    const Server server{*isV2 ? Api::V2 : Api::V1, co_await versionOf(m_client, stop)};
+    const Result<Api> api = co_await findApi(stop);
+    if (!api)
+        co_return failure(api.error());
+    const Server server{*api, co_await versionOf(m_client, stop)};
     m_server = server;
-    if (*isV2)
+    if (server.api == Api::V2)
         m_backend = std::make_shared<V2::ResourceBackend>(m_client, m_settings, server);
     else
         m_backend = std::make_shared<V1::CatalogBackend>(m_client, m_settings);
@@ -127,11 +170,11 @@ QList<ObjectId> Catalog::replaceAll(Holdings holdings)
 {
     QList<ObjectId> owners;
     for (const ObjectId &id : m_holdings.keys()) {
-        if (!holdings.contains(id) && !m_writtenSinceReadBegan.contains(id))
+        if (!holdings.contains(id) && !m_newerThanRead.contains(id))
             owners += store(id, std::nullopt);
     }
     for (const auto &[id, held] : holdings.asKeyValueRange()) {
-        if (!m_writtenSinceReadBegan.contains(id))
+        if (!m_newerThanRead.contains(id))
             owners += store(id, held);
     }
     return owners;
@@ -146,8 +189,6 @@ QList<ObjectId> Catalog::store(const ObjectId &id, const std::optional<Held> &he
     QList<ObjectId> owners;
     if (held && !held->pod.name.isEmpty())
         owners.append(held->pod);
-    if (held && id.type == instanceKind)
-        owners.append({catalogNodeKind, {}, id.namespaceName});
     const QList<ObjectId> concerned = m_owners.targetsOf(id) + owners << id;
     m_owners.set(id, owners);
     if (held)
@@ -170,10 +211,15 @@ void Catalog::noteWrite(const Step &step)
     } else if (id.type == workloadKind) {
         results.insert({healthKind, id.namespaceName, id.name}, std::nullopt); // The server removes what it owned.
     }
+    noteNews(results);
+}
+
+void Catalog::noteNews(const QHash<ObjectId, std::optional<Held>> &entries)
+{
     QList<ObjectId> owners;
-    for (const auto &[written, held] : results.asKeyValueRange()) {
-        m_writtenSinceReadBegan.insert(written);
-        owners += store(written, held);
+    for (const auto &[id, held] : entries.asKeyValueRange()) {
+        m_newerThanRead.insert(id);
+        owners += store(id, held);
     }
     emit changed(owners);
 }

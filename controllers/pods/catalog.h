@@ -23,16 +23,20 @@ public:
     [[nodiscard]] const std::optional<Server> &server() const { return m_server; }
 
     [[nodiscard]] const Holdings &all() const { return m_holdings; }
-    /// For a pod, what was written for it; for a node, the instances on it.
-    [[nodiscard]] QList<ObjectId> entriesOf(const ObjectId &owner) const { return m_owners.sourcesOf(owner); }
+    [[nodiscard]] QList<ObjectId> entriesOf(const ObjectId &pod) const { return m_owners.sourcesOf(pod); }
+    /// Whether the token may not read that "service/NAME" or "node/NAME", of those that were asked about.
+    [[nodiscard]] bool hides(const QString &resource) const { return m_rights.value(resource).isHidden; }
 
     void readSoon();
     /// Returns once what is held was read no more than a moment ago.
     Task<> freshen(StopToken stop);
+    /// An older server leaves out what a rule denies without a word, so it is asked before anything is called missing.
+    Task<Result<>> askAbout(QStringList resources, StopToken stop);
+    /// Writes only if the entry is still what the step was planned on.
     Task<Result<>> write(Step step, WritePermit permit, StopToken stop);
 
 signals:
-    /// What is held for these pods and nodes is different.
+    /// What is held for these pods, or under these ids, is different.
     void changed(const QList<Pilothouse::ObjectId> &owners);
     /// outcome(), tokenOutcome() or server() is different, so every decision may be.
     void statusChanged();
@@ -40,12 +44,21 @@ signals:
     void readWanted();
 
 private:
+    struct Right
+    {
+        bool isHidden = false;
+        Instant expiry;
+    };
+
     Task<> follow(StopToken stop);
+    Task<Result<Api>> findApi(StopToken stop);
     Task<Result<>> meetServer(StopToken stop);
     Task<Result<Holdings>> readAll(StopToken stop);
     QList<ObjectId> replaceAll(Holdings holdings);
     QList<ObjectId> store(const ObjectId &id, const std::optional<Held> &held);
+    Task<Result<>> writeIfUnchanged(Step step, WritePermit permit, StopToken stop);
     void noteWrite(const Step &step);
+    void noteNews(const QHash<ObjectId, std::optional<Held>> &entries);
 
     Client m_client;
     Settings m_settings;
@@ -56,7 +69,8 @@ private:
     Result<> m_tokenOutcome;
     Holdings m_holdings;
     Relation m_owners;
-    QSet<ObjectId> m_writtenSinceReadBegan;
+    QHash<QString, Right> m_rights;
+    QSet<ObjectId> m_newerThanRead; ///< Written, or read by themselves, since the last read began.
     int m_readsBegun = 0;
     int m_readsEnded = 0;
     bool m_isReadWanted = false;

@@ -33,7 +33,7 @@ Comparison compareOne(const Entry &entry, bool isWanted, const Gathered &gathere
 {
     Leaves wanted;
     Leaves held;
-    collect({}, entry.body, wanted);
+    collect({}, entry.bodyOver(gathered.held.value(entry.id).body), wanted);
     collect({}, gathered.held.value(entry.id).body, held);
     Leaves all = wanted;
     all.insert(held);

@@ -11,16 +11,25 @@ namespace {
 /// Consul allows one address 200 connections, and others may share ours.
 constexpr int maxInFlight = 8;
 
+/// A transaction answers 409 to any fault, and says in its body which.
+QString complaintIn(const QByteArray &body)
+{
+    const QJsonValue fault = QJsonDocument::fromJson(body)[u"Errors"][0][u"What"];
+    return fault.isString() ? fault.toString() : QString::fromUtf8(body);
+}
+
 Error errorFor(const Response &response, const Credentials &credentials)
 {
     const Secrecy secrecy{{}, {QString::fromUtf8(credentials.authorization)}};
-    const QString said = secrecy.forDisplay(QString::fromUtf8(response.body.left(4096)));
+    const QString said = secrecy.forDisplay(complaintIn(response.body).left(4096));
     const QString detail = said.trimmed().isEmpty() ? u"."_s : u": "_s + oneLine(said, 300);
     Error error{Error::Kind::Failed, u"Consul answered %1"_s.arg(response.status) + detail};
     error.httpStatus = response.status;
-    if (response.status == 403) {
+    if (response.status == 403 || (response.status == 409 && said.contains(u"Permission denied"))) {
         error.kind = Error::Kind::Forbidden;
         error.advice = u"Check the token in CONSUL_HTTP_TOKEN or the token file."_s;
+    } else if (response.status == 409) {
+        error.kind = Error::Kind::Conflict;
     } else if (response.status == 429 || response.status > 500) {
         error.kind = Error::Kind::Unreachable;
     }
@@ -55,8 +64,11 @@ Task<Result<QJsonDocument>> Client::get(Request request, StopToken stop)
 Task<Result<bool>> Client::mayReadAll(QStringList resources, StopToken stop)
 {
     QJsonArray questions;
-    for (const QString &resource : std::as_const(resources))
-        questions.append(QJsonObject{{u"Resource"_s, resource}, {u"Access"_s, u"read"_s}});
+    for (const QString &resource : std::as_const(resources)) {
+        questions.append(QJsonObject{{u"Resource"_s, resource.section(u'/', 0, 0)},
+                                     {u"Segment"_s, resource.section(u'/', 1)},
+                                     {u"Access"_s, u"read"_s}});
+    }
     Request request = requestWith("POST", {u"v1"_s, u"internal"_s, u"acl"_s, u"authorize"_s});
     request.body = QJsonDocument(questions).toJson(QJsonDocument::Compact);
     const Result<Response> response = co_await send(request, std::nullopt, stop);

@@ -20,7 +20,8 @@ public:
 
     /// Parsed on a worker. An answer from which ACLs have hidden something is an error.
     Task<Result<QJsonDocument>> get(Request request, StopToken stop);
-    /// Whether the token may read every resource of each of those kinds. Asking stores nothing.
+    /// Whether the token may read each of them: "service/web", or "service" for those that no finer rule covers.
+    /// Asking stores nothing.
     Task<Result<bool>> mayReadAll(QStringList resources, StopToken stop);
     Task<Result<>> write(Request request, WritePermit permit, StopToken stop);
 

@@ -57,14 +57,19 @@ QString summaryOf(const Plan &plan)
     return u"Consul %1."_s.arg(clauses.join(u"; "));
 }
 
+bool isRegistered(const Gathered &gathered)
+{
+    return std::ranges::any_of(gathered.held.keys(), [](const ObjectId &id) { return id.type != tokenKind; });
+}
+
 QString agreementOf(const Gathered &gathered, const Plan &plan)
 {
     if (gathered.reach != Reach::Read)
-        return gathered.reach == Reach::Failed ? u"unknown"_s : QString();
+        return gathered.reach == Reach::Unconfigured ? QString() : u"unknown"_s;
     if (!gathered.pod)
         return u"orphan"_s;
     const auto isWithheld = [](const Entry &entry) { return entry.body.isEmpty(); };
-    if (gathered.held.isEmpty())
+    if (!isRegistered(gathered))
         return gathered.mapping.kind == Mapping::Kind::Mapped ? u"not registered"_s : QString();
     if (!plan.isEmpty())
         return u"differs"_s;
@@ -87,6 +92,11 @@ std::pair<State, QString> verdictOn(const Gathered &gathered, const Work &work)
         return {State::Skipped, u"No Consul is configured. This is the mapping that it would get."_s};
     if (gathered.reach == Reach::Failed)
         return {State::Blocked, u"Consul cannot be read, so what it holds for this pod is not known."_s};
+    if (gathered.reach == Reach::Hidden) {
+        return {State::Blocked,
+                u"The token may not read the %1 %2, so what Consul holds for this pod is not known."_s.arg(
+                    gathered.hidden.section(u'/', 0, 0), oneLine(gathered.hidden.section(u'/', 1), 80))};
+    }
     return {State::Ready, mapping.summary.isPassing ? u"Consul agrees."_s : u"Consul agrees that it is not ready."_s};
 }
 
@@ -106,7 +116,7 @@ Decision decide(const Gathered &gathered)
     row.plan = work.plan;
     row.uid = gathered.pod ? gathered.pod->uid : QString();
     row.facts = factsOf(gathered);
-    if (gathered.pod && !gathered.held.isEmpty()) {
+    if (gathered.pod && isRegistered(gathered)) {
         const ObjectId workload{
             {u"consul.hashicorp.com"_s, u"ConsulWorkload"_s}, gathered.id.namespaceName, gathered.id.name};
         row.products = {
@@ -114,14 +124,20 @@ Decision decide(const Gathered &gathered)
     }
     if (const QString agreement = agreementOf(gathered, work.plan); !agreement.isEmpty())
         row.facts.prepend({agreementLabel, agreement});
-    if (row.state == State::Blocked)
+    if (row.state == State::Blocked && gathered.reach == Reach::Failed)
         row.links = {{consulRow, Link::Kind::Source, true}};
     if (!row.plan.isEmpty()) {
         row.needsPicking = work.needsPicking;
         row.recheckAfter = 5min; // For a write that Consul has refused.
     }
+    if (gathered.reach == Reach::Hidden) {
+        row.refusal = Error{Error::Kind::Forbidden, row.message};
+        row.recheckAfter = 1min;
+    }
     if (row.needsPicking)
         row.message += mayBeAnothers;
+    if (row.plan.hasLoss())
+        row.message += u" That may be how consul-k8s wants it, so a click asks, and automatic mode leaves it."_s;
 
     QStringList faults;
     for (const Error &fault : gathered.mapping.faults + work.faults)
@@ -133,17 +149,6 @@ Decision decide(const Gathered &gathered)
     }
     for (const QString &warning : gathered.mapping.warnings)
         row.message += u' ' + warning;
-    return row;
-}
-
-Decision decideEmptyNode(const ObjectId &node, bool isFromThisCluster)
-{
-    Decision row{{node, State::Drifted, u"This node of Consul's catalog holds no service."_s}};
-    row.plan = Plan::of(removalOf(node, row.message));
-    row.needsPicking = !isFromThisCluster;
-    row.facts = {{agreementLabel, u"orphan"_s}};
-    if (row.needsPicking)
-        row.message += mayBeAnothers;
     return row;
 }
 

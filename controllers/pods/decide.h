@@ -11,7 +11,7 @@ inline const ObjectId consulRow{{u"consul"_s, u"Consul"_s}, {}, u"consul"_s};
 /// All that one row's pass has gathered.
 struct Gathered
 {
-    enum class Reach { Unconfigured, Failed, Read };
+    enum class Reach { Unconfigured, Failed, Hidden, Read };
 
     ObjectId id;
     PodPtr pod = {}; ///< Null for an orphan.
@@ -21,14 +21,14 @@ struct Gathered
     ObjectId heldFor = {}; ///< The pod that the row's entries name.
     bool isFromThisCluster = false; ///< Of entries that no mapped pod accounts for.
     std::optional<ObjectId> elder = {}; ///< An older pod that maps to the same ids.
+    QString hidden = {}; ///< With Reach::Hidden, the "service/NAME" or "node/NAME" that the token may not read.
+    bool seesTokens = true;
+    Guesswork guesswork = {};
 };
 
 QStringList columns();
 
-// All of these are pure.
-
+/// Pure.
 Decision decide(const Gathered &gathered);
-/// For a synthetic node that holds no service.
-Decision decideEmptyNode(const ObjectId &node, bool isFromThisCluster);
 
 } // namespace Pilothouse::Consul

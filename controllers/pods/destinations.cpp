@@ -5,6 +5,8 @@
 
 #include <QRegularExpression>
 #include <QSet>
+#include <QUrl>
+#include <QVersionNumber>
 
 namespace Pilothouse::Consul {
 namespace {
@@ -86,6 +88,71 @@ Parsed parseLabelledUpstream(const QStringList &pieces, int port, bool hasTenanc
                        byLabel[u"dc"_s]};
 }
 
+/// consul-k8s takes each in snake, kebab and camel case.
+QString Destination::*optionNamed(const QString &name)
+{
+    static const QList<std::pair<QString, QString Destination::*>> options{
+        {u"destination_port destination-port destinationPort port"_s, &Destination::portName},
+        {u"local_bind_address local-bind-address localBindAddress"_s, &Destination::localAddress},
+        {u"mesh_gateway_mode mesh-gateway-mode meshGatewayMode"_s, &Destination::gatewayMode},
+        {u"datacenter dc"_s, &Destination::datacenter}};
+    for (const auto &[spellings, member] : options) {
+        if (spellings.split(u' ').contains(name))
+            return member;
+    }
+    return nullptr;
+}
+
+/// \a options are as in a URL's query: "a=b&c=d".
+Parsed withOptions(Destination upstream, QString options)
+{
+    static const QRegularExpression separator(u"[&;]"_s);
+    static const QRegularExpression badEscape(u"%(?![0-9A-Fa-f]{2})"_s);
+    if (options.contains(badEscape))
+        return std::unexpected(badUpstream);
+    const auto decoded = [](const QString &text) { return QUrl::fromPercentEncoding(text.toUtf8()).trimmed(); };
+    for (const QString &option : options.replace(u'+', u' ').split(separator, Qt::SkipEmptyParts)) {
+        const auto member = optionNamed(decoded(option.section(u'=', 0, 0)));
+        const QString value = decoded(option.section(u'=', 1));
+        if (value.isEmpty())
+            continue;
+        if (!member)
+            return std::unexpected(u"unsupported upstream option"_s);
+        if (const QString &given = upstream.*member; !given.isEmpty() && given != value)
+            return std::unexpected(u"upstream has two values for one option"_s);
+        upstream.*member = value;
+    }
+    if (!QStringList{QString(), u"none"_s, u"local"_s, u"remote"_s}.contains(upstream.gatewayMode))
+        return std::unexpected(u"invalid upstream mesh gateway mode"_s);
+    return upstream;
+}
+
+bool isOptions(const QString &text)
+{
+    return text.contains(u'=') || text.contains(u'&') || text.contains(u'?');
+}
+
+/// After the port of a labelled upstream come options, or the name of the service's port.
+Parsed withLabelledTail(Destination upstream, const QString &tail, const Pod &pod)
+{
+    if (isOptions(tail))
+        return withOptions(upstream, tail.startsWith(u'?') ? tail.sliced(1) : tail);
+    // An older consul-k8s passes over it, so it is more likely a datacenter in the wrong place.
+    if (!tail.isEmpty() && QVersionNumber::fromString(injectorVersionOf(pod)).majorVersion() < 2)
+        return std::unexpected(u"upstream names a destination port, which needs consul-k8s 2.0"_s);
+    upstream.portName = tail;
+    return upstream;
+}
+
+/// After that of any other come a datacenter, options, or both with a question mark between.
+Parsed withPlainTail(Destination upstream, const QString &tail)
+{
+    if (isOptions(tail) && !tail.contains(u'?'))
+        return withOptions(upstream, tail);
+    upstream.datacenter = tail.section(u'?', 0, 0).trimmed();
+    return withOptions(upstream, tail.section(u'?', 1));
+}
+
 Parsed parseUpstream(const QString &entry, const Pod &pod, bool hasTenancy)
 {
     const QStringList parts = trimmed(splitAtMost(entry, u':', 3));
@@ -97,12 +164,12 @@ Parsed parseUpstream(const QString &entry, const Pod &pod, bool hasTenancy)
         return badPort(port, u"upstream"_s);
     if (isQuery)
         return Destination{.service = parts.at(1), .localPort = port, .isQuery = true};
-    if (const QStringList pieces = trimmed(parts.first().split(u'.')); pieces.value(1) == u"svc")
-        return parseLabelledUpstream(pieces, port, hasTenancy);
-    if (parts.value(2).contains(u'='))
-        return std::unexpected(u"upstream options are not supported"_s);
+    if (const QStringList pieces = trimmed(parts.first().split(u'.')); pieces.value(1) == u"svc") {
+        const Parsed labelled = parseLabelledUpstream(pieces, port, hasTenancy);
+        return labelled ? withLabelledTail(*labelled, parts.value(2), pod) : labelled;
+    }
     const QStringList pieces = trimmed(splitAtMost(parts.first(), u'.', hasTenancy ? 3 : 1));
-    return Destination{pieces.first(), port, {}, pieces.value(1), pieces.value(2), {}, parts.value(2)};
+    return withPlainTail({pieces.first(), port, {}, pieces.value(1), pieces.value(2)}, parts.value(2));
 }
 
 /// Each entry of \a text, or the first fault with the entry that has it.
@@ -137,23 +204,25 @@ Result<QList<Destination>> parseDestinations(const Pod &pod, bool hasTenancy)
 
 Result<QList<Destination>> parseUpstreams(const Pod &pod, bool hasTenancy)
 {
-    QSet<int> ports;
+    QSet<std::pair<QString, int>> listeners;
     const auto all = parseAll(pod.annotation(upstreamsKey), [&](const QString &entry) -> Parsed {
         Parsed parsed = parseUpstream(entry, pod, hasTenancy);
         if (!parsed)
             return parsed;
         if (parsed->service.isEmpty())
             return std::unexpected(badUpstream);
-        if (ports.contains(parsed->localPort))
+        const std::pair listener(parsed->localAddress.isEmpty() ? u"127.0.0.1"_s : parsed->localAddress,
+                                 parsed->localPort);
+        if (listeners.contains(listener))
             return std::unexpected(u"upstream repeats a local port"_s);
-        ports.insert(parsed->localPort);
+        listeners.insert(listener);
         return parsed;
     });
     if (all)
         return *all;
     const QString service = hasTenancy ? u"SERVICE[.NAMESPACE[.PARTITION]]"_s : u"SERVICE"_s;
     return badAnnotation(pod, upstreamsKey, all.error(),
-                         service + u":LOCAL-PORT[:DATACENTER], with commas between several"_s);
+                         service + u":LOCAL-PORT[:DATACENTER or :OPTION=VALUE&...], with commas between several"_s);
 }
 
 } // namespace Pilothouse::Consul

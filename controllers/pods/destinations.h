@@ -14,12 +14,14 @@ struct Destination
 
     QString service;
     int localPort = 0;
-    QString portName = {}; ///< V2 only.
+    QString portName = {}; ///< Of the service's port.
     QString namespaceName = {};
     QString partition = {};
     QString peer = {}; ///< From here on, V1 only.
     QString datacenter = {};
     bool isQuery = false;
+    QString localAddress = {};
+    QString gatewayMode = {};
 };
 
 /// From V2's annotation. The first bad entry cancels all.

@@ -1,6 +1,8 @@
 #include "controllers/pods/entry.h"
 
+#include <QCryptographicHash>
 #include <QJsonArray>
+#include <QJsonDocument>
 
 namespace Pilothouse::Consul {
 namespace {
@@ -22,6 +24,24 @@ bool isZero(const QJsonValue &value)
 }
 
 } // namespace
+
+QJsonObject Entry::bodyOver(const QJsonObject &held) const
+{
+    QJsonObject whole = body;
+    for (const FieldPath &path : unknown) {
+        if (const QJsonValue kept = fieldAt(held, path); !kept.isUndefined())
+            setField(whole, path, kept);
+    }
+    return whole;
+}
+
+QString Held::fingerprint() const
+{
+    QJsonObject own = body;
+    own.remove(u"Address"); // It is the node's, which registering does not change.
+    const QByteArray text = QJsonDocument(own).toJson(QJsonDocument::Compact);
+    return QString::fromLatin1(QCryptographicHash::hash(text, QCryptographicHash::Sha256).toHex());
+}
 
 QJsonObject withoutZeroValues(const QJsonObject &object)
 {

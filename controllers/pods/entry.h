@@ -2,6 +2,7 @@
 
 #include "controllers/pods/settings.h"
 #include "core/kube/object.h"
+#include "core/runtime/fields.h"
 
 #include <QVersionNumber>
 
@@ -19,7 +20,6 @@ inline const GroupKind destinationsKind{u"mesh"_s, u"Destinations"_s};
 inline const GroupKind proxyKind{u"mesh"_s, u"ProxyConfiguration"_s};
 /// A V1 service instance with its check. Its node stands in place of a namespace.
 inline const GroupKind instanceKind{u"consul"_s, u"ServiceInstance"_s};
-inline const GroupKind catalogNodeKind{u"consul"_s, u"CatalogNode"_s};
 /// By its accessor, which is no secret.
 inline const GroupKind tokenKind{u"consul"_s, u"ACLToken"_s};
 
@@ -40,15 +40,21 @@ struct Server
 /// One thing that Consul should hold for a pod.
 struct Entry
 {
+    /// The body, with its unknown fields as they are in \a held.
+    [[nodiscard]] QJsonObject bodyOver(const QJsonObject &held) const;
+
     ObjectId id;
     QJsonObject body; ///< As it is sent. Empty if a fault keeps us from knowing; what Consul holds then stays.
     QMap<QString, QString> sources = {}; ///< What decided each field, by its dotted path or that of a parent.
     QJsonObject check = {}; ///< With no body: the status and output that an instance which stays should have.
+    QList<FieldPath> unknown = {}; ///< What decides these could not be read, so they stay as Consul has them.
 };
 
 /// One thing that Consul does hold.
 struct Held
 {
+    /// Stands for the content in a step's precondition. Consul's own index is not known for what we have just written.
+    [[nodiscard]] QString fingerprint() const;
     bool operator==(const Held &) const = default;
 
     QJsonObject body; ///< Only the fields that an Entry may have, and in the same form.

@@ -21,6 +21,7 @@ struct Inputs
     Server server;
     Result<NamespacePtr> home = {};
     std::shared_ptr<const ClusterNode> node = {}; ///< Null if it cannot be read.
+    bool isNodeHidden = false; ///< Rather than absent.
     Result<QList<Membership>> memberships = {};
     bool wantsEntries = true; ///< A row with nothing to compare them to does without, which is most of the work.
 };

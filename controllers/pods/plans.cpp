@@ -1,10 +1,23 @@
 #include "controllers/pods/plans.h"
 
+#include "controllers/pods/guesswork.h"
+
 namespace Pilothouse::Consul {
 namespace {
 
-Step writeOf(const ObjectId &id, QJsonObject before, QJsonObject after)
+Step removalOf(const ObjectId &entry, const Held &held, const QString &reason)
 {
+    return {.verb = Verb::Delete,
+            .target = entry,
+            .reason = reason,
+            .precondition = {held.podUid, held.fingerprint()},
+            .destination = consulDestination};
+}
+
+/// \a held has no body if Consul lacks the entry.
+Step writeOf(const ObjectId &id, const Held &held, QJsonObject after)
+{
+    QJsonObject before = held.body;
     const bool isNew = before.isEmpty();
     if (id.type == instanceKind && !isNew) {
         // Registering never changes a node that exists.
@@ -18,6 +31,7 @@ Step writeOf(const ObjectId &id, QJsonObject before, QJsonObject after)
     Step step{isNew ? Verb::Create : Verb::Update, id, isNew ? u"Consul lacks it."_s : u"It differs from the pod."_s,
               before, after};
     step.destination = consulDestination;
+    step.precondition = {held.podUid, isNew ? QString() : held.fingerprint()};
     return step;
 }
 
@@ -26,7 +40,7 @@ Step writeOfCheck(const ObjectId &id, const Held &held, const QJsonObject &field
     QJsonObject body = held.body;
     for (const QString &key : body.contains(u"Check") ? fields.keys() : QStringList())
         setField(body, {u"Check"_s, key}, fields[key]);
-    return writeOf(id, held.body, body);
+    return writeOf(id, held, body);
 }
 
 /// Traffic should stop at once, but the proxy needs its registration and its token until the pod has gone.
@@ -78,20 +92,31 @@ QList<Step> surplusOf(const Gathered &gathered, Work &work)
             continue;
         if (id.type == tokenKind) {
             if (isSpent(held, pod))
-                steps.append(removalOf(id, u"The pod that logged in with it has gone."_s));
+                steps.append(removalOf(id, held, u"The pod that logged in with it has gone."_s));
         } else if (!isThisPods) {
-            steps.append(removalOf(id, u"The pod that it was written for has gone."_s));
+            steps.append(removalOf(id, held, u"The pod that it was written for has gone."_s));
         } else if (pod->deleting && id.type == instanceKind) {
             work.isDraining = true;
             work.note = u"It is terminating, and stays registered as critical until it has gone."_s;
             steps.append(markTerminating(id, held, *pod));
         } else if (mapping.kind != Mapping::Kind::Waiting) {
             work.note = mapping.why;
-            steps.append(removalOf(id, u"The pod no longer calls for it."_s));
+            steps.append(removalOf(id, held, u"The pod no longer calls for it."_s));
         }
     }
     std::ranges::stable_sort(steps, {}, removalRank);
     return steps;
+}
+
+QStringList remarksOn(const Plan &plan, const Gathered &gathered)
+{
+    const auto has = [steps = plan.steps()](Verb verb) { return std::ranges::contains(steps, verb, &Step::verb); };
+    QStringList remarks;
+    if (!gathered.guesswork.why.isEmpty() && (plan.hasLoss() || has(Verb::Create)))
+        remarks.append(gathered.guesswork.why + u" So this goes by Pilothouse's settings, which may differ."_s);
+    if (!gathered.seesTokens && has(Verb::Delete))
+        remarks.append(u"ACL tokens cannot be listed, so none is deleted with it."_s);
+    return remarks;
 }
 
 } // namespace
@@ -104,24 +129,24 @@ Work workFor(const Gathered &gathered)
 
     QList<Step> steps;
     for (const Entry &entry : gathered.mapping.entries) {
+        const Held held = gathered.held.value(entry.id);
         if (!entry.body.isEmpty())
-            steps.append(writeOf(entry.id, gathered.held.value(entry.id).body, entry.body));
+            steps.append(writeOf(entry.id, held, entry.bodyOver(held.body)));
         else if (gathered.held.contains(entry.id))
-            steps.append(writeOfCheck(entry.id, gathered.held.value(entry.id), entry.check));
+            steps.append(writeOfCheck(entry.id, held, entry.check));
     }
     steps += surplusOf(gathered, work);
     steps.removeIf([](const Step &step) { return step.verb == Verb::Update && step.before == step.after; });
     if (steps.isEmpty())
         return work;
-    // Without its Consul namespace, none of the later writes could succeed.
-    work.plan = {{Stage{.steps = steps, .onError = Stage::OnError::CarryOn, .stopsAt = Error::Kind::NotFound}}};
+    for (Step &step : steps)
+        step.loss = lossByGuessing(step, gathered);
+    // No proxy is written beside a V1 service that has changed hands; and V2 takes nothing without its namespace.
+    const Error::Kind fatal = steps.first().target.type == instanceKind ? Error::Kind::Conflict : Error::Kind::NotFound;
+    work.plan = {{Stage{.steps = steps, .onError = Stage::OnError::CarryOn, .stopsAt = fatal}}};
+    work.plan.remarks = remarksOn(work.plan, gathered);
     work.needsPicking = !gathered.isFromThisCluster && gathered.mapping.entries.isEmpty();
     return work;
-}
-
-Step removalOf(const ObjectId &entry, const QString &reason)
-{
-    return {.verb = Verb::Delete, .target = entry, .reason = reason, .destination = consulDestination};
 }
 
 } // namespace Pilothouse::Consul

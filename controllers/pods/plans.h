@@ -16,6 +16,4 @@ struct Work
 
 Work workFor(const Gathered &gathered);
 
-Step removalOf(const ObjectId &entry, const QString &reason);
-
 } // namespace Pilothouse::Consul

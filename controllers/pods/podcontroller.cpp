@@ -25,6 +25,18 @@ void dropStrangersTokens(Gathered &gathered, const QString &departedUid)
         [&ours](auto entry) { return entry.key().type == tokenKind && !ours.contains(entry->podUid); });
 }
 
+/// What the token must be able to read before the row's V1 instances can be called missing.
+QStringList rightsToSeeWhatIsLacking(const Gathered &gathered)
+{
+    QStringList resources;
+    for (const Entry &entry : gathered.mapping.entries) {
+        if (entry.id.type == instanceKind && !entry.body.isEmpty() && !gathered.held.contains(entry.id))
+            resources +=
+                {u"service/"_s + entry.body[u"Service"][u"Service"].toString(), u"node/"_s + entry.id.namespaceName};
+    }
+    return resources;
+}
+
 } // namespace
 
 ControllerInfo PodController::describe()
@@ -41,7 +53,8 @@ PodController::PodController(Cluster &cluster, Clock &clock, Connection connecti
     : m_cluster(cluster)
     , m_clock(clock)
     , m_connection(std::move(connection))
-    , m_settings(std::move(settings))
+    , m_given(std::move(settings))
+    , m_settings(m_given)
 {
 }
 
@@ -54,8 +67,7 @@ void PodController::start()
 {
     m_pods = std::make_unique<PodWatch>(m_cluster);
     m_provenance = std::make_unique<Provenance>(*m_pods, m_clock);
-    m_counterpart = std::make_unique<CounterpartWatch>(
-        m_cluster, CounterpartWatch::Signs{u"consul-controller-lock"_s, u"consul"_s, u"consul-connect-injector"_s});
+    m_counterpart = std::make_unique<InjectorWatch>(m_cluster);
     connect(m_pods.get(), &PodWatch::changed, this, &Controller::changed);
     connect(m_pods.get(), &PodWatch::statusChanged, this, &Controller::statusChanged);
     connect(m_pods.get(), &PodWatch::nodesChanged, this, [this] { followCatalog(m_orphans.targets()); });
@@ -63,8 +75,9 @@ void PodController::start()
         m_provenance->noteDeparture(*pod);
         emit changed(m_pods->namesakesOf(pod->id.name));
     });
-    connect(m_counterpart.get(), &CounterpartWatch::changed, this, &Controller::statusChanged);
+    connect(m_counterpart.get(), &InjectorWatch::changed, this, &PodController::followInjector);
     openCatalog();
+    followInjector();
 }
 
 FeedStatus PodController::status() const
@@ -89,10 +102,12 @@ Result<> PodController::mayReconcile() const
         return failure(Error::Kind::Refused, u"No Consul is configured, so there is nothing to compare with."_s,
                        u"Name one in the page's settings, with --consul-addr, or in CONSUL_HTTP_ADDR."_s);
     }
+    if (m_connection.refusal)
+        return failure(*m_connection.refusal);
     if (const Result<> &outcome = m_catalog->outcome(); !outcome) {
         return failure(Error::Kind::Unreachable,
                        u"Consul at %1 cannot be read. %2"_s.arg(m_connection.url(), outcome.error().message),
-                       outcome.error().advice);
+                       u"%1 %2"_s.arg(outcome.error().advice, m_connection.withheld).trimmed());
     }
     return {};
 }
@@ -100,11 +115,34 @@ Result<> PodController::mayReconcile() const
 void PodController::reconfigure(const Connection &connection, const Settings &settings)
 {
     m_connection = connection;
-    m_settings = settings;
+    m_settings = m_given = settings;
     if (m_pods) {
         openCatalog();
+        followInjector();
         reconsiderAll();
     }
+}
+
+void PodController::followInjector()
+{
+    if (m_counterpart->isLoading())
+        return;
+    Settings settings = m_given;
+    Guesswork guesswork;
+    m_injector = {};
+    if (const auto injector = m_counterpart->find(); !injector) {
+        guesswork = {m_given.defaulted(), injector.error().message};
+    } else if (*injector) {
+        settings = m_given.completedBy((*injector)->settings.value_or(m_given));
+        m_injector = (*injector)->id;
+    }
+    const bool hasNewSettings = std::exchange(m_settings, settings) != settings;
+    if (hasNewSettings)
+        openCatalog();
+    if (std::exchange(m_guesswork, guesswork) != guesswork || hasNewSettings)
+        reconsiderAll();
+    else
+        emit statusChanged();
 }
 
 void PodController::openCatalog()
@@ -127,7 +165,7 @@ void PodController::followCatalog(const QList<ObjectId> &owners)
     for (const ObjectId &owner : QSet(owners.cbegin(), owners.cend())) {
         for (const ObjectId &row : m_wanted.sourcesOf(owner) + m_orphans.sourcesOf(owner))
             rows.insert(row);
-        if (owner.type == podKind || owner.type == catalogNodeKind)
+        if (owner.type == podKind)
             rows.insert(owner);
         if (!m_catalog || owner.type != podKind)
             continue;
@@ -141,8 +179,8 @@ void PodController::reconsiderAll()
 {
     QList<ObjectId> owners = m_orphans.targets();
     if (m_catalog) {
-        for (const auto &[id, held] : m_catalog->all().asKeyValueRange())
-            owners.append(id.type == catalogNodeKind ? id : held.pod);
+        for (const Held &held : m_catalog->all())
+            owners.append(held.pod);
     }
     followCatalog(owners);
     emit changed(m_pods->ids() << consulRow);
@@ -162,16 +200,12 @@ Task<Controller::PassResult> PodController::pass(ObjectId id, StopToken stop)
         co_await catalog->freshen(stop);
     if (id == consulRow)
         co_return decideOnConsul();
-    if (id.type == catalogNodeKind) {
-        std::optional<Decision> decision = decideOnNode(id);
-        m_orphans.set(id, decision ? QList{id} : QList<ObjectId>());
-        co_return decision;
-    }
     if (const PodPtr pod = m_pods->find(id); pod && injectedFor(*pod))
         co_await m_pods->prepare(pod, stop);
-    std::optional<Decision> decision = decideOn(id, m_pods->find(id));
+    const PassResult result = co_await decideWithRights(id, stop);
+    const std::optional<Decision> decision = result.value_or(std::nullopt);
     if (!decision || decision->plan.deletions().isEmpty() || id != podOf(id))
-        co_return decision;
+        co_return result;
 
     // Consul may know of a replacement pod sooner than our watch does, and that must keep its token.
     const Result<QJsonObject> stored = co_await m_cluster.fetch(id, stop);
@@ -181,6 +215,19 @@ Task<Controller::PassResult> PodController::pass(ObjectId id, StopToken stop)
     if ((stored ? Object(podKind, *stored).uid : QString()) != (watched ? watched->uid : QString()))
         co_return Decision{{id, State::Pending, u"It has just been made or deleted."_s}};
     co_return decideOn(id, watched);
+}
+
+Task<Controller::PassResult> PodController::decideWithRights(ObjectId id, StopToken stop)
+{
+    const std::optional<Decision> decision = decideOn(id, m_pods->find(id));
+    const std::shared_ptr<Catalog> catalog = m_catalog;
+    const auto lacksAnything = [](const Decision &row) {
+        return row.refusal || std::ranges::contains(row.plan.steps(), Verb::Create, &Step::verb);
+    };
+    if (!catalog || !decision || !lacksAnything(*decision))
+        co_return decision;
+    const Result<> asked = co_await catalog->askAbout(rightsToSeeWhatIsLacking(explain(id)), stop);
+    co_return asked.transform([&] { return decideOn(id, m_pods->find(id)); });
 }
 
 std::optional<Decision> PodController::decideOn(const ObjectId &id, const PodPtr &pod)
@@ -218,8 +265,18 @@ Gathered PodController::gather(const ObjectId &id, const PodPtr &pod, bool wants
     }
     const bool isHandled =
         m_settings.objectionTo(id.namespaceName).isEmpty() && m_pods->status().sees(id.namespaceName);
-    if (hasReadConsul() && isHandled)
-        gatherHeld(gathered);
+    gathered.guesswork = m_guesswork;
+    if (!hasReadConsul() || !isHandled)
+        return gathered;
+
+    gatherHeld(gathered);
+    gathered.seesTokens = m_catalog->tokenOutcome().has_value();
+    for (const QString &resource : rightsToSeeWhatIsLacking(gathered)) {
+        if (gathered.hidden.isEmpty() && m_catalog->hides(resource)) {
+            gathered.reach = Gathered::Reach::Hidden;
+            gathered.hidden = resource;
+        }
+    }
     return gathered;
 }
 
@@ -233,8 +290,9 @@ void PodController::gatherHeld(Gathered &gathered) const
             hasInstance = hasInstance || entry.type == instanceKind;
         }
     }
-    if (m_catalog->server().value_or(Server()).api == Api::V1 && (gathered.pod || hasInstance))
-        dropStrangersTokens(gathered, m_provenance->lastUidOf(gathered.id));
+    if (const QString departed = m_provenance->lastUidOf(gathered.id);
+        gathered.pod || hasInstance || !departed.isEmpty())
+        dropStrangersTokens(gathered, departed);
     gathered.isFromThisCluster =
         gathered.id == gathered.heldFor && (hasInstance || m_provenance->sawLeave(gathered.id, gathered.held));
     for (const Entry &entry : std::as_const(gathered.mapping.entries)) {
@@ -259,6 +317,14 @@ void PodController::gatherHeld(Gathered &gathered) const
 
 ObjectId PodController::rowOf(const ObjectId &entry, const Held &held) const
 {
+    // A token goes with the instances of the pod that logged in with it.
+    if (entry.type == tokenKind && !held.podUid.isEmpty()) {
+        for (const ObjectId &other : m_catalog->entriesOf(held.pod)) {
+            if (const Held sibling = m_catalog->all().value(other);
+                other.type == instanceKind && sibling.podUid == held.podUid)
+                return rowOf(other, sibling);
+        }
+    }
     if (entry.type != instanceKind || m_provenance->isOurInstance(entry, held))
         return held.pod;
     return {podKind, held.pod.namespaceName, held.pod.name + nodeMark + entry.namespaceName};
@@ -272,14 +338,6 @@ std::optional<Decision> PodController::decideOnConsul() const
     Decision row{{consulRow, State::Failed, reachable.error().text()}};
     row.listed = false;
     return row;
-}
-
-std::optional<Decision> PodController::decideOnNode(const ObjectId &id) const
-{
-    if (!hasReadConsul() || !m_catalog->all().contains(id) || !m_catalog->entriesOf(id).isEmpty())
-        return std::nullopt;
-    return decideEmptyNode(
-        id, m_provenance->isOurNode(id.name, m_catalog->all().value(id).body.value(u"Address").toString()));
 }
 
 Conclusion PodController::conclude(const Decision & /*decision*/, const RunReport &report)

@@ -2,6 +2,7 @@
 
 #include "controllers/pods/catalog.h"
 #include "controllers/pods/decide.h"
+#include "controllers/pods/injector.h"
 #include "controllers/pods/provenance.h"
 #include "core/runtime/destination.h"
 
@@ -36,10 +37,14 @@ public:
     [[nodiscard]] const Connection &connection() const { return m_connection; }
     /// Null if no Consul is configured.
     [[nodiscard]] std::shared_ptr<Catalog> catalog() const { return m_catalog; }
+    /// The Deployment from which the settings that the user has not given were read; with no name if there is none.
+    [[nodiscard]] ObjectId injector() const { return m_injector; }
+    [[nodiscard]] const Guesswork &guesswork() const { return m_guesswork; }
     /// With the wanted entries in full, whether or not there is a Consul.
     [[nodiscard]] Gathered explain(const ObjectId &id) const;
 
 private:
+    void followInjector();
     void openCatalog();
     void followCatalog(const QList<ObjectId> &owners);
     void reconsiderAll();
@@ -48,16 +53,19 @@ private:
     [[nodiscard]] Gathered gather(const ObjectId &id, const PodPtr &pod, bool wantsEntries) const;
     void gatherHeld(Gathered &gathered) const;
     [[nodiscard]] std::optional<Decision> decideOn(const ObjectId &id, const PodPtr &pod);
+    Task<PassResult> decideWithRights(ObjectId id, StopToken stop);
     [[nodiscard]] std::optional<Decision> decideOnConsul() const;
-    [[nodiscard]] std::optional<Decision> decideOnNode(const ObjectId &id) const;
 
     Cluster &m_cluster;
     Clock &m_clock;
     Connection m_connection;
-    Settings m_settings;
+    Settings m_given;
+    Settings m_settings; ///< Those, completed by the injector's.
+    ObjectId m_injector;
+    Guesswork m_guesswork;
     std::unique_ptr<PodWatch> m_pods;
     std::unique_ptr<Provenance> m_provenance;
-    std::unique_ptr<CounterpartWatch> m_counterpart;
+    std::unique_ptr<InjectorWatch> m_counterpart;
     std::shared_ptr<Catalog> m_catalog;
     Relation m_wanted; ///< From a row to the entries that it wants, and that are held for someone else.
     Relation m_orphans; ///< From a row with no pod to the pod that its entries name.

@@ -67,7 +67,9 @@ Inputs PodWatch::inputsFor(const PodPtr &pod, const Settings &settings, const Se
     Inputs inputs{pod, settings, server};
     if (injectedFor(*pod)) {
         inputs.home = m_namespaces.find(pod->id.namespaceName);
-        inputs.node = m_nodes.find(pod->nodeName).value_or(nullptr);
+        const auto node = m_nodes.find(pod->nodeName);
+        inputs.node = node.value_or(nullptr);
+        inputs.isNodeHidden = !node && node.error().kind != Error::Kind::NotFound;
         inputs.memberships = membershipsOf(*pod);
     }
     return inputs;

@@ -12,7 +12,6 @@ public:
 
     void noteDeparture(const Pod &pod);
 
-    [[nodiscard]] bool isOurNode(const QString &catalogNode, const QString &address) const;
     /// A V1 instance is ours by its node, or by its pod's UID.
     [[nodiscard]] bool isOurInstance(const ObjectId &id, const Held &held) const;
     [[nodiscard]] QString lastUidOf(const ObjectId &departed) const { return m_departures.value(departed).uid; }
@@ -26,6 +25,8 @@ private:
         QString address;
         Instant time;
     };
+
+    [[nodiscard]] bool isOurNode(const QString &catalogNode, const QString &address) const;
 
     const PodWatch &m_pods;
     const Clock &m_clock;

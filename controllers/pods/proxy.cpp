@@ -26,7 +26,7 @@ Result<Decided<bool>> modeOf(const Pod &pod, const Result<NamespacePtr> &home, c
         return failure(Error::Kind::BadInput, home.error().message);
     const std::optional<QString> &label = (*home)->transparentProxyLabel;
     if (!label || pod.annotations.contains(transparentKey))
-        return switchOf(pod, transparentKey, {settings.isTransparent, bySetting(transparentKey)});
+        return switchOf(pod, transparentKey, {settings.isTransparent, settings.sourceOf(Setting::Transparent)});
     const QString source = u"label %1%2 of the namespace"_s.arg(keyPrefix, transparentKey);
     if (const std::optional<bool> value = parseBool(*label))
         return Decided{*value, u"the "_s + source};
@@ -61,7 +61,8 @@ Result<Decided<QList<ExposePath>>> exposureOf(const Pod &pod, bool isTransparent
 {
     if (!isTransparent && api == Api::V1)
         return {};
-    const auto overwrites = switchOf(pod, overwriteKey, {settings.overwritesProbes, bySetting(u"overwrite-probes"_s)});
+    const auto overwrites =
+        switchOf(pod, overwriteKey, {settings.overwritesProbes, settings.sourceOf(Setting::Probes)});
     if (!overwrites)
         return failure(overwrites.error());
     if (overwrites->value && !pod.originalContainers) {
@@ -79,20 +80,21 @@ Result<Decided<QList<ExposePath>>> exposureOf(const Pod &pod, bool isTransparent
 
 Result<Decided<QString>> metricsOf(const Pod &pod, const Settings &settings)
 {
-    const Decided<bool> setting{settings.hasMetrics, bySetting(u"metrics"_s)};
+    const Decided<bool> setting{settings.hasMetrics, settings.sourceOf(Setting::Metrics)};
     const Result<Decided<bool>> isOn =
         pod.annotation(metricsKey).isEmpty() ? setting : switchOf(pod, metricsKey, setting);
     if (!isOn || !isOn->value)
         return isOn.transform([](const auto &) { return Decided<QString>(); });
 
-    Decided port{settings.scrapePort, bySetting(u"scrape-port"_s)};
+    Decided port{settings.scrapePort, settings.sourceOf(Setting::ScrapePort)};
     if (const QString text = pod.annotation(scrapePortKey); !text.isEmpty())
         port = {portValue(pod.containers, text).value_or(0), byAnnotation(scrapePortKey)};
     if (port.value < 1024 || !isPort(port.value)) {
         return badAnnotation(pod, scrapePortKey, u"the scrape port is not in the unprivileged port range 1024-65535"_s,
                              u"a number in that range, or the name of such a port"_s);
     }
-    return Decided{u"0.0.0.0:%1"_s.arg(port.value), u"%1, and %2"_s.arg(isOn->source, port.source)};
+    const QString anyHost = settings.isDualStack ? u"[::]"_s : u"0.0.0.0"_s;
+    return Decided{u"%1:%2"_s.arg(anyHost).arg(port.value), u"%1, and %2"_s.arg(isOn->source, port.source)};
 }
 
 std::unexpected<Error> failedToGet(const QString &part, Error error)

@@ -23,16 +23,17 @@ std::optional<Login> parseLogin(const QString &description)
 
 Task<Result<Holdings>> readTokens(Client &client, Settings settings, Api api, StopToken stop)
 {
-    if (settings.authMethod.isEmpty())
-        co_return Holdings();
+    const bool hasMethod = !settings.authMethod.isEmpty();
     Request request = requestWith("GET", {u"v1"_s, u"acl"_s, u"tokens"_s});
     // With mirroring the method is in the default namespace, and its tokens are in the others.
     request.query = {{u"authmethod"_s, settings.authMethod}, {u"partition"_s, settings.partition}};
     if (settings.hasNamespaces && settings.mirrorsNamespaces)
-        request.query.append({{u"ns"_s, u"*"_s}, {u"authmethod-ns"_s, u"default"_s}});
+        request.query.append({{u"ns"_s, u"*"_s}, {u"authmethod-ns"_s, hasMethod ? u"default"_s : QString()}});
     else if (settings.hasNamespaces)
         request.query.emplaceBack(u"ns"_s, settings.consulNamespaceFor({}));
     const Result<QJsonDocument> list = co_await client.get(request, stop);
+    if (!list && list.error().httpStatus == 401)
+        co_return Holdings(); // ACLs are off.
     if (!list)
         co_return failure(list.error());
 
@@ -40,7 +41,10 @@ Task<Result<Holdings>> readTokens(Client &client, Settings settings, Api api, St
     for (const QJsonValue token : list->array()) {
         const std::optional<Login> login = parseLogin(token[u"Description"].toString());
         const bool isASidecars = api == Api::V2 || token[u"ServiceIdentities"].toArray().size() == 1;
-        if (!login || !isASidecars || token[u"AuthMethod"] != settings.authMethod)
+        const QString method = token[u"AuthMethod"].toString();
+        if (!login || !isASidecars || method.isEmpty())
+            continue;
+        if (hasMethod ? method != settings.authMethod : login->uid.isEmpty())
             continue;
         const QString home = settings.hasNamespaces ? settings.consulNamespaceFor(login->pod.namespaceName) : QString();
         if (home.isEmpty() || token[u"Namespace"].toString(home) == home) {

@@ -16,7 +16,7 @@ struct Login
 /// The pod that a token's description says it was made for. No value if it names none, or not in full.
 std::optional<Login> parseLogin(const QString &description);
 
-/// The tokens that pods got from the auth method.
+/// The tokens that pods got from the auth method; if none is known, from any, as long as they name their pod's UID.
 Task<Result<Holdings>> readTokens(Client &client, Settings settings, Api api, StopToken stop);
 /// One that is already gone counts as deleted.
 Task<Result<>> deleteToken(Client &client, ObjectId token, Settings settings, WritePermit permit, StopToken stop);

@@ -75,11 +75,13 @@ public:
     }
 
     /// As a pod that has gone would have left it.
-    void addOrphan(const QString &node, const QString &address, const QString &pod) const
+    void addOrphan(const QString &node, const QString &address, const QString &pod, const QString &uid = "gone",
+                   const QString &more = {}) const
     {
         const QString text = R"({Node: %1, Address: %2, NodeMeta: {synthetic-node: "true"}, Service: {ID: %4-web,
-            Service: web, Meta: {k8s-namespace: %3, pod-name: %4, pod-uid: gone, managed-by: consul-k8s-endpoints-controller}}})";
-        call("PUT", "catalog/register", text.arg(node, address, pod.section('/', 0, 0), pod.section('/', 1)));
+            Service: web, Meta: {k8s-namespace: %3, pod-name: %4, pod-uid: %5, managed-by: consul-k8s-endpoints-controller}, %6}})";
+        call("PUT", "catalog/register",
+             text.arg(node, address, pod.section('/', 0, 0), pod.section('/', 1), uid, more));
     }
 
     /// The auth method "k8s", which asks the real API server about each login.

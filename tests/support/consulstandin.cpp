@@ -61,6 +61,9 @@ QByteArray ConsulStandIn::respond(const Request &request)
         return request.method == "GET" ? list(address, query.queryItemValue("name_prefix")) : answer(405, "");
     if (!isResourceName(address.name) || !isResourceName(address.partition) || !isResourceName(address.namespaceName))
         return invalid("resource.id.name invalid: " + address.key());
+    const QString wanted = query.queryItemValue("version");
+    if (!wanted.isEmpty() && resources.contains(address.key()) && resources[address.key()].value("version") != wanted)
+        return answer(409, "CAS operation failed because the given version doesn't match what is stored");
     if (request.method == "PUT")
         return write(address, QJsonDocument::fromJson(request.body).object());
     if (request.method == "DELETE")
@@ -73,15 +76,21 @@ QByteArray ConsulStandIn::serveAgent(const Request &request, const QStringList &
     const QString route = request.method + ' ' + path.mid(1, 2).join('/');
     if (route == "GET agent/self")
         return json(QJsonObject{{"Config", QJsonObject{{"Version", version}}}});
-    if (route == "POST internal/acl")
-        return json(QJsonArray{QJsonObject{{"Resource", "service"}, {"Access", "read"}, {"Allow", true}}});
+    if (path.value(1) == "catalog" || path.value(1) == "health")
+        return hasV2Catalog ? invalid("the catalog is disabled") : json(QJsonArray());
+    if (route == "POST internal/acl") {
+        QJsonArray answers;
+        for (const QJsonValue question : QJsonDocument::fromJson(request.body).array())
+            answers.append(QJsonObject{{"Resource", question["Resource"]}, {"Allow", true}});
+        return json(answers);
+    }
     if (route == "DELETE acl/token")
         return tokens.remove(path.last()) > 0 ? answer(200, "true") : answer(404, "Cannot find token to delete");
     if (route != "GET acl/tokens")
         return answer(404, "");
     QJsonArray listed;
     for (const QJsonObject &one : std::as_const(tokens)) {
-        if (one["AuthMethod"] == query.queryItemValue("authmethod"))
+        if (!query.hasQueryItem("authmethod") || one["AuthMethod"] == query.queryItemValue("authmethod"))
             listed.append(one);
     }
     return json(listed);

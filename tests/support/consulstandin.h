@@ -19,6 +19,8 @@ public:
     QStringList takeWrites();
 
     QString version = "1.18.2";
+    bool hasV2Catalog =
+        true; ///< Without it, it is a stock server: it lists Workloads too, and its V1 catalog is empty.
     QStringList tenancies{"default/default"};
     QMap<QString, QJsonObject> resources; ///< By "partition/namespace/kind/name", with the kind in lower case.
     QMap<QString, QJsonObject> tokens;

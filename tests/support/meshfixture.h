@@ -71,6 +71,31 @@ public:
         EVENTUALLY(kubectl("get --ignore-not-found -o json endpoints/web").contains(uidOf(pod.name).toUtf8()));
     }
 
+    /// The Deployment of consul-k8s, as Helm's chart makes it. \a path is "NAMESPACE/NAME".
+    void addInjector(const QString &path, const QStringList &flags) const
+    {
+        const QStringList words = QStringList{"exec consul-k8s-control-plane inject-connect"} + flags;
+        const QString text = R"(---
+{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: %1, name: %2, labels: &all {component: connect-injector}},
+ spec: {replicas: 0, selector: {matchLabels: *all}, template: {metadata: {labels: *all},
+   spec: {containers: [{name: sidecar-injector, image: i, command: [/bin/sh, -ec, "%3"]}]}}}})";
+        m_plane.apply(text.arg(path.section('/', 0, 0), path.section('/', 1), words.join(R"( \\\n  )")));
+    }
+
+    /// In its usual namespace, and holding its Lease.
+    void runConsulK8s(const QStringList &flags) const
+    {
+        const QString text = R"(---
+{apiVersion: v1, kind: Namespace, metadata: {name: consul}}
+---
+{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: consul-controller-lock, namespace: consul},
+ spec: {holderIdentity: injector, leaseDurationSeconds: 3600, renewTime: '%1'}})";
+        m_plane.apply(text.arg(microTimeText(QDateTime::currentDateTimeUtc())));
+        addInjector("consul/mesh-consul-connect-injector", flags);
+    }
+
+    void removeConsulK8s() const { m_plane.kubectl("-n consul delete deployments,leases --all"); }
+
     QString home;
 
 private:

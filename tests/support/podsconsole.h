@@ -41,6 +41,19 @@ public:
         return finish(reconciler->run({id(name), {}, row(name).plan}, {}));
     }
 
+    /// The same, while \a rival writes between the plan and its first request.
+    RunReport reconcileAgainst(const QString &name, std::function<void()> rival) const
+    {
+        ManualRun request{id(name), {}, row(name).plan};
+        request.onProgress = [&rival](const QString &text) {
+            if (rival && text.startsWith("Sending"))
+                std::exchange(rival, {})();
+        };
+        return finish(reconciler->run(request, {}));
+    }
+
+    [[nodiscard]] QString journal() const { return contentsOf(m_folder.filePath("journal.jsonl")); }
+
     void automate() const
     {
         reconciler->setAutomatic([](const ObjectId &) { return Result<>(); });

@@ -5,6 +5,8 @@
 #include "tests/ui/windowdriver.h"
 
 #include <QLineEdit>
+#include <QMessageBox>
+#define SHOT(n) ui.window.findChild<QWidget *>()->window()->grab().save("/tmp/mesh/" n ".png")
 #include <QTreeWidget>
 #include <QTreeWidgetItemIterator>
 
@@ -61,7 +63,79 @@ private slots:
         m_world->addMember({.annotations = "@connect-service-upstreams: 'db:1234'"});
     }
 
-    void cleanup() { m_consul.reset(); }
+    void cleanup()
+    {
+        m_consul.reset();
+        m_world->removeConsulK8s();
+    }
+
+    void aTokenGoesOnlyToTheAddressThatItCameWith()
+    {
+        ConsulStandIn other;
+        const auto save = [this](const QString &options) {
+            writeFile(m_home->filePath(".config/pilothouse/settings.json"), "{options: {" + options.toUtf8() + "}}");
+        };
+        const auto runWith = [this](const QString &variable) {
+            return Program(*m_home, scoped("status pods"), {{variable}, RLIM_INFINITY}).outcome();
+        };
+        save("consul-addr: '" + other.url() + "'");
+        for (const QString command : {"status pods", "reconcile pods --all", "run pods"})
+            VERIFY_OUTCOME(run(command), 2, "and CONSUL_HTTP_ADDR the one at " + m_consul->url);
+        QCOMPARE(other.takeRequests(), QStringList());
+        VERIFY_OUTCOME(runWith("CONSUL_HTTP_TOKEN=" + m_consul->token), 1,
+                       "The environment's credentials are not used");
+        VERIFY_OUTCOME(run("status pods --consul-addr " + other.url()), 1,
+                       "The environment's credentials are not used");
+        VERIFY_OUTCOME(run("status pods --consul-addr " + m_consul->url), 0, "not registered");
+
+        const QString tokenFile = "consul-token-file: '" + m_plane.file("consul-token") + "'";
+        save(tokenFile);
+        VERIFY_OUTCOME(runWith("CONSUL_HTTP_ADDR=" + other.url()), 1, "The saved credentials are not used");
+        save(tokenFile + ", consul-addr: '" + m_consul->url + "'");
+        VERIFY_OUTCOME(runWith("CONSUL_HTTP_TOKEN=another"), 0, "not registered");
+        VERIFY_OUTCOME(run("status pods --consul-addr " + other.url()), 1, "The saved credentials are not used");
+        QVERIFY(!other.received.isEmpty());
+        for (const HttpStandIn::Request &request : std::as_const(other.received))
+            QCOMPARE(request.headers.value("x-consul-token"), "");
+    }
+
+    void theWindowRefusesASavedAddressThatTheEnvironmentContradicts()
+    {
+        ConsulStandIn other;
+        const WindowDriver ui(*m_home, start());
+        ui.click("settings");
+        QTest::keyClicks(ui.find("consul-addr"), other.url());
+        ui.click("confirm");
+        EVENTUALLY(ui.text("consulNotice").contains("so neither is contacted"));
+        EVENTUALLY_EQUAL(ui.column(3), QStringList{"unknown"});
+        QCOMPARE(other.takeRequests(), QStringList());
+        SHOT("refusal");
+    }
+
+    void aClickAsksUntilTheInjectorsSettingsCanBeReadAndAFlagBeatsThem()
+    {
+        VERIFY_OUTCOME(run("reconcile pods foo --consul-metrics true"), 0, "(ready, 2 writes)");
+        m_world->runConsulK8s({"-default-enable-metrics=$METRICS"});
+        VERIFY_OUTCOME(run("reconcile pods foo"), 2, "the present metrics setting of");
+        const WindowDriver ui(*m_home, start());
+        acceptNotice(ui);
+        EVENTUALLY_EQUAL(ui.column(3), QStringList{"differs"});
+        VERIFY_CONTAINS(ui.text("consulNotice"), "consul-k8s's settings are not known");
+        ui.click("consulLock");
+        ui.click("confirm");
+        SHOT("unknown");
+        ui.click("reconcile");
+        EVENTUALLY(ui.find<QMessageBox>());
+        VERIFY_CONTAINS(ui.find<QMessageBox>()->text(), "So this goes by Pilothouse's settings");
+        QTest::keyClick(ui.find<QMessageBox>(), Qt::Key_Escape);
+
+        m_world->runConsulK8s({"-default-enable-metrics=true"});
+        EVENTUALLY_EQUAL(ui.column(3), QStringList{"agrees"});
+        VERIFY_CONTAINS(ui.text("consul"), "settings from consul/mesh-consul-connect-injector");
+        EVENTUALLY(comparison(ui).contains("consul-k8s's setting for metrics"));
+        SHOT("read");
+        VERIFY_OUTCOME(run("plan pods --exit-code --consul-metrics false"), 1, "envoy_prometheus_bind_addr");
+    }
 
     void aConsulIsNotContactedUntilItIsTiedToTheContext()
     {
@@ -142,8 +216,9 @@ private slots:
         VERIFY_OUTCOME(run("reconcile pods --all --yes"), 0, "theirs@far-virtual: passed over");
         VERIFY_OUTCOME(run("reconcile pods theirs@far-virtual"), 2, "Confirm it with --yes");
         VERIFY_OUTCOME(run("reconcile pods theirs@far-virtual --yes"), 0, "1 write");
-        VERIFY_OUTCOME(Program(*m_home, "reconcile pods far-virtual --yes", withConsul()).outcome(), 0, "1 write");
-        QCOMPARE(m_consul->nodes(), QStringList{"n1-virtual"});
+        VERIFY_OUTCOME(Program(*m_home, "reconcile pods far-virtual --yes", withConsul()).outcome(), 2,
+                       "was not found");
+        QCOMPARE(m_consul->nodes(), QStringList({"far-virtual", "n1-virtual"}));
 
         Program console(*m_home, scoped("run pods"), withConsul());
         m_world->addMember({.name = "bar"});

@@ -81,6 +81,9 @@ private slots:
 
         m_plane.forgetAudit();
         ui.click("reconcile");
+        EVENTUALLY(ui.find<QMessageBox>());
+        VERIFY_CONTAINS(ui.find<QMessageBox>()->text(), "the URLs 10.96.0.50:5000, ");
+        ui.click("confirm");
         EVENTUALLY_EQUAL(ui.text("outcome"), "2 of 2 done.");
         QCOMPARE(m_plane.writes().size(), 2);
         EVENTUALLY(ui.column(0) == QStringList(2, "ready") && !ui.find("offer"));

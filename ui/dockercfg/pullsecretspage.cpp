@@ -129,8 +129,12 @@ void PullSecretsPage::showRegistries()
     QStringList lines;
     if (!services.isEmpty())
         lines.append(tr("Registry: %1").arg(services.join(u", ")));
-    lines.append(urls.isEmpty() ? tr("No registry is known. Name its Service or its URL in the settings.")
-                                : tr("URLs: %1").arg(listed(urls, 12)));
+    if (!urls.isEmpty())
+        lines.append(tr("URLs: %1").arg(listed(urls, 12)));
+    else if (m_controller.urls().isComplete())
+        lines.append(tr("No registry is known. Name its Service or its URL in the settings."));
+    else
+        lines.append(tr("Its URLs are not known. You can name them in the settings."));
     m_registries->setText(m_controller.status().isLoading() ? tr("Looking for registries…") : lines.join(u'\n'));
 }
 

@@ -81,6 +81,8 @@ void PodsPage::showConnection()
     } else if (!url.isEmpty()) {
         text = tr("Consul at %1").arg(url);
     }
+    if (const ObjectId injector = m_controller.injector(); !injector.name.isEmpty())
+        text += tr("  ·  settings from %1").arg(injector.path());
     m_connection->setText(text);
     m_lock->setUrl(url);
 
@@ -89,10 +91,11 @@ void PodsPage::showConnection()
                               .arg(offered, m_session.cluster().config().name),
                           tr("Use it here…"));
     } else if (!trouble().isEmpty()) {
-        m_notice->present(trouble(), tr("Try again"));
+        m_notice->present(trouble(), m_controller.connection().refusal ? QString() : tr("Try again"));
     } else if (catalog && m_controller.counterpart() == Presence::Alive) {
-        m_notice->present(
-            tr("consul-k8s is running in this cluster, and will undo a write that its own settings disagree with."));
+        m_notice->present(tr("consul-k8s is running in this cluster, and keeps these entries itself. %1")
+                              .arg(m_controller.guesswork().why)
+                              .trimmed());
     } else {
         m_notice->present({});
     }

@@ -3,6 +3,7 @@
 #include "controllers/pods/v1/instances.h"
 
 #include <QJsonArray>
+#include <QRegularExpression>
 
 #include <deque>
 
@@ -35,11 +36,12 @@ QJsonObject asWeWouldSend(const QJsonValue &stored, bool hasNamespaces)
         only(storedProxy, u"DestinationServiceName DestinationServiceID LocalServiceAddress LocalServicePort Mode"_s);
     proxy[u"Upstreams"] =
         onlyInEach(storedProxy[u"Upstreams"], u"DestinationType DestinationName DestinationNamespace "
-                                              "DestinationPartition DestinationPeer Datacenter LocalBindPort"_s);
+                                              "DestinationPartition DestinationPeer DestinationPort Datacenter "
+                                              "LocalBindAddress LocalBindPort MeshGateway"_s);
     proxy[u"Expose"] =
         QJsonObject{{u"Paths"_s, onlyInEach(storedProxy[u"Expose"][u"Paths"], u"ListenerPort LocalPathPort Path"_s)}};
 
-    QJsonObject service = only(stored, u"Kind ID Service Address Port Tags Locality"_s);
+    QJsonObject service = only(stored, u"Kind ID Service Address Port Ports Tags Locality"_s);
     service[u"TaggedAddresses"] = only(stored[u"TaggedAddresses"], u"virtual"_s);
     service[u"Namespace"] = hasNamespaces ? stored[u"Namespace"].toString() : QString();
     service[u"Proxy"] = proxy;
@@ -51,12 +53,46 @@ QJsonObject asWeWouldSend(const QJsonValue &stored, bool hasNamespaces)
     return service;
 }
 
-Request catalogWrite(const QString &verb, const QJsonObject &body)
+QString checkIdOf(const QJsonValue &service)
 {
-    return requestWith("PUT", {u"v1"_s, u"catalog"_s, verb}, body);
+    return service[u"Meta"][u"k8s-namespace"].toString() + u'/' + service[u"ID"].toString();
+}
+
+QStringList servicesPathOf(const QString &node)
+{
+    return {u"catalog"_s, u"node-services"_s, node};
+}
+
+/// Only a transaction can remove an instance on condition that it is unchanged. Its checks go with it.
+Request removalOf(const Current &current, const Settings &settings)
+{
+    const QJsonObject held = current.held.value_or(Held()).body;
+    QJsonObject service = only(held[u"Service"], u"ID Service Namespace"_s);
+    service[u"Partition"] = settings.partition;
+    service[u"ModifyIndex"] = current.version.toLongLong();
+    const QJsonObject operation{
+        {u"Verb"_s, u"delete-cas"_s}, {u"Node"_s, held[u"Node"]}, {u"Service"_s, withoutZeroValues(service)}};
+    Request request = requestWith("PUT", {u"v1"_s, u"txn"_s});
+    request.body = QJsonDocument(QJsonArray{QJsonObject{{u"Service"_s, operation}}}).toJson(QJsonDocument::Compact);
+    return request;
 }
 
 } // namespace
+
+Task<Result<bool>> CatalogBackend::isServed(Client &client, StopToken stop)
+{
+    Request request = requestWith("GET", {u"v1"_s, u"catalog"_s, u"nodes"_s});
+    request.query = {{u"node-meta"_s, u"pilothouse:none"_s}}; // Only the status counts, so the list is kept short.
+    const Result<QJsonDocument> nodes = co_await client.get(request, stop);
+    if (nodes)
+        co_return true;
+    // An outage or a bad token says nothing of the API.
+    const Error &error = nodes.error();
+    const bool isRefusal = error.httpStatus / 100 == 4 && error.kind == Error::Kind::Failed;
+    if (isRefusal || (error.httpStatus != 0 && error.message.contains(u"V2", Qt::CaseInsensitive)))
+        co_return false;
+    co_return failure(error);
+}
 
 CatalogBackend::CatalogBackend(Client &client, Settings settings)
     : m_client(client)
@@ -84,9 +120,7 @@ Task<Result<Holdings>> CatalogBackend::read(StopToken stop)
     if (!nodes->isArray() || !allChecks->isArray())
         co_return failure(Error::Kind::Rejected,
                           u"The answer is not a list. Is that the address of Consul's HTTP API?"_s);
-    Checks checks;
-    for (const QJsonValue check : allChecks->array())
-        checks.insert({check[u"Node"].toString(), check[u"CheckID"].toString()}, check.toObject());
+    const Checks checks = checksIn(*allChecks);
 
     QStringList waiting;
     for (const QJsonValue node : nodes->array())
@@ -95,7 +129,7 @@ Task<Result<Holdings>> CatalogBackend::read(StopToken stop)
     Result<Holdings> all;
     while (!reads.empty() || (all && !waiting.isEmpty())) {
         while (all && reads.size() < nodesReadAtOnce && !waiting.isEmpty())
-            reads.push_back(servicesOn(waiting.takeLast(), stop));
+            reads.push_back(m_client.get(requestFor(servicesPathOf(waiting.takeLast())), stop));
         const Result<QJsonDocument> node = co_await reads.front();
         reads.pop_front();
         if (!node)
@@ -106,23 +140,37 @@ Task<Result<Holdings>> CatalogBackend::read(StopToken stop)
     co_return all;
 }
 
-Task<Result<>> CatalogBackend::write(Step step, WritePermit permit, StopToken stop)
+Task<Result<Current>> CatalogBackend::readOne(ObjectId id, StopToken stop)
 {
-    if (step.target.type == catalogNodeKind)
-        co_return co_await dropNode(step.target.name, permit, stop);
-    if (step.verb != Verb::Delete)
-        co_return co_await m_client.write(catalogWrite(u"register"_s, step.after), permit, stop);
+    const QString &node = id.namespaceName;
+    const QString serviceId = id.name.section(u'/', m_settings.hasNamespaces ? 1 : 0);
+    const Result<QJsonDocument> listing = co_await lookUp(servicesPathOf(node), u"ID"_s, serviceId, stop);
+    if (!listing)
+        co_return failure(listing.error());
+    const QJsonArray services = (*listing)[u"Services"].toArray();
+    const auto found = std::find_if(services.begin(), services.end(), [&](const QJsonValue &stored) {
+        const QString home = m_settings.hasNamespaces ? stored[u"Namespace"].toString() : QString();
+        return instanceId(node, home, stored[u"ID"].toString()) == id;
+    });
+    if (found == services.end())
+        co_return Current();
 
-    // With no ServiceID, Consul would take the whole node.
-    const QString serviceId = step.target.name.section(u'/', m_settings.hasNamespaces ? 1 : 0);
-    if (serviceId.isEmpty())
-        co_return failure(Error::Kind::Refused, u"An instance is not removed without its id."_s);
-    const QJsonObject body{
-        {u"Node"_s, step.target.namespaceName},
-        {u"ServiceID"_s, serviceId},
-        {u"Namespace"_s, m_settings.hasNamespaces ? step.target.name.section(u'/', 0, 0) : QString()},
-        {u"Partition"_s, m_settings.partition}};
-    co_return co_await m_client.write(catalogWrite(u"deregister"_s, withoutZeroValues(body)), permit, stop);
+    const QJsonValue service = *found;
+    const QStringList checksPath{u"health"_s, u"node"_s, node};
+    const Result<QJsonDocument> checks = co_await lookUp(checksPath, u"CheckID"_s, checkIdOf(service), stop);
+    if (!checks)
+        co_return failure(checks.error());
+    co_return Current{holdingsOn(*listing, checksIn(*checks)).value(id),
+                      QString::number(service[u"ModifyIndex"].toInteger())};
+}
+
+Task<Result<>> CatalogBackend::write(Step step, Current current, WritePermit permit, StopToken stop)
+{
+    // A transaction could update on condition too, but Consul 1.7 then drops Kind, Proxy and the tagged addresses.
+    const Request request = step.verb == Verb::Delete
+                                ? removalOf(current, m_settings)
+                                : requestWith("PUT", {u"v1"_s, u"catalog"_s, u"register"_s}, step.after);
+    co_return co_await m_client.write(request, permit, stop);
 }
 
 Held CatalogBackend::heldAs(const ObjectId & /*id*/, const QJsonObject &body) const
@@ -137,46 +185,51 @@ Held CatalogBackend::heldAs(const ObjectId & /*id*/, const QJsonObject &body) co
     return {body, isOurs ? pod : ObjectId(), meta[u"pod-uid"].toString()};
 }
 
-Task<Result<QJsonDocument>> CatalogBackend::list(QStringList path, StopToken stop)
+CatalogBackend::Checks CatalogBackend::checksIn(const QJsonDocument &list)
+{
+    Checks checks;
+    for (const QJsonValue check : list.array())
+        checks.insert({check[u"Node"].toString(), check[u"CheckID"].toString()}, check.toObject());
+    return checks;
+}
+
+Request CatalogBackend::requestFor(const QStringList &path) const
 {
     Request request = requestWith("GET", QStringList{u"v1"_s} + path);
     request.query = {{u"partition"_s, m_settings.partition}};
-    if (path.last() != u"nodes" && m_settings.hasNamespaces)
+    if (path.value(1) != u"nodes" && m_settings.hasNamespaces)
         request.query.emplaceBack(u"ns"_s, u"*"_s);
-    if (path.value(1) != u"node-services")
-        request.query.emplaceBack(u"node-meta"_s, u"synthetic-node:true"_s);
+    return request;
+}
+
+Task<Result<QJsonDocument>> CatalogBackend::list(QStringList path, StopToken stop)
+{
+    Request request = requestFor(path);
+    request.query.emplaceBack(u"node-meta"_s, u"synthetic-node:true"_s);
     co_return co_await m_client.get(request, stop);
 }
 
-Task<Result<QJsonDocument>> CatalogBackend::servicesOn(QString node, StopToken stop)
+Task<Result<QJsonDocument>> CatalogBackend::lookUp(QStringList path, QString field, QString value, StopToken stop)
 {
-    return list({u"catalog"_s, u"node-services"_s, std::move(node)}, std::move(stop));
-}
-
-Task<Result<>> CatalogBackend::dropNode(QString node, WritePermit permit, StopToken stop)
-{
-    // Its services would go with it, whoever they belong to.
-    const Result<QJsonDocument> listing = co_await servicesOn(node, stop);
-    if (!listing)
-        co_return failure(listing.error());
-    if (!(*listing)[u"Services"].toArray().isEmpty())
-        co_return failure(Error::Kind::Refused, u"The node %1 holds a service again, and stays."_s.arg(node));
-    const QJsonObject body{{u"Node"_s, node}, {u"Partition"_s, m_settings.partition}};
-    co_return co_await m_client.write(catalogWrite(u"deregister"_s, withoutZeroValues(body)), permit, stop);
+    // The filter language of older servers has no escapes.
+    static const QRegularExpression needsNoEscape(uR"(\A[-\w./]+\z)"_s);
+    Request request = requestFor(path);
+    request.query.emplaceBack(u"consistent"_s, u"true"_s);
+    if (value.contains(needsNoEscape))
+        request.query.emplaceBack(u"filter"_s, u"%1 == \"%2\""_s.arg(field, value));
+    co_return co_await m_client.get(request, stop);
 }
 
 Holdings CatalogBackend::holdingsOn(const QJsonDocument &node, const Checks &checks) const
 {
     const QString name = node[u"Node"][u"Node"].toString();
     const QString address = node[u"Node"][u"Address"].toString();
-    if (name.isEmpty())
-        return {}; // It has gone since it was listed.
-    Holdings holdings{{{catalogNodeKind, {}, name}, {QJsonObject{{u"Address"_s, address}}}}};
+    Holdings holdings;
     for (const QJsonValue stored : node[u"Services"].toArray()) {
         const QJsonObject service = asWeWouldSend(stored, m_settings.hasNamespaces);
         const QString serviceId = service[u"ID"].toString();
-        const QString checkId = service[u"Meta"][u"k8s-namespace"].toString() + u'/' + serviceId;
-        QJsonObject check = only(checks.value({name, checkId}), u"CheckID Name Type Status ServiceID Output"_s);
+        QJsonObject check =
+            only(checks.value({name, checkIdOf(service)}), u"CheckID Name Type Status ServiceID Output"_s);
         if (!check.isEmpty())
             check.insert(u"Namespace", service[u"Namespace"]);
         const ObjectId id = instanceId(name, service[u"Namespace"].toString(), serviceId);

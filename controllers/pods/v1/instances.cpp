@@ -92,7 +92,7 @@ public:
         service[u"Port"] = meshPort + instance.position;
         service[u"Proxy"] = m_sidecar->proxyFor(instance, serviceId);
         entries.last() = entry(instance, service);
-        entries.last().sources.insert(m_sidecar->sources());
+        entries.last().sources.insert(m_sidecar->sources(m_inputs.settings));
         return entries;
     }
 
@@ -142,16 +142,21 @@ private:
                                        {u"Service.Address"_s, u"status.podIP"_s},
                                        {u"Service.Port"_s, instance.port.source},
                                        {u"Service.Tags"_s, byAnnotation(tagsKey)},
-                                       {u"Service.Namespace"_s, bySetting(u"namespaces"_s)},
+                                       {u"Service.Namespace"_s, m_inputs.settings.sourceOf(Setting::Namespaces)},
                                        {u"Service.TaggedAddresses"_s, u"the cluster IP of Service "_s + name},
                                        {u"Service.Locality"_s, u"the topology labels of node "_s + m_pod.nodeName},
                                        {u"Check.Status"_s, u"its readiness in the Endpoints "_s + name}};
         for (const QString &key : m_extraMeta.keys())
             sources.insert(u"Service.Meta."_s + key, byAnnotation(metaPrefix + key));
         const ObjectId id = idOf(serviceId);
-        return {id,
-                registration(id.namespaceName, m_pod.hostAddress, service, withoutZeroValues(check), m_inputs.settings),
-                sources};
+        Entry entry{
+            id, registration(id.namespaceName, m_pod.hostAddress, service, withoutZeroValues(check), m_inputs.settings),
+            sources};
+        if (!m_sidecar)
+            entry.unknown.append(FieldPath{u"Service"_s, u"TaggedAddresses"_s});
+        if (m_inputs.isNodeHidden)
+            entry.unknown.append(FieldPath{u"Service"_s, u"Locality"_s});
+        return entry;
     }
 
     const Inputs &m_inputs;

@@ -20,9 +20,7 @@ QString objectionTo(const Pod &pod)
 {
     if (pod.managerLabel != v1Manager)
         return u"It lacks the label %1connect-inject-managed-by=%2."_s.arg(keyPrefix, v1Manager);
-    QString version = pod.annotations.value(u"consul-k8s-version"_s, pod.annotation(u"connect-k8s-version"_s));
-    if (version.startsWith(u'v'))
-        version.remove(0, 1);
+    const QString version = injectorVersionOf(pod);
     if (QVersionNumber::fromString(version).majorVersion() < 1 || version.startsWith(u"1.0.0-alpha"))
         return u"No annotation says that consul-k8s 1.0 or later injected it, so a client agent registers it."_s;
     return {};

@@ -10,11 +10,12 @@ const QString configKey = u"proxy-config-map"_s;
 const QString metricsField = u"envoy_prometheus_bind_addr"_s;
 const QString collectorField = u"envoy_telemetry_collector_bind_socket_dir"_s;
 
-/// Leaving either out would send the pod's traffic to another service.
+/// Leaving any out would send the pod's traffic to another service.
 bool isTooNewFor(const Destination &upstream, const Server &server)
 {
     return (!upstream.partition.isEmpty() && !server.isAtLeast(11))
-           || (!upstream.peer.isEmpty() && !server.isAtLeast(13));
+           || (!upstream.peer.isEmpty() && !server.isAtLeast(13))
+           || (!upstream.portName.isEmpty() && !server.isAtLeast(22));
 }
 
 QJsonObject upstreamJson(const Destination &upstream)
@@ -24,7 +25,10 @@ QJsonObject upstreamJson(const Destination &upstream)
             {u"DestinationNamespace"_s, upstream.namespaceName},
             {u"DestinationPartition"_s, upstream.partition},
             {u"DestinationPeer"_s, upstream.peer},
+            {u"DestinationPort"_s, upstream.portName},
             {u"Datacenter"_s, upstream.datacenter},
+            {u"MeshGateway"_s, QJsonObject{{u"Mode"_s, upstream.gatewayMode}}},
+            {u"LocalBindAddress"_s, upstream.localAddress},
             {u"LocalBindPort"_s, upstream.localPort}};
 }
 
@@ -40,9 +44,10 @@ Result<Sidecar> Sidecar::of(const Inputs &inputs, QStringList &warnings)
         return failure(upstreams ? options.error() : upstreams.error());
     if (std::ranges::any_of(*upstreams, [&inputs](const Destination &one) { return isTooNewFor(one, inputs.server); }))
         return badAnnotation(pod, upstreamsKey, consul + u" cannot take this upstream"_s,
-                             u"no peer and no partition"_s);
+                             u"no peer, partition or destination port"_s);
 
     Sidecar sidecar{*options, *upstreams};
+    sidecar.loopback = inputs.settings.isDualStack ? u"::1"_s : u"127.0.0.1"_s;
     sidecar.hasMode = options->isTransparent.value && inputs.server.isAtLeast(10);
     if (options->isTransparent.value && !sidecar.hasMode) {
         warnings.append(consul + u" has no transparent proxy, so the mode is left out."_s);
@@ -77,20 +82,19 @@ QJsonObject Sidecar::proxyFor(const Instance &instance, const QString &serviceId
         paths.append(QJsonObject{
             {u"ListenerPort"_s, path.listenerPort}, {u"LocalPathPort"_s, path.localPort}, {u"Path"_s, path.path}});
     }
-    QJsonObject proxy =
-        withoutZeroValues({{u"DestinationServiceName"_s, instance.name.value},
-                           {u"DestinationServiceID"_s, serviceId},
-                           {u"LocalServiceAddress"_s, instance.port.value > 0 ? u"127.0.0.1"_s : QString()},
-                           {u"LocalServicePort"_s, instance.port.value},
-                           {u"Mode"_s, hasMode ? u"transparent"_s : QString()},
-                           {u"Upstreams"_s, upstreamList},
-                           {u"Expose"_s, QJsonObject{{u"Paths"_s, paths}}}});
+    QJsonObject proxy = withoutZeroValues({{u"DestinationServiceName"_s, instance.name.value},
+                                           {u"DestinationServiceID"_s, serviceId},
+                                           {u"LocalServiceAddress"_s, instance.port.value > 0 ? loopback : QString()},
+                                           {u"LocalServicePort"_s, instance.port.value},
+                                           {u"Mode"_s, hasMode ? u"transparent"_s : QString()},
+                                           {u"Upstreams"_s, upstreamList},
+                                           {u"Expose"_s, QJsonObject{{u"Paths"_s, paths}}}});
     if (!config.isEmpty())
         proxy[u"Config"] = config;
     return proxy;
 }
 
-QMap<QString, QString> Sidecar::sources() const
+QMap<QString, QString> Sidecar::sources(const Settings &settings) const
 {
     const QString proxy = u"Service.Proxy."_s;
     return {{u"Service.Port"_s, u"the sidecar's port"_s},
@@ -99,7 +103,7 @@ QMap<QString, QString> Sidecar::sources() const
             {proxy + u"Upstreams"_s, byAnnotation(upstreamsKey)},
             {proxy + u"Config"_s, byAnnotation(configKey)},
             {proxy + u"Config."_s + metricsField, options.metricsAddress.source},
-            {proxy + u"Config."_s + collectorField, bySetting(u"telemetry-collector"_s)}};
+            {proxy + u"Config."_s + collectorField, settings.sourceOf(Setting::Collector)}};
 }
 
 } // namespace Pilothouse::Consul::V1

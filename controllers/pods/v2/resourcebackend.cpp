@@ -74,9 +74,22 @@ Task<Result<Holdings>> ResourceBackend::read(StopToken stop)
     co_return holdings;
 }
 
-Task<Result<>> ResourceBackend::write(Step step, WritePermit permit, StopToken stop)
+Task<Result<Current>> ResourceBackend::readOne(ObjectId id, StopToken stop)
 {
-    const Request request = requestFor(step.verb == Verb::Delete ? "DELETE" : "PUT", step.target, step.after);
+    Request request = requestFor("GET", id);
+    request.query.emplaceBack(u"consistent"_s, u"true"_s);
+    const Result<QJsonDocument> stored = co_await m_client.get(request, stop);
+    if (stored)
+        co_return Current{heldAs(id, asWeWouldSend(id, stored->object())), (*stored)[u"version"].toString()};
+    if (stored.error().httpStatus == 404 || stored.error().message.contains(u"namespace not found"))
+        co_return Current();
+    co_return failure(stored.error());
+}
+
+Task<Result<>> ResourceBackend::write(Step step, Current current, WritePermit permit, StopToken stop)
+{
+    Request request = requestFor(step.verb == Verb::Delete ? "DELETE" : "PUT", step.target, step.after);
+    request.query.emplaceBack(u"version"_s, current.version);
     Result<> written = co_await m_client.write(request, permit, stop);
     if (!written && written.error().message.contains(u"namespace not found")) {
         written.error().kind = Error::Kind::NotFound;

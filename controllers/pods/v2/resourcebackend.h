@@ -8,13 +8,14 @@ namespace Pilothouse::Consul::V2 {
 class ResourceBackend : public Backend
 {
 public:
-    /// The service outlived the V2 catalog, so only a list of Workloads shows that this is there.
+    /// Whether it lists Workloads. Every Consul from 1.17 to 1.19 does, whichever catalog it uses.
     static Task<Result<bool>> isServed(Client &client, StopToken stop);
 
     ResourceBackend(Client &client, Settings settings, Server server);
 
     Task<Result<Holdings>> read(StopToken stop) override;
-    Task<Result<>> write(Step step, WritePermit permit, StopToken stop) override;
+    Task<Result<Current>> readOne(ObjectId id, StopToken stop) override;
+    Task<Result<>> write(Step step, Current current, WritePermit permit, StopToken stop) override;
     [[nodiscard]] Held heldAs(const ObjectId &id, const QJsonObject &body) const override;
 
 private:

@@ -80,12 +80,15 @@ public:
                          {u"identity"_s, m_pod.account}};
         if (const auto &node = m_inputs.node; node && !node->region.isEmpty())
             data[u"locality"] = QJsonObject{{u"region"_s, node->region}, {u"zone"_s, node->zone}};
-        return entry(workloadKind, withoutZeroValues(data),
-                     {{u"data.addresses"_s, u"status.podIP, and its containers' TCP ports"_s},
-                      {u"data.ports"_s, u"its containers' TCP ports"_s},
-                      {u"data.ports.mesh"_s, u"always the same"_s},
-                      {u"data.identity"_s, u"spec.serviceAccountName"_s},
-                      {u"data.locality"_s, u"the topology labels of node "_s + m_pod.nodeName}});
+        Entry workload = entry(workloadKind, withoutZeroValues(data),
+                               {{u"data.addresses"_s, u"status.podIP, and its containers' TCP ports"_s},
+                                {u"data.ports"_s, u"its containers' TCP ports"_s},
+                                {u"data.ports.mesh"_s, u"always the same"_s},
+                                {u"data.identity"_s, u"spec.serviceAccountName"_s},
+                                {u"data.locality"_s, u"the topology labels of node "_s + m_pod.nodeName}});
+        if (m_inputs.isNodeHidden)
+            workload.unknown = {FieldPath{u"data"_s, u"locality"_s}};
+        return workload;
     }
 
     [[nodiscard]] Entry health() const
@@ -137,7 +140,7 @@ public:
         return entry(proxyKind, data,
                      {{u"data.dynamicConfig"_s, options.isTransparent.source},
                       {u"data.dynamicConfig.exposeConfig"_s, options.paths.source},
-                      {u"data.bootstrapConfig"_s, bySetting(u"telemetry-collector"_s)},
+                      {u"data.bootstrapConfig"_s, m_inputs.settings.sourceOf(Setting::Collector)},
                       {u"data.bootstrapConfig.prometheusBindAddr"_s, options.metricsAddress.source}});
     }
 
@@ -181,6 +184,9 @@ Mapping map(const Inputs &inputs)
     const QList<ContainerPort> ports = portsOf(pod, mapping.warnings);
     const Result<ProxyOptions> options = proxyOptionsOf(pod, inputs.home, inputs.settings, Api::V2);
     const Result<QList<Destination>> destinations = destinationsOf(inputs);
+    const auto hasOptions = [](const QString &entry) { return entry.count(u':') > 1; };
+    if (destinations && std::ranges::any_of(pod.annotation(destinationsKey).split(u','), hasOptions))
+        mapping.warnings.append(u"V2 destinations take no options, so what follows a local port is ignored."_s);
     if (pod.hasFinished)
         mapping.warnings.append(u"It has finished, and stays registered as critical until it is deleted."_s);
 

@@ -138,6 +138,18 @@ class TestDockercfg : public QObject
                 isOwned ? owner() : "");
     }
 
+    /// As a click on the plan in view, with its question answered.
+    RunReport confirm(const ObjectId &wanted)
+    {
+        return finish(m_reconciler->run({wanted, {}, m_reconciler->rows().value(wanted).plan}, {}));
+    }
+
+    void observeAsTenant()
+    {
+        m_plane.grant("tenant", "get,list,watch,create,update,delete", "serviceaccounts,secrets");
+        observe("tenant");
+    }
+
     void fillToken()
     {
         m_plane.patch("-n " + m_world->home + " secret/" + pending(), "stringData: {token: new-token}");
@@ -267,7 +279,8 @@ private slots:
     {
         addPull(R"({"old": {"username": "serviceaccount", "password": "token-value"}})",
                 "openshift.io/token-secret.name: gone");
-        automate();
+        observe();
+        VERIFY_OK(confirm({secretKind, m_world->home, pullName}).result);
         QCOMPARE(payload().keys(), base);
         QCOMPARE(password(), "token-value");
     }
@@ -276,7 +289,7 @@ private slots:
     {
         QTest::addColumn<QString>("text");
         QTest::newRow("Stale URLs") << "{}";
-        QTest::newRow("Unreadable") << R"({"a": {"auth": "marker!"}})";
+        QTest::newRow("Unreadable") << R"({"10.96.123.123": {"auth": "marker!"}})";
         QTest::newRow("Wrong password") << QString(payloadFor(base, "marker"));
     }
 
@@ -300,9 +313,11 @@ private slots:
         addPair();
         automate();
         m_plane.kubectl("delete service/docker-registry");
-        EVENTUALLY(payload().isEmpty());
         m_world->add("ServiceAccount", "late");
-        EVENTUALLY_EQUAL(standing("late"), "Not applicable");
+        EVENTUALLY(standing("late") == "Not applicable" && row().plan.hasLoss() && m_reconciler->isIdle());
+        QCOMPARE(payload().keys(), base);
+        VERIFY_OK(confirm(id()).result);
+        QVERIFY(payload().isEmpty());
         QCOMPARE(writes(), QStringList{"update secrets/" + pullName});
         m_plane.apply(registry);
         EVENTUALLY_EQUAL(payload().keys(), base);
@@ -312,11 +327,116 @@ private slots:
     void aServiceThatMayNotBeReadTakesNoUrlAway()
     {
         addPair();
-        m_plane.grant("tenant", "get,list,watch,update", "serviceaccounts,secrets");
         m_settings.urls = {"foo.bar.com"};
-        observe("tenant");
+        observeAsTenant();
         VERIFY_OK(finish(m_reconciler->run({id()}, {})).result);
         QCOMPARE(payload().keys(), base + QStringList{"foo.bar.com"});
+        QCOMPARE(row().state, State::Ready);
+        VERIFY_CONTAINS(m_reconciler->planFor(id(), "rotate").value().remarks.join(' '),
+                        "The new pull Secret will not hold 10.96.123.123, ");
+    }
+
+    void removingAUrlIsADeletionThatAutomaticModeLeaves_data()
+    {
+        QTest::addColumn<QString>("text");
+        QTest::addColumn<QString>("lost");
+        const auto payloadWith = [](const QString &url) {
+            return QString(payloadFor(base + QStringList{url}, "the-token"));
+        };
+        QTest::newRow("one that was given once") << payloadWith("old.example") << "old.example";
+        QTest::newRow("in an unreadable payload") << R"({"old.example": {"auth": "!"}})" << "old.example";
+        QTest::newRow("with a login in it")
+            << payloadWith("https://me:marker@old.example") << "https://***@old.example";
+    }
+
+    void removingAUrlIsADeletionThatAutomaticModeLeaves()
+    {
+        QFETCH(const QString, text);
+        QFETCH(const QString, lost);
+        addPair();
+        addPull(text, "openshift.io/token-secret.name: app-token-old, " + claim(), owner());
+        m_world->add("Pod", "web", "spec: {serviceAccountName: app, containers: [{name: c, image: i}]}");
+        automate();
+        QCOMPARE(row().plan.deletionTexts(), {"the URL " + lost + " of Secret/" + m_world->home + '/' + pullName});
+        QCOMPARE(row().plan.remarks, QStringList());
+        VERIFY_CONTAINS(row().message, "automatic mode leaves it to you");
+        QVERIFY(!(row().message + row().fact("Registries").value.toString()).contains("marker"));
+        VERIFY_CONTAINS(errorText(finish(m_reconciler->run({id()}, {})).result), "plan has changed");
+        QCOMPARE(writes(), QStringList());
+        VERIFY_OK(confirm(id()).result);
+        QCOMPARE(payload().keys(), base);
+    }
+
+    void someonesLoginUnderAUrlThatWeDoNotKnowIsNotOverwrittenUnasked()
+    {
+        addPair();
+        addPull(R"({"private.example": {"username": "me", "password": "theirs"}})",
+                "openshift.io/token-secret.name: app-token-old, " + claim(), owner());
+        observeAsTenant();
+        VERIFY_CONTAINS(row().plan.deletionTexts().join(' '), "the login for private.example of Secret/");
+    }
+
+    void aRegistryThatMayNotBeReadIsUnknownAndNoPairIsRemoved()
+    {
+        addPair(listed, false);
+        m_world->kubectl("delete secret/" + tokenName);
+        m_world->add("ServiceAccount", "bare");
+        observeAsTenant();
+        QCOMPARE(row("bare").state, State::Blocked);
+        VERIFY_CONTAINS(row("bare").message, "You may not read the Services default/docker-registry and ");
+        QVERIFY(Graph(m_reconciler->nodes()).causesOf(id("bare")) == QList<CauseChain>({{id("bare"), registryRow}}));
+        QCOMPARE(row().state, State::Failed);
+        for (const QString name : {"app", "bare"})
+            VERIFY_CONTAINS(errorText(confirm(id(name)).result), "The registry's URLs are not known.");
+        VERIFY_CONTAINS(errorText(m_reconciler->planFor(id(), "rotate")), "No new pair can be made.");
+        QCOMPARE(writes(), QStringList());
+    }
+
+    void aNamedServiceThatMayNotBeReadLeavesASoundPairUnknown()
+    {
+        addPair();
+        m_settings.urls = {base.first()};
+        m_settings.services = {parseServiceName("default/docker-registry").value()};
+        observeAsTenant();
+        QCOMPARE(standing(), "Unknown");
+        QCOMPARE(row().products.value(0).lack, "");
+    }
+
+    void aNamedServiceMustExistAtTheStartAndMayGoLater()
+    {
+        addPair();
+        m_settings.services = {parseServiceName(m_world->home + "/own").value()};
+        m_settings.urls = {"foo.bar.com"};
+        automate();
+        VERIFY_CONTAINS(errorText(m_reconciler->planFor(id())), m_world->home + "/own does not exist");
+        QCOMPARE(writes(), QStringList());
+        m_world->kubectl("create service clusterip own --tcp=5000");
+        EVENTUALLY(payload().contains("own." + m_world->home + ".svc:5000"));
+        m_world->kubectl("delete service/own");
+        EVENTUALLY(row().plan.hasLoss());
+        VERIFY_OK(m_reconciler->planFor(id()));
+    }
+
+    void aServerThatQuotesTheTokenDoesNotGetItIntoARowOrTheJournal()
+    {
+        addPair();
+        m_settings.urls = {"foo.bar.com"};
+        m_plane.apply(R"(---
+{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: quote}, spec: {
+  matchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [UPDATE], resources: [secrets]}]},
+  validations: [{expression: "false", messageExpression: "'quoted ' + object.data['.dockercfg'] + ' ' +
+    object.metadata.annotations['openshift.io/token-secret.value']"}]}}
+---
+{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: quote}, spec: {
+  policyName: quote, validationActions: [Deny], matchResources: {namespaceSelector: {matchLabels:
+    {kubernetes.io/metadata.name: )"
+                      + m_world->home + "}}}}}");
+        observe();
+        EVENTUALLY(!finish(m_session->executor().dryRun(row().plan, {})).result);
+        const QString error = errorText(confirm(id()).result);
+        const QString seen = error + row().message + contentsOf(m_folder.filePath("journal.jsonl"));
+        QCOMPARE(seen.count("quoted *** ***"), 3);
+        QVERIFY(!seen.contains("the-token"));
     }
 
     void deletingThePullSecretReplacesThePair_data()
@@ -416,7 +536,8 @@ private slots:
         addPull(R"({"private.example": {"password": "theirs"}})", claim(), {}, "mine");
         automate();
         m_plane.kubectl("delete service/docker-registry");
-        EVENTUALLY(payload().isEmpty());
+        EVENTUALLY(row().plan.hasLoss());
+        VERIFY_OK(confirm(id()).result);
         m_world->kubectl("delete secret/mine");
         m_plane.apply(registry);
         EVENTUALLY_EQUAL(payload().keys(), base);

@@ -90,6 +90,36 @@ private slots:
             QVERIFY(!seen.contains(secret.last(40)) && !seen.contains(secret.toBase64().last(40)));
     }
 
+    void aUrlIsRemovedOnlyWithYes()
+    {
+        m_world->add("ServiceAccount", "app");
+        VERIFY_OUTCOME(run("reconcile dockercfg app"), 0, "(ready");
+        const QString without = "reconcile dockercfg app -n " + m_world->home;
+        VERIFY_OUTCOME(Program(m_home, without).outcome(), 2, "the URL reg.example of Secret/");
+        QVERIFY(!password().isEmpty());
+        VERIFY_OUTCOME(Program(m_home, without + " --yes").outcome(), 0, "1 write");
+        QVERIFY(password().isEmpty());
+    }
+
+    void aServiceThatDoesNotExistIsAnError()
+    {
+        m_world->add("ServiceAccount", "app");
+        for (const QString command : {"status dockercfg", "plan dockercfg", "reconcile dockercfg app", "run dockercfg"})
+            VERIFY_OUTCOME(run(command + " --registry-service default/typo"), 2, "default/typo does not exist");
+    }
+
+    void aUserWithOneNamespaceIsNotToldThatNoPullSecretIsNeeded()
+    {
+        m_world->add("ServiceAccount", "app");
+        m_plane.grant("tenant", "get,list,watch,create,update,delete", "serviceaccounts,secrets,services",
+                      m_world->home);
+        writeFile(m_home.filePath("kubeconfig"), m_plane.kubeconfigFor("tenant"));
+        const QString scope = " -n " + m_world->home;
+        VERIFY_OUTCOME(Program(m_home, "status dockercfg" + scope).outcome(), 1, "is not known. You may not read");
+        VERIFY_OUTCOME(Program(m_home, "reconcile dockercfg app" + scope).outcome(), 2, "--registry-url");
+        VERIFY_OUTCOME(run("reconcile dockercfg app"), 0, "(ready");
+    }
+
     void writingToAllNeedsANamespace()
     {
         for (const QString command : {"run dockercfg", "reconcile dockercfg --all"})

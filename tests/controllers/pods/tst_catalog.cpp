@@ -6,6 +6,8 @@ using namespace Pilothouse::Consul;
 
 namespace {
 
+const QString writesAll = R"(service_prefix "" { policy = "write" } node_prefix "" { policy = "write" })";
+
 QStringList pairOf(const QString &instance, const QString &status = "passing")
 {
     return {instance + ' ' + status, instance + "-sidecar-proxy " + status};
@@ -45,6 +47,18 @@ class TestCatalog : public QObject
         m_connection.environment.insert("CONSUL_HTTP_TOKEN", token["SecretID"].toString());
     }
 
+    /// As a consul-k8s with metrics on would have left the pod.
+    void registerWithMetrics()
+    {
+        m_world->addMember({});
+        m_settings.hasMetrics = true;
+        automate();
+        m_console.reset();
+        m_settings.hasMetrics = false;
+    }
+
+    [[nodiscard]] QJsonValue proxy() const { return m_consul->service("n1-virtual", "foo-web-sidecar-proxy")["Proxy"]; }
+
 private slots:
     void init()
     {
@@ -60,6 +74,7 @@ private slots:
     {
         m_console.reset();
         m_consul.reset();
+        m_world->removeConsulK8s();
     }
 
     void aPodBecomesAServiceAndAProxyAndASecondPassChangesNothing()
@@ -91,7 +106,7 @@ private slots:
         QCOMPARE(m_consul->service("n1-virtual", "foo-web-sidecar-proxy")["ModifyIndex"], proxy["ModifyIndex"]);
     }
 
-    void aPodsWholeLifeIsMirroredAndItsNodeGoesLast()
+    void aPodsWholeLifeIsMirroredAndItsNodeStays()
     {
         automate();
         m_world->addMember({.name = "bar"});
@@ -109,12 +124,16 @@ private slots:
         EVENTUALLY_EQUAL(m_consul->instances(), pairOf("n1-virtual/foo-web"));
         QCOMPARE(m_consul->call("GET", "health/node/n1-virtual").toArray().size(), 2);
         m_world->remove("foo");
-        EVENTUALLY(m_consul->nodes().isEmpty());
+        EVENTUALLY(m_consul->instances().isEmpty());
+        m_console->readConsul();
+        QCOMPARE(m_consul->nodes(), QStringList{"n1-virtual"});
+        QCOMPARE(m_consul->call("GET", "health/node/n1-virtual").toArray().size(), 0);
     }
 
-    void aNodeWithSomeoneElsesServiceStays()
+    void aServiceThatTheTokenMayNotReadOutlivesTheLastPodOfItsNode()
     {
         m_world->addMember({});
+        useTokenWith(writesAll + R"( service "theirs" { policy = "deny" })");
         automate();
         m_consul->call("PUT", "catalog/register",
                        "{Node: n1-virtual, Address: 192.0.2.1, SkipNodeUpdate: true, Service: {Service: theirs}}");
@@ -122,6 +141,159 @@ private slots:
         EVENTUALLY(!m_console->has("foo"));
         m_console->readConsul();
         QCOMPARE(m_consul->instances(), QStringList{"n1-virtual/theirs "});
+    }
+
+    void whatAFinerRuleHidesIsUnknownAndNotMissing_data()
+    {
+        QTest::addColumn<QString>("rule");
+        QTest::newRow("service web") << R"( service "web" { policy = "deny" })";
+        QTest::newRow("node n1-virtual") << R"( node_prefix "n1" { policy = "deny" })";
+    }
+
+    void whatAFinerRuleHidesIsUnknownAndNotMissing()
+    {
+        QFETCH(const QString, rule);
+        m_world->addMember({});
+        automate();
+        useTokenWith(writesAll + rule);
+        automate();
+        QCOMPARE(m_console->agreement(), "unknown");
+        QCOMPARE(m_console->row().state, State::Blocked);
+        VERIFY_CONTAINS(errorText(m_console->reconcile().result),
+                        "may not read the " + QString(QTest::currentDataTag()));
+        QCOMPARE(m_console->journal(), "");
+    }
+
+    void anOrphanWhoseIdPassesToAnotherPodMeanwhileStays()
+    {
+        const QString pod = m_world->home + "/theirs";
+        m_consul->addOrphan("far-virtual", "198.51.100.1", pod);
+        observe();
+        const auto replace = [&] { m_consul->addOrphan("far-virtual", "198.51.100.1", pod, "new"); };
+        const RunReport report = m_console->reconcileAgainst("theirs@far-virtual", replace);
+        QCOMPARE(m_consul->service("far-virtual", "theirs-web")["Meta"]["pod-uid"], "new");
+        VERIFY_CONTAINS(errorText(report.result), "belongs to another pod now, and stays");
+    }
+
+    void consulItselfRefusesToRemoveAnInstanceThatChangesAtTheLastMoment()
+    {
+        m_world->addMember({});
+        automate();
+        const QString pod = m_world->home + "/gone";
+        m_console->reconciler->setAutomatic({});
+        m_consul->addOrphan("n1-virtual", "192.0.2.1", pod);
+        m_console->readConsul();
+        // The guard is asked just before each request that writes, and weights are not among what is compared.
+        int weight = 1;
+        m_console->reconciler->setAutomatic([&](const ObjectId &) {
+            m_consul->addOrphan("n1-virtual", "192.0.2.1", pod, "gone", u"Weights: {Passing: %1}"_s.arg(++weight));
+            return Result<>();
+        });
+        EVENTUALLY(m_console->journal().contains("gone-web\\\" on node \\\"n1-virtual\\\", index is stale"));
+        m_console->automate();
+        EVENTUALLY_EQUAL(m_consul->instances(), pairOf("n1-virtual/foo-web"));
+    }
+
+    void whatAnotherClusterRegistersMeanwhileIsNotOverwritten()
+    {
+        m_world->addMember({});
+        observe();
+        const auto rival = [this] { m_consul->addOrphan("n1-virtual", "198.51.100.1", m_world->home + "/foo"); };
+        m_console->reconcileAgainst("foo", rival);
+        QCOMPARE(m_consul->instances(), QStringList{"n1-virtual/foo-web "});
+        VERIFY_CONTAINS(m_console->row().message, "belongs to the pod " + m_world->home + "/foo@n1-virtual");
+    }
+
+    void anUpdateKeepsTheProxyAProxyAndUpstreamsKeepTheirOptions()
+    {
+        m_world->addMember({});
+        automate();
+        m_world->kubectl("annotate pod/foo @connect-service-upstreams="
+                         "db.svc:1234:local_bind_address=127.0.0.2&mesh_gateway_mode=local&dc=dc2");
+        EVENTUALLY(proxy()["Upstreams"].isArray());
+        QCOMPARE(proxy()["Upstreams"][0],
+                 yaml("{DestinationType: service, DestinationName: db, Datacenter: dc2, "
+                      "LocalBindAddress: 127.0.0.2, LocalBindPort: 1234, MeshGateway: {Mode: local}}"));
+        QCOMPARE(m_consul->service("n1-virtual", "foo-web-sidecar-proxy")["Kind"], "connect-proxy");
+        observe();
+        QCOMPARE(m_console->agreement(), "agrees");
+    }
+
+    void anOrphansTokenGoesWithItByItsUidWithNoSetting()
+    {
+        m_consul->trustCluster();
+        m_world->addMember({});
+        const QString home = m_world->home;
+        m_consul->addOrphan("n1-virtual", "192.0.2.1", home + "/ours", "u1");
+        m_consul->addOrphan("far-virtual", "198.51.100.1", home + "/lost", "u2");
+        const QString ours = m_consul->logIn(home + "/ours", "u1");
+        const QString lost = m_consul->logIn(home + "/lost", "u2");
+        const QStringList kept{m_consul->logIn(home + "/ours", "elsewhere"), m_consul->logIn(home + "/ours", {}),
+                               m_consul->logIn(home + "/foo", "elsewhere")};
+        const QString living = m_consul->logIn(home + "/foo", m_world->uidOf("foo"));
+        automate();
+        QVERIFY(!m_consul->hasToken(ours) && m_consul->hasToken(lost) && m_consul->hasToken(living));
+        VERIFY_OK(m_console->reconcile("lost@far-virtual").result);
+        QVERIFY(!m_consul->hasToken(lost));
+        m_world->remove("foo");
+        EVENTUALLY(!m_consul->hasToken(living));
+        m_console->readConsul();
+        for (const QString &token : kept)
+            QVERIFY(m_consul->hasToken(token));
+    }
+
+    void aTokenWithNoRightsToAclsOrToWriteIsToldSo()
+    {
+        m_consul->addOrphan("far-virtual", "198.51.100.1", m_world->home + "/lost");
+        useTokenWith(R"(service_prefix "" { policy = "read" } node_prefix "" { policy = "read" })");
+        observe();
+        VERIFY_CONTAINS(m_console->row("lost@far-virtual").plan.remarks.join(' '), "ACL tokens cannot be listed");
+        const RunReport report = m_console->reconcile("lost@far-virtual");
+        QVERIFY(failedWith(report.result, Error::Kind::Forbidden));
+        QCOMPARE(report.outcomes.size(), 1);
+    }
+
+    void theInjectorsSettingsAreUsedInPlaceOfOurDefaults()
+    {
+        registerWithMetrics();
+        m_settings = {};
+        m_world->runConsulK8s({"-default-enable-transparent-proxy=false", "-default-enable-metrics=true",
+                               "-allow-k8s-namespace=" + m_world->home});
+        observe();
+        QCOMPARE(m_console->controller->counterpart(), Presence::Alive);
+        QCOMPARE(m_console->agreement(), "agrees");
+        m_world->runConsulK8s({"-default-enable-transparent-proxy=false", "-default-enable-metrics",
+                               "-default-prometheus-scrape-port 21000"});
+        EVENTUALLY(m_console->agreement() == "differs" && m_console->reconciler->isSettled());
+        QVERIFY(!m_console->row().plan.hasLoss());
+        VERIFY_OK(m_console->reconcile().result);
+        QCOMPARE(proxy()["Config"]["envoy_prometheus_bind_addr"], "0.0.0.0:21000");
+    }
+
+    void whileItsSettingsAreUnknownChangingWhatTheyDecideIsADeletion()
+    {
+        registerWithMetrics();
+        m_world->runConsulK8s({"-default-enable-metrics=$METRICS"});
+        automate();
+        QCOMPARE(m_console->row().plan.deletionTexts(),
+                 {"the present metrics setting of ServiceInstance/n1-virtual/foo-web-sidecar-proxy"});
+        VERIFY_CONTAINS(m_console->row().plan.remarks.join(' '), "-default-enable-metrics has no plain value");
+        QCOMPARE(proxy()["Config"]["envoy_prometheus_bind_addr"], "0.0.0.0:20200");
+
+        m_world->kubectl("annotate pod/foo @enable-metrics=true @connect-service-upstreams=db:1234");
+        EVENTUALLY(proxy()["Upstreams"].isArray());
+    }
+
+    void aNamespaceThatMayNotBeReadTakesNothingFromTheService()
+    {
+        m_settings = {.allowedNamespaces = {m_world->home}, .overwritesProbes = false};
+        m_world->addMember({});
+        automate();
+        m_plane.grant("tenant", "get,list,watch", "pods,services,endpoints");
+        m_console = std::make_unique<PodsConsole>(m_plane.configFor("tenant"), m_connection, m_settings, m_world->home);
+        VERIFY_CONTAINS(m_console->row().message, "forbidden");
+        QCOMPARE(m_console->reconcile().outcomes.size(), 0);
+        QCOMPARE(m_consul->service("n1-virtual", "foo-web")["TaggedAddresses"]["virtual"]["Port"], 81);
     }
 
     void whatAnOldServerLacksIsLeftOutWithAWarning()
@@ -136,7 +308,7 @@ private slots:
                             .containers = "{name: web, image: i, " + probes.arg(20300).arg(20400) + "}",
                             .node = "n3"});
         // It may not read the agent, so the version has to come from the catalog.
-        useTokenWith(R"(service_prefix "" { policy = "write" } node_prefix "" { policy = "write" })");
+        useTokenWith(writesAll);
         automate();
         QCOMPARE(m_consul->instances(), pairOf("n3-virtual/foo-web"));
         const QJsonValue proxy = m_consul->service("n3-virtual", "foo-web-sidecar-proxy");

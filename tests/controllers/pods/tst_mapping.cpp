@@ -1,4 +1,5 @@
 #include "controllers/pods/connection.h"
+#include "controllers/pods/injectorflags.h"
 #include "controllers/pods/mapping.h"
 #include "controllers/pods/tokens.h"
 #include "core/runtime/fields.h"
@@ -92,6 +93,44 @@ QString textOf(const Result<QList<Consul::Destination>> &parsed)
     }
     return all.join(' ');
 }
+
+/// The first upstream of the proxy, or the fault.
+QJsonValue upstreamFor(const QString &text, const QString &injector = "v2.0.3", const QVersionNumber &consul = {2, 0})
+{
+    Inputs inputs = v1();
+    auto pod = std::make_shared<Pod>(*inputs.pod);
+    pod->annotations.insert({{upstreamsKey, text}, {"consul-k8s-version", injector}});
+    inputs.pod = pod;
+    inputs.server.version = consul;
+    if (const QString fault = faultsOf(inputs); !fault.isEmpty())
+        return fault;
+    return mapPod(inputs).entries.last().body.value("Service")["Proxy"]["Upstreams"][0];
+}
+
+Result<Settings> settingsOfScript(const QString &script, const QString &variables = {})
+{
+    QJsonObject container = yaml("env: [" + variables + "]");
+    container["command"] = QJsonArray{"/bin/sh", "-ec", script};
+    return injectorSettingsIn({{"containers", QJsonArray{yaml("name: vault-agent"), container}}});
+}
+
+const QString helmScript = R"(# Runs inject-connect -default-enable-metrics=false
+exec consul-k8s-control-plane inject-connect \
+  -envoy-extra-args="--log-level debug -enable-telemetry-collector" \
+  -default-enable-transparent-proxy=false \
+  -default-enable-metrics=true \
+  -default-enable-metrics-merging=false  \
+  -default-prometheus-scrape-port=21000 \
+  -acl-auth-method="consul-k8s-auth-method" \
+  -allow-k8s-namespace="*" \
+  -deny-k8s-namespace="ci" \
+  --deny-k8s-namespace 'lab' \
+  -enable-partitions=true \
+  -enable-namespaces \
+  -enable-k8s-namespace-mirroring=true \
+  -k8s-namespace-mirroring-prefix=k8s- \
+  -global-config-acl-token=marker
+)";
 
 } // namespace
 
@@ -272,6 +311,77 @@ private slots:
         }
     }
 
+    void anUpstreamKeepsItsOptionsOrIsRefused()
+    {
+        const auto with = [](const QString &more) {
+            return yaml("{DestinationType: service, DestinationName: db, LocalBindPort: 1, " + more + "}");
+        };
+        for (const QString service : {"db", "db.svc"}) {
+            QCOMPARE(upstreamFor(service + ":1:port=admin&dc=dc2"), with("DestinationPort: admin, Datacenter: dc2"));
+            QCOMPARE(upstreamFor(service + ":1:?meshGatewayMode=remote;local-bind-address=%3A:1&dc="),
+                     with("MeshGateway: {Mode: remote}, LocalBindAddress: '::1'"));
+            VERIFY_CONTAINS(upstreamFor(service + ":1:key=value").toString(), "unsupported upstream option");
+            VERIFY_CONTAINS(upstreamFor(service + ":1:mesh_gateway_mode=far").toString(), "invalid upstream mesh");
+            VERIFY_CONTAINS(upstreamFor(service + ":1:dc=%zz").toString(), "structured incorrectly");
+        }
+        QCOMPARE(upstreamFor("db:1:dc2?port=admin"), with("DestinationPort: admin, Datacenter: dc2"));
+        QCOMPARE(upstreamFor("db.svc:1:admin"), with("DestinationPort: admin"));
+        QCOMPARE(upstreamFor("db:1,other:1:local_bind_address=127.0.0.2"), with({}));
+        VERIFY_CONTAINS(upstreamFor("db.svc.dc1.dc:1:dc=dc2").toString(), "two values");
+        VERIFY_CONTAINS(upstreamFor("db.svc:1:dc2", "v1.9.0").toString(), "needs consul-k8s 2.0");
+        VERIFY_CONTAINS(upstreamFor("db.svc:1:port=a", "v2.0.3", {1, 21}).toString(), "1.21 cannot take this");
+        VERIFY_CONTAINS(mapPod(v2("@mesh-service-destinations: 'p.port.up.svc:1:a=b'")).warnings.join(' '),
+                        "no options");
+    }
+
+    void theInjectorsSettingsAreReadFromItsCommand()
+    {
+        const QString variables = "{name: CONSUL_PARTITION, value: eu}, {name: CONSUL_DUAL_STACK, value: 'true'}";
+        const Settings expected{.deniedNamespaces = {"ci", "lab"},
+                                .partition = "eu",
+                                .hasNamespaces = true,
+                                .mirrorsNamespaces = true,
+                                .mirroringPrefix = "k8s-",
+                                .isTransparent = false,
+                                .hasMetrics = true,
+                                .scrapePort = 21000,
+                                .authMethod = "consul-k8s-auth-method",
+                                .isDualStack = true};
+        QVERIFY(settingsOfScript(helmScript, variables) == expected);
+        QVERIFY(settingsOfScript(QString(helmScript).replace("\n", "\r\n"), variables) == expected);
+        QVERIFY(injectorSettingsIn(yaml("containers: [{args: [inject-connect, -default-enable-metrics]}]"))
+                == Settings{.hasMetrics = true});
+        VERIFY_CONTAINS(errorText(settingsOfScript(helmScript, "{name: CONSUL_PARTITION, valueFrom: {}}")),
+                        "PARTITION");
+        VERIFY_CONTAINS(errorText(settingsOfScript("x inject-connect $FLAGS")), "come from a variable");
+        VERIFY_CONTAINS(errorText(settingsOfScript("sleep 1")), "no container runs");
+
+        Inputs inputs = v1();
+        inputs.settings =
+            Settings{.scrapePort = 22000, .origins = {{Setting::ScrapePort, Settings::Origin::User}}}.completedBy(
+                expected);
+        const QJsonValue proxy = mapPod(inputs).entries.last().body.value("Service")["Proxy"];
+        QCOMPARE(proxy["Config"]["envoy_prometheus_bind_addr"], "[::]:22000");
+        QCOMPARE(proxy["LocalServiceAddress"], "::1");
+    }
+
+    void aDamagedCommandOrOptionIsRefusedOrGivesValidValues()
+    {
+        QRandomGenerator random(12);
+        int read = 0;
+        int taken = 0;
+        for (int round = 0; round < 1000; ++round) {
+            const Result<Settings> settings = settingsOfScript(mutated(helmScript.toUtf8(), random));
+            QVERIFY(!errorText(settings).contains("marker"));
+            QVERIFY(!settings || (isPort(settings->scrapePort) && !settings->authMethod.contains('$')));
+            read += settings ? 1 : 0;
+            const QJsonValue upstream = upstreamFor(mutated("db.svc:1:mesh_gateway_mode=local&dc=a%20b", random));
+            QVERIFY(QStringList({"", "none", "local", "remote"}).contains(upstream["MeshGateway"]["Mode"].toString()));
+            taken += upstream.isObject() ? 1 : 0;
+        }
+        QVERIFY(read > 50 && read < 1000 && taken > 50 && taken < 1000);
+    }
+
     void aDamagedAnnotationIsRefusedOrGivesWhatConsulTakes()
     {
         QRandomGenerator random(11);
@@ -336,6 +446,30 @@ private slots:
         QCOMPARE(entries.value(1).body.value("Service")["Proxy"]["Upstreams"], QJsonValue::Undefined);
     }
 
+    void everyCredentialStaysWithItsAddress()
+    {
+        QProcessEnvironment environment;
+        for (const QString name :
+             {"HTTP_TOKEN", "HTTP_TOKEN_FILE", "CLIENT_CERT", "CLIENT_KEY", "CACERT", "TLS_SERVER_NAME"})
+            environment.insert("CONSUL_" + name, "exported");
+        environment.insert("CONSUL_HTTP_SSL_VERIFY", "false");
+        const Connection saved{.address = "https://saved", .keyFile = "saved"};
+        const auto usesEnvironment = [&environment](const Connection &flags, const Connection &stored) {
+            return !Connection::choose(flags, stored, environment).environment.isEmpty();
+        };
+        QVERIFY(!usesEnvironment({}, saved));
+        QVERIFY(usesEnvironment({"typed"}, {}));
+        QCOMPARE(Connection::choose({"typed"}, saved, environment).keyFile, "");
+        QCOMPARE(Connection::choose({.keyFile = "typed"}, saved, environment).keyFile, "typed");
+
+        environment.insert("CONSUL_HTTP_ADDR", "https://SAVED:443/");
+        QVERIFY(usesEnvironment({}, saved) && usesEnvironment({}, {}) && !usesEnvironment({"typed"}, {}));
+        QCOMPARE(Connection::choose({}, saved, environment).keyFile, "saved");
+        environment.insert("CONSUL_HTTP_ADDR", "http://me:marker@saved");
+        const QString error = errorText(Connection::choose({}, saved, environment).server());
+        QVERIFY2(error.contains("neither is contacted") && !error.contains("marker"), qPrintable(error));
+    }
+
     void consulsOwnVariablesAreReadAsItsToolsReadThem()
     {
         const QTemporaryDir folder;
@@ -349,9 +483,12 @@ private slots:
         QCOMPARE(connection.credentials().value().authorization, "in-file");
         connection.tokenFile = folder.filePath("absent");
         VERIFY_CONTAINS(errorText(connection.credentials()), "absent");
+        connection.tokenFile = "5f423562-aca1-53c3-e121-cb0eb2ea1cd3";
+        QVERIFY(!connection.credentials() && !errorText(connection.credentials()).contains(connection.tokenFile));
         connection.environment.insert("CONSUL_CACERT", folder.filePath("jeton é"));
         VERIFY_CONTAINS(errorText(connection.server()), "holds no PEM certificate");
-        for (const QString address : {"unix:///run/consul.sock", "http://me:marker@host", "a b"}) {
+        for (const QString address :
+             {"unix:///run/consul.sock", "http://me:marker@host", "host/?token=marker", "a b?marker"}) {
             const QString error = errorText(Connection{address}.server());
             QVERIFY2(error.contains("is not an address of Consul") && !error.contains("marker"), qPrintable(error));
         }

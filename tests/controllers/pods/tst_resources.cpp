@@ -73,6 +73,98 @@ private slots:
 
     void cleanup() { m_console.reset(); }
 
+    void aStockServerThatListsWorkloadsIsV1()
+    {
+        m_consul->hasV2Catalog = false;
+        observe();
+        VERIFY_OK(m_console->controller->mayReconcile());
+        QVERIFY(m_console->controller->catalog()->server().value().api == Api::V1);
+    }
+
+    void anOutageOfTheV1CatalogIsNotTakenForV2()
+    {
+        m_consul->hasV2Catalog = false;
+        m_consul->fault = [](const HttpStandIn::Request &request) {
+            return request.target.startsWith("/v1/catalog")
+                       ? std::optional(HttpStandIn::answer(500, "No cluster leader"))
+                       : std::nullopt;
+        };
+        observe();
+        VERIFY_CONTAINS(errorText(m_console->controller->mayReconcile()), "No cluster leader");
+    }
+
+    void aResourceThatChangesAtTheLastMomentIsNeitherOverwrittenNorRemoved_data()
+    {
+        QTest::addColumn<QByteArray>("method");
+        QTest::newRow("overwritten") << QByteArray("PUT");
+        QTest::newRow("removed") << QByteArray("DELETE");
+    }
+
+    void aResourceThatChangesAtTheLastMomentIsNeitherOverwrittenNorRemoved()
+    {
+        QFETCH(const QByteArray, method);
+        m_world->add({});
+        automate();
+        const QJsonObject theirs{{"managed-by", "someone"}};
+        m_consul->fault = [&](const HttpStandIn::Request &request) {
+            if (request.method == method) {
+                QJsonObject &workload = m_consul->resources["default/default/workload/foo"];
+                workload["metadata"] = theirs;
+                workload["version"] = "theirs";
+            }
+            return std::nullopt;
+        };
+        if (method == "PUT")
+            m_world->setStatus("foo", "podIP: 10.0.0.2, podIPs: [{ip: 10.0.0.2}]");
+        else
+            m_world->remove("foo");
+        EVENTUALLY(m_console->journal().contains("CAS operation failed"));
+        m_console->readConsul();
+        QCOMPARE(stored("workload")["metadata"], theirs);
+    }
+
+    void noTokenThatConsulQuotesOrListsIsShownOrJournalled()
+    {
+        m_world->add({});
+        m_consul->addToken("spent", loginOf(",\"pod-uid\":\"" + m_world->uidOf("foo") + '"'));
+        automate();
+        m_consul->fault = [](const HttpStandIn::Request &request) {
+            const QByteArray quote = "quoted " + request.headers.value("x-consul-token");
+            return request.method == "DELETE" ? std::optional(HttpStandIn::answer(500, quote)) : std::nullopt;
+        };
+        m_world->remove("foo");
+        EVENTUALLY(m_console->row().message.contains("quoted ***") && m_console->journal().contains("ACLToken/spent"));
+        QString seen = m_console->row().message + m_console->journal();
+        for (const Held &held : m_console->controller->explain(m_console->id()).held)
+            seen += QJsonDocument(held.body).toJson();
+        QVERIFY2(!seen.contains("marker"), qPrintable(seen));
+    }
+
+    void injectorsThatDisagreeOrAreNotRunningAreNotFollowed()
+    {
+        m_world->add({.annotations = "@transparent-proxy-overwrite-probes: 'false'"});
+        automate();
+        m_settings.isTransparent = true;
+        const auto setReady = [this](const QString &name, int count) {
+            m_plane.patch("-n " + m_world->home + " --subresource=status deployment/" + name,
+                          u"status: {replicas: 1, readyReplicas: %1}"_s.arg(count));
+        };
+        m_world->addInjector(m_world->home + "/one", {"-default-enable-transparent-proxy=false"});
+        m_world->addInjector(m_world->home + "/two", {});
+        setReady("one", 1);
+        setReady("two", 1);
+        automate();
+        QCOMPARE(m_console->row().plan.deletionTexts(), {"the present proxy mode of ProxyConfiguration/default/foo"});
+        VERIFY_CONTAINS(m_console->row().plan.remarks.join(' '), "/two disagree");
+        m_console->reconciler->setAutomatic({});
+        m_world->kubectl("delete deployment/two");
+        EVENTUALLY_EQUAL(m_console->agreement(), "agrees");
+        QCOMPARE(m_console->controller->counterpart(), Presence::Alive);
+        setReady("one", 0);
+        EVENTUALLY(m_console->row().plan.remarks.join(' ').contains("/one is not running"));
+        m_world->kubectl("delete deployment/one");
+    }
+
     void aPodBecomesAWorkloadThatOwnsAHealthStatusAndNothingIsWrittenTwice()
     {
         m_world->add({});
@@ -342,6 +434,11 @@ private slots:
         QCOMPARE(m_consul->takeRequests().filter(QRegularExpression("foo|bar|baz")), QStringList());
         VERIFY_OK(m_console->reconcile().result);
         QCOMPARE(stored("workload")["data"]["locality"], yaml("region: eu"));
+
+        // Someone who may not read the node has no reason to take its locality away.
+        m_plane.grant("viewer", "get,list,watch", "pods,namespaces");
+        observe("viewer");
+        QCOMPARE(m_console->agreement(), "agrees");
     }
 };
 
