@@ -30,6 +30,16 @@ const Tunable mnemonics{
 const Tunable api{u"kms-api"_s, u"FORM"_s, u"Whether the KMS's URLs name the project: org or orgless"_s, u"org"_s,
                   [](const QString &text) { return text == u"org" || text == u"orgless"; }};
 
+QUrl hostIn(const QString &text)
+{
+    return Kms::normalisedHost(text).value_or(QUrl());
+}
+
+Kms::Route routeIn(const QString &text)
+{
+    return Kms::Route::parse(text).value_or(Kms::Route());
+}
+
 std::unique_ptr<Controller> makeController(Session &session, const TunableValues &values)
 {
     Kms::Settings settings{.fallbackHost = values.value(host.name),
@@ -37,9 +47,13 @@ std::unique_ptr<Controller> makeController(Session &session, const TunableValues
                            .allowsOtherNamespaces = values.value(targets.name) == u"anywhere",
                            .hasOrgInUrls = values.value(api.name) != u"orgless"};
     for (const QString &text : valuesOf(allow, values))
-        settings.allowedHosts.append(Kms::normalisedHost(text).value_or(QUrl()));
+        settings.allowedHosts.append(hostIn(text));
+    for (const QString &text : unconfirmedValuesOf(allow, values))
+        settings.unconfirmedHosts.append(hostIn(text));
     for (const QString &text : valuesOf(route, values))
-        settings.routes.append(Kms::Route::parse(text).value_or(Kms::Route()));
+        settings.routes.append(routeIn(text));
+    for (const QString &text : unconfirmedValuesOf(route, values))
+        settings.unconfirmedRoutes.append(routeIn(text));
     return std::make_unique<Kms::KmsController>(session.cluster(), session.clock(), settings);
 }
 
@@ -57,6 +71,21 @@ Feature kmsFeature()
              mnemonics.labelled(u"Mnemonics' namespace"_s), api.labelled(u"API"_s)},
             makeController,
             makePage};
+}
+
+TunableValues confirmationsIn(const TunableValues &flags, const TunableValues &stored)
+{
+    TunableValues confirmations;
+    const auto collect = [&](const Tunable &tunable, const auto &meaningOf) {
+        for (const QString &text : valuesOf(tunable, flags)) {
+            if (std::ranges::contains(unconfirmedValuesOf(tunable, stored), meaningOf(text), meaningOf)
+                && !std::ranges::contains(valuesOf(tunable, stored), meaningOf(text), meaningOf))
+                confirmations.insert(tunable.name, joinedValues(confirmations.value(tunable.name), text));
+        }
+    };
+    collect(allow, hostIn);
+    collect(route, [](const QString &text) { return routeIn(text).text(); });
+    return confirmations;
 }
 
 } // namespace Pilothouse

@@ -27,36 +27,50 @@ Task<Result<Exit>> saveScreenshot(MainWindow &window, QString path, StopToken st
     co_return window.outcome().transform([] { return Exit::Success; });
 }
 
+/// Those of every context and cluster, since the window may come to open any.
+Result<> checkOwnOptions(const Invocation &invocation, const Settings &settings)
+{
+    QList<TunableValues> all;
+    for (const ContextOptions &entry : settings.contexts)
+        all.append(entry.options);
+    for (const ClusterOptions &entry : settings.clusters)
+        all.append(entry.options);
+    for (const TunableValues &options : std::as_const(all)) {
+        if (const Result<TunableValues> own = invocation.tuning(options); !own)
+            return failure(own.error());
+    }
+    return {};
+}
+
 } // namespace
 
 Task<Result<Exit>> openWindow(Invocation invocation, Result<> environment, StopToken interrupted)
 {
     // Settings that cannot be read must not keep anyone out of their cluster. The defaults are the safe side.
     const Result<Settings> settings = Settings::load(Settings::defaultPath());
-    const Result<TunableValues> tuning = invocation.tuning(settings.value_or(Settings()).options);
+    const Settings stored = settings.value_or(Settings());
+    const Result<TunableValues> tuning =
+        checkOwnOptions(invocation, stored).and_then([&] { return invocation.tuning(stored.options); });
     if (!tuning)
         co_return failure(tuning.error());
-    for (const ContextOptions &entry : settings.value_or(Settings()).contexts) {
-        if (const Result<TunableValues> own = invocation.tuning(entry.options); !own)
-            co_return failure(own.error());
-    }
     const auto kubeconfig = KubeconfigSource::locate(invocation.kubeconfig, QProcessEnvironment::systemEnvironment());
-    UserWorkspace workspace({kubeconfig, Settings::defaultPath(), stateFolder()}, settings.value_or(Settings()),
-                            invocation.flags, invocation.buildOptions(*tuning));
+    UserWorkspace workspace({kubeconfig, Settings::defaultPath(), stateFolder()}, stored, invocation.flags,
+                            invocation.buildOptions(*tuning));
 
     const MainWindow::Start start{invocation.context, invocation.namespaceName, invocation.view, invocation.repository,
                                   invocation.base};
     const Result<> prepared = settings ? environment : failure(settings.error());
-    const QString warning = prepared ? QString() : prepared.error().text();
+    const QString warning =
+        (prepared ? stored.warnings : stored.warnings + QStringList{prepared.error().text()}).join(u'\n');
     if (!invocation.screenshot.isEmpty()) {
         MainWindow window(workspace, start);
-        if (!prepared)
+        if (!warning.isEmpty())
             window.warn(warning);
         co_return co_await saveScreenshot(window, invocation.screenshot, interrupted);
     }
 
     Windows windows(workspace);
-    if (MainWindow &first = windows.resume(start); !prepared)
+    if (MainWindow &first = windows.resume(start); !warning.isEmpty())
         first.warn(warning);
     const auto haveAllClosed = [&windows] { return windows.all().isEmpty(); };
     if (!co_await until(&windows, &Windows::changed, haveAllClosed, interrupted)) {

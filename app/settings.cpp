@@ -1,8 +1,12 @@
 #include "app/settings.h"
 
+#include "app/features.h"
+#include "app/tuning.h"
 #include "core/base/files.h"
+#include "core/base/text.h"
 #include "core/yaml/reader.h"
 
+#include <QCryptographicHash>
 #include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -53,6 +57,43 @@ Preferences preferencesFrom(const QJsonValue &json)
             .kubeconfigs = json[u"kubeconfigs"].toVariant().toStringList()};
 }
 
+QStringList warningsAbout(const Yaml::Document &document, const QString &path)
+{
+    QStringList optionNames;
+    for (const Tunable &tunable : tunables())
+        optionNames.append(tunable.name);
+    QStringList warnings;
+    const auto warn = [&](const QString &place, const QString &name, const QString &advice) {
+        const int line = document.lines.value(place + name, document.line);
+        warnings.append(u"%1, line %2: \"%3\" is not known here, and is ignored. %4"_s.arg(path, QString::number(line),
+                                                                                           oneLine(name, 80), advice));
+    };
+    const auto check = [&](const QJsonValue &object, const QString &place, const QStringList &keys) {
+        for (const QString &name : object[u"options"].toObject().keys()) {
+            if (optionNames.contains(name))
+                continue;
+            const QString nearest = nearestName(name, optionNames);
+            warn(place + u"options."_s, name,
+                 nearest.isEmpty() ? u"See pilothouse --help."_s : u"Did you mean \"%1\"?"_s.arg(nearest));
+        }
+        // A key that is like nothing may be a later release's.
+        for (const QString &name : object.toObject().keys()) {
+            if (optionNames.contains(name))
+                warn(place, name, u"It belongs under \"options\"."_s);
+            else if (const QString nearest = nearestName(name, keys); !nearest.isEmpty() && nearest != name)
+                warn(place, name, u"Did you mean \"%1\"?"_s.arg(nearest));
+        }
+    };
+    check(document.value, {},
+          u"version appearance window unlocked repositories options contexts clusters"_s.split(u' '));
+    for (const QString &list : {u"contexts"_s, u"clusters"_s}) {
+        const QJsonArray entries = document.value[list].toArray();
+        for (qsizetype i = 0; i < entries.size(); ++i)
+            check(entries[i], u"%1[%2]."_s.arg(list).arg(i), u"context server fingerprint options"_s.split(u' '));
+    }
+    return warnings;
+}
+
 Result<Settings> fromDocument(const Yaml::Document &document, const QString &path)
 {
     const QJsonValue &json = document.value;
@@ -68,7 +109,7 @@ Result<Settings> fromDocument(const Yaml::Document &document, const QString &pat
         {u"version"_s, QJsonValue::Double, u"a number"_s}, {u"appearance"_s, QJsonValue::String, u"text"_s},
         {u"unlocked"_s, QJsonValue::Array, u"a list"_s},   {u"repositories"_s, QJsonValue::Array, u"a list"_s},
         {u"contexts"_s, QJsonValue::Array, u"a list"_s},   {u"options"_s, QJsonValue::Object, u"an object"_s},
-        {u"window"_s, QJsonValue::Object, u"an object"_s}};
+        {u"window"_s, QJsonValue::Object, u"an object"_s}, {u"clusters"_s, QJsonValue::Array, u"a list"_s}};
     for (const auto &[key, type, form] : shapes) {
         if (!json[key].isUndefined() && json[key].type() != type)
             return mustBe(key, form);
@@ -94,6 +135,13 @@ Result<Settings> fromDocument(const Yaml::Document &document, const QString &pat
             return mustBe(u"contexts"_s, u"a list in which the option %1 is text"_s.arg(own.error()));
         settings.contexts.append({entry[u"context"].toString(), entry[u"server"].toString(), *own});
     }
+    for (const QJsonValue entry : json[u"clusters"].toArray()) {
+        const auto own = optionsFrom(entry[u"options"]);
+        if (!own)
+            return mustBe(u"clusters"_s, u"a list in which the option %1 is text"_s.arg(own.error()));
+        settings.clusters.append({{entry[u"server"].toString(), entry[u"fingerprint"].toString()}, *own});
+    }
+    settings.warnings = warningsAbout(document, path);
     return settings;
 }
 
@@ -124,6 +172,16 @@ bool isFor(const ContextOptions &entry, const ContextConfig &config)
 }
 
 } // namespace
+
+ClusterKey ClusterKey::of(const ContextConfig &config)
+{
+    const ClusterEntry &entry = config.cluster;
+    QCryptographicHash fingerprint(QCryptographicHash::Sha256);
+    fingerprint.addData(entry.authority.load().value_or(QByteArray()));
+    fingerprint.addData(entry.tlsServerName.toUtf8());
+    fingerprint.addData(QUrl(entry.proxyUrl).toEncoded(QUrl::RemoveUserInfo));
+    return {config.server.toString(), QString::fromLatin1(fingerprint.result().toHex())};
+}
 
 QString Settings::defaultPath()
 {
@@ -160,6 +218,12 @@ Result<> Settings::update(const QString &path, const std::function<void(Settings
         contexts.append(QJsonObject{
             {u"context"_s, entry.context}, {u"server"_s, entry.server}, {u"options"_s, optionsJson(entry.options)}});
     }
+    QJsonArray clusters;
+    for (const auto &[cluster, options] : std::as_const(settings->clusters)) {
+        clusters.append(QJsonObject{{u"server"_s, cluster.server},
+                                    {u"fingerprint"_s, cluster.fingerprint},
+                                    {u"options"_s, optionsJson(options)}});
+    }
     QJsonObject json = document->value.toObject();
     json[u"version"] = formatVersion;
     json[u"appearance"] = settings->appearance;
@@ -169,6 +233,7 @@ Result<> Settings::update(const QString &path, const std::function<void(Settings
     json[u"repositories"] = repositories.isEmpty() ? QJsonValue::Undefined : QJsonValue(repositories);
     json[u"options"] = optionsJson(settings->options);
     json[u"contexts"] = contexts.isEmpty() ? QJsonValue::Undefined : QJsonValue(contexts);
+    json[u"clusters"] = clusters.isEmpty() ? QJsonValue::Undefined : QJsonValue(clusters);
 
     QDir().mkpath(QFileInfo(path).absolutePath());
     return saveFile(path, QJsonDocument(json).toJson());
@@ -183,7 +248,14 @@ TunableValues Settings::ownOptionsOf(const ContextConfig &config) const
 TunableValues Settings::optionsFor(const ContextConfig &config) const
 {
     TunableValues all = options;
+    for (const QString &name : approvalNames)
+        all.insert(unconfirmedName(name), all.take(name));
     all.insert(ownOptionsOf(config));
+    if (const auto own = std::ranges::find(clusters, ClusterKey::of(config), &ClusterOptions::cluster);
+        own != clusters.end()) {
+        for (const QString &name : approvalNames)
+            all.insert(name, joinedValues(all.value(name), own->options.value(name)));
+    }
     return all;
 }
 
@@ -194,6 +266,13 @@ void Settings::setOptionsFor(const ContextConfig &config, const TunableValues &c
         contexts.append({config.name, config.server.toString(), changed});
     else
         found->options.insert(changed);
+}
+
+void Settings::approve(const ClusterKey &cluster, const QString &name, const QString &value)
+{
+    const auto found = std::ranges::find(clusters, cluster, &ClusterOptions::cluster);
+    TunableValues &own = (found == clusters.end() ? clusters.emplaceBack(cluster) : *found).options;
+    own.insert(name, joinedValues(own.value(name), value));
 }
 
 QString renderCacheFolder()

@@ -35,10 +35,30 @@ struct ContextOptions
     TunableValues options = {};
 };
 
+/// A cluster, whatever its context is called.
+struct ClusterKey
+{
+    static ClusterKey of(const ContextConfig &config);
+    bool operator==(const ClusterKey &) const = default;
+
+    QString server;
+    QString fingerprint; ///< Tells apart clusters that are reached at one address, as through a tunnel.
+};
+
+/// The approvals that were given on one cluster.
+struct ClusterOptions
+{
+    ClusterKey cluster;
+    TunableValues options = {};
+};
+
 /// What the user has stored, in $XDG_CONFIG_HOME/pilothouse/settings.json. docs/files.md has the format.
 struct Settings
 {
     static constexpr int formatVersion = 1;
+
+    /// The repeatable options that hold only for a cluster that they were given on.
+    static inline const QStringList approvalNames{u"kms-allow"_s, u"kms-route"_s};
 
     static QString defaultPath();
     /// A file that does not exist gives the defaults. One that is damaged, or from a newer release, is an error.
@@ -48,9 +68,11 @@ struct Settings
     static Result<> update(const QString &path, const std::function<void(Settings &)> &change);
 
     [[nodiscard]] TunableValues ownOptionsOf(const ContextConfig &config) const;
-    /// The context's own, over the general ones.
+    /// The context's own, over the general ones. General approvals come under their unconfirmedName().
     [[nodiscard]] TunableValues optionsFor(const ContextConfig &config) const;
     void setOptionsFor(const ContextConfig &config, const TunableValues &changed);
+    /// Adds \a value to one of the approvalNames.
+    void approve(const ClusterKey &cluster, const QString &name, const QString &value);
 
     QString appearance = u"system"_s;
     Preferences window;
@@ -59,6 +81,9 @@ struct Settings
     /// Defaults for command-line options, by the option's name.
     TunableValues options;
     QList<ContextOptions> contexts;
+    QList<ClusterOptions> clusters;
+    /// A sentence for each name in the file that has no effect, and is or may be misspelt.
+    QStringList warnings;
 };
 
 /// $XDG_STATE_HOME/pilothouse, where the journal is.

@@ -11,8 +11,7 @@ Result<TunableValues> tuned(const TunableValues &flags, const TunableValues &sto
     for (const Tunable &tunable : tunables()) {
         const QString given = flags.value(tunable.name);
         const QString kept = stored.value(tunable.name, tunable.fallback);
-        const QString value =
-            tunable.isRepeatable ? u"%1 %2"_s.arg(kept, given).trimmed() : flags.value(tunable.name, kept);
+        const QString value = tunable.isRepeatable ? joinedValues(kept, given) : flags.value(tunable.name, kept);
         if (const std::optional<QString> fault = tunable.faultIn(value)) {
             const bool isFromFlag = flags.contains(tunable.name) && given.contains(*fault);
             const QString origin = isFromFlag ? u"--%1"_s : u"%1 in the settings file"_s;
@@ -21,6 +20,8 @@ Result<TunableValues> tuned(const TunableValues &flags, const TunableValues &sto
                                                                      origin.arg(tunable.name)),
                            u"See pilothouse --help."_s);
         }
+        if (const QString name = unconfirmedName(tunable.name); stored.contains(name))
+            values.insert(name, stored.value(name));
         const bool isGiven = flags.contains(tunable.name) || stored.contains(tunable.name);
         values.insert(tunable.name, isGiven || tunable.variable.isEmpty()
                                         ? value
@@ -34,6 +35,21 @@ Result<TunableValues> tuned(const TunableValues &flags, const TunableValues &sto
 QStringList valuesOf(const Tunable &tunable, const TunableValues &values)
 {
     return values.value(tunable.name).split(u' ', Qt::SkipEmptyParts);
+}
+
+QString joinedValues(const QString &first, const QString &second)
+{
+    return u"%1 %2"_s.arg(first, second).trimmed();
+}
+
+QString unconfirmedName(const QString &name)
+{
+    return u"unconfirmed "_s + name;
+}
+
+QStringList unconfirmedValuesOf(const Tunable &tunable, const TunableValues &values)
+{
+    return values.value(unconfirmedName(tunable.name)).split(u' ', Qt::SkipEmptyParts);
 }
 
 } // namespace Pilothouse

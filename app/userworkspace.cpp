@@ -3,8 +3,6 @@
 #include "app/tuning.h"
 #include "ui/page/controllerpage.h"
 
-#include <QCryptographicHash>
-
 namespace Pilothouse {
 namespace {
 
@@ -20,14 +18,8 @@ const Feature &featureOf(const Reconciler &reconciler)
 
 Unlock unlockFor(const Cluster &cluster, const QString &otherServer)
 {
-    const ClusterEntry &entry = cluster.config().cluster;
-    QCryptographicHash fingerprint(QCryptographicHash::Sha256);
-    fingerprint.addData(entry.authority.load().value_or(QByteArray()));
-    fingerprint.addData(entry.tlsServerName.toUtf8());
-    fingerprint.addData(QUrl(entry.proxyUrl).toEncoded(QUrl::RemoveUserInfo));
-    const QString server = cluster.config().server.toString();
-    return {otherServer.isEmpty() ? server : u"%1 for %2"_s.arg(otherServer, server), cluster.identity(),
-            QString::fromLatin1(fingerprint.result().toHex())};
+    const auto [server, fingerprint] = ClusterKey::of(cluster.config());
+    return {otherServer.isEmpty() ? server : u"%1 for %2"_s.arg(otherServer, server), cluster.identity(), fingerprint};
 }
 
 } // namespace
@@ -46,8 +38,8 @@ UserWorkspace::UserWorkspace(const Places &places, Settings settings, TunableVal
 
 std::unique_ptr<Session> UserWorkspace::openSession(const ContextConfig &config)
 {
-    if (m_firstServer.isEmpty())
-        m_firstServer = config.server;
+    if (!m_firstCluster)
+        m_firstCluster = ClusterKey::of(config);
     return makeSession(config, m_journal, optionsFor(config));
 }
 
@@ -87,10 +79,9 @@ Result<> UserWorkspace::setStaysUnlocked(const Cluster &cluster, const QString &
     });
 }
 
-Result<> UserWorkspace::addToOption(const QString &name, const QString &value)
+Result<> UserWorkspace::approve(const ContextConfig &config, const QString &name, const QString &value)
 {
-    return store(
-        [&](Settings &settings) { settings.options[name] = u"%1 %2"_s.arg(settings.options[name], value).trimmed(); });
+    return store([&](Settings &settings) { settings.approve(ClusterKey::of(config), name, value); });
 }
 
 QList<Tunable> UserWorkspace::settingsOf(const Reconciler &reconciler) const
@@ -102,10 +93,13 @@ QList<Tunable> UserWorkspace::settingsOf(const Reconciler &reconciler) const
 
 TunableValues UserWorkspace::optionsFor(const ContextConfig &config) const
 {
+    const bool isFirst = m_firstCluster == ClusterKey::of(config);
+    TunableValues flags = m_flags;
+    flags.removeIf([isFirst](const auto &flag) { return !isFirst && Settings::approvalNames.contains(flag.key()); });
     // All that was stored has been checked: at the start, or as it was entered.
-    TunableValues values = tuned(m_flags, m_settings.optionsFor(config)).value_or(TunableValues());
+    TunableValues values = tuned(flags, m_settings.optionsFor(config)).value_or(TunableValues());
     for (const Tunable &tunable : tunables()) {
-        if (tunable.needsTying && (!m_flags.contains(tunable.name) || config.server != m_firstServer))
+        if (tunable.needsTying && (!m_flags.contains(tunable.name) || !isFirst))
             values[tunable.name] = m_settings.ownOptionsOf(config).value(tunable.name);
     }
     return values;

@@ -32,7 +32,7 @@ public:
     [[nodiscard]] bool staysUnlocked(const Cluster &cluster, const QString &otherServer) const override;
     Result<> setStaysUnlocked(const Cluster &cluster, const QString &otherServer, bool stays) override;
 
-    Result<> addToOption(const QString &name, const QString &value) override;
+    Result<> approve(const ContextConfig &config, const QString &name, const QString &value) override;
     [[nodiscard]] QList<Tunable> settingsOf(const Reconciler &reconciler) const override;
     [[nodiscard]] TunableValues optionsFor(const ContextConfig &config) const override;
     [[nodiscard]] QString untiedOption(const ContextConfig &config, const QString &name) const override;
@@ -53,7 +53,7 @@ private:
     QString m_settingsFile;
     Settings m_settings;
     TunableValues m_flags;
-    QUrl m_firstServer; ///< The flags were given with this one in mind.
+    std::optional<ClusterKey> m_firstCluster; ///< The flags were given with this one in mind.
     Flux::BuildOptions m_buildOptions;
 };
 

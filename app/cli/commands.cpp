@@ -2,6 +2,7 @@
 
 #include "app/cli/checkout.h"
 #include "app/cli/local.h"
+#include "app/kmsfeature.h"
 #include "app/settings.h"
 #include "core/runtime/journal.h"
 
@@ -59,6 +60,18 @@ Task<Result<Exit>> runOnCheckout(Invocation invocation, TunableValues tuning, St
     co_return co_await printGraph(report->graph(), invocation, stop);
 }
 
+/// With no window to ask in, an approval that was stored for no cluster is confirmed by giving it once more.
+void storeConfirmations(const TunableValues &flags, const Settings &settings, const ContextConfig &config)
+{
+    const TunableValues confirmations = confirmationsIn(flags, settings.optionsFor(config));
+    for (const QString &name : confirmations.keys()) {
+        const QString value = confirmations.value(name);
+        const Result<> stored = Settings::update(
+            Settings::defaultPath(), [&](Settings &latest) { latest.approve(ClusterKey::of(config), name, value); });
+        tell(stored ? u"--%1 %2 is now stored for this cluster."_s.arg(name, value) : stored.error().text());
+    }
+}
+
 } // namespace
 
 Task<Result<Exit>> runCommand(Invocation invocation, StopToken stop)
@@ -68,6 +81,8 @@ Task<Result<Exit>> runCommand(Invocation invocation, StopToken stop)
     Result<TunableValues> tuning = settings.and_then(tune);
     if (!tuning)
         co_return failure(tuning.error());
+    for (const QString &warning : settings->warnings)
+        tell(warning);
     if (!invocation.repository.entry.isEmpty() && !invocation.local.isOn)
         co_return co_await runOnCheckout(invocation, *tuning, stop);
     const Result<ContextConfig> config = contextFor(invocation);
@@ -77,6 +92,7 @@ Task<Result<Exit>> runCommand(Invocation invocation, StopToken stop)
     tuning = invocation.tuning(settings->optionsFor(*config));
     if (!tuning)
         co_return failure(tuning.error());
+    storeConfirmations(invocation.flags, *settings, *config);
 
     Journal journal(stateFolder());
     const std::unique_ptr<Session> session = makeSession(*config, journal, *tuning);

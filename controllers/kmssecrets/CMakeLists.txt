@@ -1,4 +1,6 @@
 pilothouse_library(pilothouse_kmssecrets
+    census.cpp census.h
+    claims.cpp claims.h
     conditions.cpp conditions.h
     crypto/jwk.cpp crypto/jwk.h
     crypto/mnemonic.cpp crypto/mnemonic.h
@@ -13,7 +15,10 @@ pilothouse_library(pilothouse_kmssecrets
     kmscontroller.cpp kmscontroller.h
     kmssecret.cpp kmssecret.h
     redeploy.cpp redeploy.h
+    row.cpp row.h
     settings.cpp settings.h
+    stop.cpp stop.h
+    takeover.cpp takeover.h
     targets.cpp targets.h
     template/builtins.cpp
     template/certificates.cpp

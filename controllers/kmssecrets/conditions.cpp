@@ -25,9 +25,9 @@ QList<Condition> conditionsFor(const KmsSecret &resource, const std::optional<St
     }
     conditions.append(
         {syncCondition, Status::True, ok, u"Synced %1."_s.arg(counted(resource.scope.keys.size(), u"key"_s))});
-    if (stop)
+    if (stop && stop->isRecorded())
         conditions.append({redeployCondition, Status::False, error, stop->message});
-    else
+    else if (!stop)
         conditions.append(
             {redeployCondition, Status::True, ok, u"Keeping %1 up to date."_s.arg(counted(workloads, u"workload"_s))});
     return conditions;
@@ -38,7 +38,8 @@ QList<Condition> conditionsFor(const KmsSecret &resource, const std::optional<St
 std::optional<Step> planConditions(const KmsSecret &resource, const std::optional<Stop> &stop, qsizetype workloads)
 {
     const FieldPath list{u"status"_s, u"conditions"_s};
-    Step step{Verb::Patch, resource.id, stop ? u"It records the failure."_s : u"It records the sync."_s};
+    const bool hasFailed = stop && stop->isRecorded();
+    Step step{Verb::Patch, resource.id, hasFailed ? u"It records the failure."_s : u"It records the sync."_s};
     step.subresource = u"status"_s;
     step.precondition = {resource.uid, resource.resourceVersion};
 

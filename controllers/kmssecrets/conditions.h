@@ -1,12 +1,13 @@
 #pragma once
 
-#include "controllers/kmssecrets/fetcher.h"
+#include "controllers/kmssecrets/kmssecret.h"
+#include "controllers/kmssecrets/stop.h"
 #include "core/runtime/plan.h"
 
 namespace Pilothouse::Kms {
 
 /// The write that makes the three conditions tell how a pass went; no value if they already do.
-/// The token's is left as it is by a pass that stopped before the login.
+/// The token's is left as it is by a pass that stopped before the login, and the redeploy's by trouble of our own.
 std::optional<Step> planConditions(const KmsSecret &resource, const std::optional<Stop> &stop, qsizetype workloads);
 
 } // namespace Pilothouse::Kms

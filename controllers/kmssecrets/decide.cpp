@@ -7,49 +7,9 @@
 namespace Pilothouse::Kms {
 namespace {
 
-using Status = Condition::Status;
-
-const QString lastSyncLabel = u"Last sync"_s;
-const QString nextSyncLabel = u"Next"_s;
-const QList<std::pair<QString, QString>> conditionLabels{
-    {u"Token"_s, tokenCondition}, {u"Synced"_s, syncCondition}, {u"Redeploy"_s, redeployCondition}};
-
-Decision rowOf(const KmsSecret &resource, State state, const QString &message)
-{
-    Decision row{{resource.id, state, message}};
-    row.uid = resource.uid;
-    row.links = {{resource.credentials, Link::Kind::Uses}};
-    for (const Target &target : resource.targets)
-        row.products.append({target.id});
-    row.conditions = resource.conditions;
-    for (Condition &condition : row.conditions)
-        condition.type.remove(keyPrefix);
-    for (const auto &[label, type] : conditionLabels) {
-        const Condition condition = findCondition(resource.conditions, type);
-        row.facts.append({label, condition.status == Status::Unknown ? QString() : condition.statusText()});
-    }
-    const KeyScope &scope = resource.scope;
-    QStringList targets;
-    for (const Target &target : resource.targets)
-        targets.append(target.id.namespaceName == resource.id.namespaceName ? target.id.name : target.id.path());
-    row.facts +=
-        {{u"Scope"_s,
-          scope.project.isEmpty() ? QString() : u"%1/%2:/%3"_s.arg(scope.project, scope.environment, scope.folder())},
-         {u"Keys"_s, scope.keys.size()},
-         {u"Targets"_s, listed(targets, 3)}};
-    return row;
-}
-
-/// The operator records only when a condition last changed.
-Fact recordedSync(const KmsSecret &resource)
-{
-    const Condition synced = findCondition(resource.conditions, syncCondition);
-    return {lastSyncLabel, synced.status == Status::True ? synced.lastTransition : QDateTime(), u"or later"_s};
-}
-
 struct Work
 {
-    QList<Step> writes = {};
+    TargetWrites writes = {};
     Redeploy redeploy = {};
     std::optional<Stop> stop = {};
 };
@@ -58,6 +18,8 @@ Work workFor(const Gathered &gathered)
 {
     const KmsSecret &resource = gathered.resource;
     const std::expected<Values, Stop> &values = gathered.fetch.values;
+    if (gathered.clash && gathered.clash->step == Stop::Step::Identity)
+        return {.stop = gathered.clash};
     if (!values || gathered.refusedWrite)
         return {.stop = values ? gathered.refusedWrite : values.error()};
     if (gathered.clash)
@@ -66,12 +28,11 @@ Work workFor(const Gathered &gathered)
     if (!writes)
         return {.stop = writes.error()};
     if (!gathered.consumers)
-        return {*writes,
-                {},
-                Stop{Stop::Step::Redeploy, u"Workloads cannot be listed. "_s + gathered.consumers.error().message}};
+        return {
+            *writes, {}, Stop::by(Stop::Step::Redeploy, gathered.consumers.error(), u"Workloads cannot be listed. "_s)};
 
     QSet<ObjectId> changed;
-    for (const Step &step : *writes) {
+    for (const Step &step : writes->steps) {
         if (step.verb == Verb::Update && step.before[u"data"] != step.after[u"data"])
             changed.insert(step.target);
     }
@@ -83,11 +44,14 @@ Work workFor(const Gathered &gathered)
 
 Plan planOf(const Gathered &gathered, const Work &work)
 {
+    // A pass that we cannot make leaves no trace.
+    if (work.stop && !work.stop->isRecorded() && work.stop->step < Stop::Step::Redeploy)
+        return {};
     Plan plan;
     if (const std::optional<Step> &step = gathered.identity.step)
         plan.stages.append({{*step}, Stage::OnError::CarryOn});
-    if (!work.writes.isEmpty())
-        plan.stages.append({work.writes});
+    if (!work.writes.steps.isEmpty())
+        plan.stages.append({work.writes.steps});
     if (!work.redeploy.steps.isEmpty())
         plan.stages.append({work.redeploy.steps, Stage::OnError::StopAfterStage});
     if (const std::optional<Step> step = planConditions(gathered.resource, work.stop, work.redeploy.followers))
@@ -99,21 +63,31 @@ Plan planOf(const Gathered &gathered, const Work &work)
     return plan;
 }
 
-QString adviceOn(const Stop &stop, const Gathered &gathered)
+QString adviceOn(const QUrl &host, const Gathered &gathered)
 {
-    const std::optional<Route> suggested = Route::suggestedFor(gathered.fetch.host);
-    if (!stop.isUnreachable || !suggested)
-        return {};
-    const std::optional<Route> own = gathered.settings.routeFor(gathered.fetch.host);
-    const Route route{suggested->from, own.value_or(*suggested).to};
-    return u" It is inside the cluster. Run: "_s + route.portForwardCommand(gathered.context)
-           + (own ? QString() : u" and add --kms-route "_s + route.text());
+    const Settings &settings = gathered.settings;
+    const std::optional<Route> stored = settings.unconfirmedRouteFor(host);
+    const std::optional<Route> inward = settings.routeInto(host);
+    if (!inward)
+        return stored ? u" To confirm your stored route for this cluster, add --kms-route "_s + stored->text()
+                      : QString();
+    return u" It is inside the cluster. Run: "_s + inward->portForwardCommand(gathered.context)
+           + (settings.routeFor(host) ? QString() : u" and add --kms-route "_s + stored.value_or(*inward).text());
+}
+
+QString describe(const Stop &stop, const Gathered &gathered)
+{
+    if (stop.isRecorded())
+        return stop.message;
+    return stop.message + (stop.message.endsWith(u'.') ? u" "_s : u". "_s)
+           + u"That may be so only from here, so it is not recorded."_s
+           + (stop.cause == Stop::Cause::Network ? adviceOn(gathered.fetch.host, gathered) : QString());
 }
 
 QString summaryOf(const Work &work, const Plan &plan)
 {
     QStringList targets;
-    for (const Step &step : work.writes)
+    for (const Step &step : work.writes.steps)
         targets.append(step.target.type.kind + u' ' + step.target.name);
     const qsizetype restarts = work.redeploy.restarting.size();
     if (!targets.isEmpty()) {
@@ -136,47 +110,25 @@ Decision decide(const Gathered &gathered)
 {
     const KmsSecret &resource = gathered.resource;
     if (gathered.fetch.awaitsApproval)
-        return describeUnchecked(resource, gathered.fetch.host);
+        return describeUnchecked(resource, gathered.sighting);
     const Work work = workFor(gathered);
     const Plan plan = planOf(gathered, work);
-    Decision row = work.stop ? rowOf(resource, State::Failed, work.stop->message + adviceOn(*work.stop, gathered))
-                             : rowOf(resource, plan.isEmpty() ? State::Ready : State::Drifted, summaryOf(work, plan));
+    const QString lost = lostTargets(resource, gathered.sighting);
+    QStringList sentences{lost, work.stop ? describe(*work.stop, gathered) : summaryOf(work, plan)};
+    sentences << work.writes.takeovers << gathered.identity.remark;
+    sentences.removeAll(QString());
+    const State unlessFailed = plan.isEmpty() ? State::Ready : State::Drifted;
+    Decision row = rowOf(resource, work.stop || !lost.isEmpty() ? State::Failed : unlessFailed, sentences.join(u' '),
+                         gathered.sighting);
     row.plan = plan;
 
     const Result<QString> &nodeId = gathered.identity.nodeId;
-    const bool isInSync = !work.stop && work.writes.isEmpty();
+    const bool isInSync = !work.stop && work.writes.steps.isEmpty();
     row.facts += {isInSync ? Fact{lastSyncLabel, gathered.fetchedAt} : recordedSync(resource),
                   {nextSyncLabel, gathered.fetchedAt + resource.interval},
                   {u"Stopped at"_s, work.stop ? work.stop->stepName() : QString()},
                   {u"Host"_s, gathered.fetch.host.toString()},
                   {u"NodeID"_s, nodeId ? *nodeId : nodeId.error().message}};
-    return row;
-}
-
-Decision describeUnchecked(const KmsSecret &resource, const std::optional<QUrl> &unapprovedHost)
-{
-    const auto isFalse = [](const Condition &condition) {
-        return condition.type.startsWith(keyPrefix) && condition.status == Status::False;
-    };
-    Decision row = rowOf(resource, State::Pending, u"Nothing has synced its present spec."_s);
-    const Condition synced = findCondition(resource.conditions, syncCondition);
-    // The operator leaves observedGeneration out.
-    const bool isCurrent = synced.observedGeneration == 0 || synced.observedGeneration == resource.generation;
-    if (const auto fault = std::ranges::find_if(resource.conditions, isFalse); fault != resource.conditions.end()) {
-        row.state = State::Failed;
-        row.message = u"Its conditions say: "_s + fault->message;
-    } else if (synced.status == Status::True && isCurrent) {
-        row.state = State::Ready;
-        row.message = u"Its conditions say that it is synced."_s;
-    }
-    row.facts.append(recordedSync(resource));
-    if (unapprovedHost) {
-        const QString host = unapprovedHost->toString();
-        row.refusal =
-            Error{Error::Kind::Refused, u"There is no plan, because the KMS host %1 is not approved."_s.arg(host),
-                  u"Approve it in the window, or with --kms-allow."_s};
-        row.message += u' ' + row.refusal->message;
-    }
     return row;
 }
 
@@ -193,14 +145,6 @@ Decision decideDeletion(const KmsSecret &resource)
     Decision row = rowOf(resource, State::Drifted, u"It is being deleted, and its finalizer holds it back."_s);
     row.plan = Plan::of(step);
     return row;
-}
-
-QStringList columns()
-{
-    QStringList labels;
-    for (const auto &[label, type] : conditionLabels)
-        labels.append(label);
-    return labels << u"Scope"_s << u"Keys"_s << u"Targets"_s << lastSyncLabel << nextSyncLabel;
 }
 
 } // namespace Pilothouse::Kms

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "controllers/kmssecrets/row.h"
 #include "controllers/kmssecrets/targets.h"
 #include "controllers/kmssecrets/workload.h"
-#include "core/runtime/controller.h"
 
 namespace Pilothouse::Kms {
 
@@ -15,20 +15,17 @@ struct Gathered
     Identity identity;
     Fetch fetch;
     QDateTime fetchedAt;
+    Sighting sighting = {};
     LiveTargets targets = {};
     Result<QList<WorkloadPtr>> consumers = {};
-    std::optional<Stop> clash = {}; ///< Another KMSSecret has a prior claim to a target.
+    std::optional<Stop> clash = {}; ///< Another KMSSecret has a prior claim to its mnemonic or a target.
     std::optional<Stop> refusedWrite = {}; ///< Since the fetch. It is not tried again before the next.
 };
 
 // All of these are pure.
 
 Decision decide(const Gathered &gathered);
-/// The row as the cluster's own conditions have it, with no plan. Without \a unapprovedHost it only awaits a check.
-Decision describeUnchecked(const KmsSecret &resource, const std::optional<QUrl> &unapprovedHost);
 /// It needs nothing from KMS.
 Decision decideDeletion(const KmsSecret &resource);
-
-QStringList columns();
 
 } // namespace Pilothouse::Kms

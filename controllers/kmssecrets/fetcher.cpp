@@ -5,8 +5,6 @@
 
 #include <QSslCertificate>
 
-#include <array>
-
 namespace Pilothouse::Kms {
 namespace {
 
@@ -20,10 +18,16 @@ Fetch stoppedAt(Stop::Step step, const QString &message, Fetch fetch = {})
 
 Fetch stoppedBy(Stop::Step step, const QString &lead, const Error &error)
 {
-    const Stop stop{step, lead + error.message,
-                    error.kind == Error::Kind::Unreachable || error.kind == Error::Kind::Timeout};
-    return {.values = std::unexpected(stop)};
+    return {.values = std::unexpected(Stop::by(step, error, lead))};
 }
+
+/// A Secret that is not there, or cannot be, is the resource's fault. Anything else is ours.
+bool isOurTrouble(const Result<QJsonObject> &secret)
+{
+    return !secret && !failedWith(secret, Error::Kind::NotFound) && !failedWith(secret, Error::Kind::BadInput);
+}
+
+} // namespace
 
 std::optional<QString> faultInSpec(const KmsSecret &resource)
 {
@@ -50,22 +54,6 @@ std::optional<QString> faultInReference(const KmsSecret &resource)
     return std::nullopt;
 }
 
-/// A Secret that is not there, or cannot be, is the resource's fault. Anything else is ours.
-bool isOurTrouble(const Result<QJsonObject> &secret)
-{
-    return !secret && !failedWith(secret, Error::Kind::NotFound) && !failedWith(secret, Error::Kind::BadInput);
-}
-
-} // namespace
-
-QString Stop::stepName() const
-{
-    constexpr std::array names{"checking the spec",   "choosing the host",   "reading the CA",
-                               "logging in",          "fetching the keys",   "rendering templates",
-                               "writing the targets", "restarting workloads"};
-    return QString::fromLatin1(names.at(std::to_underlying(step)));
-}
-
 QByteArray dataOf(const QJsonObject &secret, const QString &key)
 {
     return QByteArray::fromBase64(secret[u"data"][key].toString().toLatin1());
@@ -84,7 +72,8 @@ Result<QUrl> Fetcher::hostOf(const KmsSecret &resource, const QString &clusterHo
         if (!text.trimmed().isEmpty())
             return normalisedHost(text);
     }
-    return failure(Error::Kind::BadInput,
+    // The operator would go to a host that it has built in.
+    return failure(Error::Kind::Refused,
                    u"No KMS host is set, in spec.hostAPI, the ConfigMap kms-config or --kms-host."_s);
 }
 
@@ -95,7 +84,7 @@ Task<Result<Fetch>> Fetcher::fetch(KmsSecret resource, QString clusterHost, Stop
         co_return stoppedAt(Step::Spec, *fault);
     const Result<QUrl> host = hostOf(resource, clusterHost);
     if (!host)
-        co_return stoppedAt(Step::Host, host.error().message);
+        co_return stoppedBy(Step::Host, {}, host.error());
     if (!m_settings.allowedHosts.contains(*host))
         co_return Fetch{.host = *host, .awaitsApproval = true};
 

@@ -1,24 +1,13 @@
 #pragma once
 
 #include "controllers/kmssecrets/kmsclient.h"
+#include "controllers/kmssecrets/stop.h"
 
 namespace Pilothouse {
 class Cluster;
 }
 
 namespace Pilothouse::Kms {
-
-/// Why a pass stopped, and at which of its steps.
-struct Stop
-{
-    enum class Step { Spec, Host, Authority, Login, Fetch, Templates, Targets, Redeploy };
-
-    [[nodiscard]] QString stepName() const;
-
-    Step step;
-    QString message;
-    bool isUnreachable = false;
-};
 
 /// The half of a pass that leaves the cluster.
 struct Fetch
@@ -27,6 +16,10 @@ struct Fetch
     bool awaitsApproval = false; ///< Then nothing was sent.
     std::expected<Values, Stop> values = {};
 };
+
+/// What the resource alone shows to be wrong.
+std::optional<QString> faultInSpec(const KmsSecret &resource);
+std::optional<QString> faultInReference(const KmsSecret &resource);
 
 /// The value under \a key in a Secret, decoded.
 QByteArray dataOf(const QJsonObject &secret, const QString &key);

@@ -3,6 +3,7 @@
 #include "controllers/kmssecrets/crypto/mnemonic.h"
 #include "controllers/kmssecrets/crypto/nodeid.h"
 #include "controllers/kmssecrets/fetcher.h"
+#include "core/base/text.h"
 #include "core/kube/cluster.h"
 
 namespace Pilothouse::Kms {
@@ -37,18 +38,25 @@ Step creation(const ObjectId &secret, const QString &servicePath)
 
 } // namespace
 
-Task<Identity> gatherIdentity(Cluster &cluster, KmsSecret resource, Settings settings, StopToken stop)
+Result<ObjectId> mnemonicOf(const KmsSecret &resource, const Settings &settings)
 {
-    Identity identity{resource.mnemonic};
-    QString &home = identity.secret.namespaceName;
+    ObjectId secret = resource.mnemonic;
+    QString &home = secret.namespaceName;
     if (home.isEmpty())
         home = settings.mnemonicNamespace.isEmpty() ? resource.id.namespaceName : settings.mnemonicNamespace;
+    if (home != resource.id.namespaceName && home != settings.mnemonicNamespace && !settings.allowsOtherNamespaces)
+        return failure(Error::Kind::Refused,
+                       u"Its mnemonic is in another namespace, which needs --kms-targets anywhere."_s);
+    return secret;
+}
 
-    if (home != resource.id.namespaceName && home != settings.mnemonicNamespace && !settings.allowsOtherNamespaces) {
-        identity.nodeId = failure(Error::Kind::Refused,
-                                  u"Its mnemonic is in another namespace, which needs --kms-targets anywhere."_s);
-        co_return identity;
-    }
+Task<Identity> gatherIdentity(Cluster &cluster, KmsSecret resource, Settings settings, StopToken stop)
+{
+    const Result<ObjectId> wanted = mnemonicOf(resource, settings);
+    if (!wanted)
+        co_return Identity{resource.mnemonic, failure(wanted.error())};
+    Identity identity{*wanted};
+    const QString home = wanted->namespaceName;
 
     const Result<QJsonObject> stored = co_await cluster.fetch(identity.secret, stop);
     if (failedWith(stored, Error::Kind::NotFound)) {
@@ -65,14 +73,19 @@ Task<Identity> gatherIdentity(Cluster &cluster, KmsSecret resource, Settings set
         co_return identity;
     }
 
-    const auto derive = [phrase = dataOf(*stored, mnemonicKey).trimmed(), path = resource.servicePath] {
-        return deriveNodeId(phrase, path);
-    };
+    // Another path would be another NodeID, which no authority knows.
+    const QString recorded = fieldAt(*stored, pathAnnotation).toString();
+    const QString path = recorded.isEmpty() ? resource.servicePath : recorded;
+    if (canonicalPath(path) != canonicalPath(resource.servicePath)) {
+        identity.remark = u"Its mnemonic keeps the service path %1, and is not changed to %2."_s.arg(
+            oneLine(path, 120), oneLine(resource.servicePath, 120));
+    }
+    const auto derive = [phrase = dataOf(*stored, mnemonicKey).trimmed(), path] { return deriveNodeId(phrase, path); };
     identity.nodeId = (co_await onWorker(derive, stop)).value_or(cancelled());
     if (!identity.nodeId) {
         QString &message = identity.nodeId.error().message;
         message = u"The mnemonic in %1 gives none: %2."_s.arg(identity.secret.path(), message);
-    } else if (fieldAt(*stored, pathAnnotation) != resource.servicePath) {
+    } else if (recorded.isEmpty()) {
         const Object secret(secretKind, *stored);
         Step step{Verb::Update, identity.secret, u"It does not record the service path."_s, *stored, *stored};
         step.precondition = {secret.uid, secret.resourceVersion};

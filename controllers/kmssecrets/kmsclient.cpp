@@ -19,21 +19,42 @@ QString escaped(const QString &text, const QByteArray &kept = {})
     return QString::fromLatin1(QUrl::toPercentEncoding(text, "$&+:=@" + kept));
 }
 
-Error errorFor(int status, bool isLogin)
+/// No value unless it is something other than KMS that has answered.
+std::optional<QString> obstacleIn(const Response &response, bool isLogin)
+{
+    const int status = response.status;
+    if (status / 100 == 3)
+        return u"it redirects, and credentials are never sent on"_s;
+    if (QList{407, 408, 429, 502, 503, 504}.contains(status))
+        return u"it is busy, or a gateway cannot get through"_s;
+    if (isLogin && status == 404)
+        return u"there is no login at that URL, so check the host"_s;
+    if (response.body.trimmed().startsWith('<'))
+        return u"it sent HTML, so a proxy or a sign-in page may be in the way"_s;
+    return std::nullopt;
+}
+
+Result<QJsonObject> replyIn(const Response &response, bool isLogin)
 {
     static const QMap<int, QString> meanings{{400, u"it does not take the request as it is"_s},
                                              {401, u"it does not accept the credentials or their token"_s},
                                              {403, u"the credentials are not for this project"_s},
                                              {404, u"it has no such key, or cannot read it"_s}};
-    QString meaning = meanings.value(status, status >= 500 ? u"it has a fault"_s : u"it refuses"_s);
-    if (isLogin && status == 404)
-        meaning = u"there is no login at that URL, so check the host"_s;
-    if (isLogin && status == 403)
-        meaning = meanings.value(401);
-    if (status >= 300 && status < 400)
-        meaning = u"it redirects, and credentials are never sent on"_s;
-    return {status == 401 ? Error::Kind::SignedOut : Error::Kind::Rejected,
-            u"KMS answered %1: %2."_s.arg(status).arg(meaning)};
+    const int status = response.status;
+    const auto answered = [status](Error::Kind kind, const QString &meaning) {
+        return failure(kind, u"KMS answered %1: %2."_s.arg(status).arg(meaning));
+    };
+    if (const std::optional<QString> obstacle = obstacleIn(response, isLogin))
+        return answered(Error::Kind::Unreachable, *obstacle);
+    if (status / 100 != 2) {
+        const QString otherwise = status >= 500 ? u"it has a fault"_s : u"it refuses"_s;
+        return answered(status == 401 ? Error::Kind::SignedOut : Error::Kind::Rejected,
+                        meanings.value(isLogin && status == 403 ? 401 : status, otherwise));
+    }
+    const QJsonDocument json = QJsonDocument::fromJson(response.body);
+    if (!json.isObject())
+        return failure(Error::Kind::Unreachable, u"KMS answered with something that is not whole JSON."_s);
+    return json.object();
 }
 
 std::shared_ptr<QNetworkAccessManager> makeManager()
@@ -107,15 +128,7 @@ Task<Result<QJsonObject>> KmsClient::send(QString target, QByteArray body, QByte
         co_return failure(Error::Kind::Timeout, u"KMS did not answer within 15 s."_s);
     if (!response)
         co_return failure(response.error().kind, response.error().message);
-    if (response->status / 100 != 2)
-        co_return failure(errorFor(response->status, token.isEmpty()));
-    const QJsonDocument json = QJsonDocument::fromJson(response->body);
-    if (json.isObject())
-        co_return json.object();
-    const bool isPage = response->body.trimmed().startsWith('<');
-    co_return failure(Error::Kind::Rejected, isPage
-                                                 ? u"KMS answered with HTML. Is a proxy or a sign-in page in the way?"_s
-                                                 : u"KMS answered with something that is not whole JSON."_s);
+    co_return replyIn(*response, token.isEmpty());
 }
 
 Task<Result<Response>> KmsClient::exchange(QString target, QByteArray body, QByteArray token, StopToken stop)

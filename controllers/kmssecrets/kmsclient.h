@@ -37,6 +37,7 @@ struct Token
 };
 
 /// Speaks to one KMS. It follows no redirect, uses no proxy, and quotes nothing that the server says.
+/// An answer that comes from something on the way counts as Unreachable.
 class KmsClient
 {
 public:

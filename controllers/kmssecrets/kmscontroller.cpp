@@ -15,14 +15,6 @@ bool feeds(const KmsSecret &resource, const Workload &workload)
                                [&](const Target &target) { return workload.consumed.contains(target.id); });
 }
 
-QList<ObjectId> objectsNamedBy(const KmsSecret &resource)
-{
-    QList<ObjectId> named{resource.credentials, resource.authority};
-    for (const Target &target : resource.targets)
-        named.append(target.id);
-    return named;
-}
-
 } // namespace
 
 ControllerInfo KmsController::describe()
@@ -64,6 +56,7 @@ void KmsController::start()
         const UntypedStore *store = m_workloads.emplaceBack(m_cluster.watch<Workload>({type})).notifier();
         connect(store, &UntypedStore::changed, this, &KmsController::followWorkloads);
         connect(store, &UntypedStore::statusChanged, this, &Controller::statusChanged);
+        followWorkloads(m_workloads.last().ids());
     }
     m_operator = std::make_unique<CounterpartWatch>(
         m_cluster, CounterpartWatch::Signs{u"cf2b8c44.lux.network"_s, operatorNamespace});
@@ -73,7 +66,7 @@ void KmsController::start()
 
 FeedStatus KmsController::status() const
 {
-    if (!m_operator || m_operator->isLoading())
+    if (!m_operator || m_operator->isLoading() || (m_census && m_census->isLoading()))
         return {};
     // The others may be forbidden without spoiling the page, but not late or out of date.
     QList<FeedStatus> others{m_config.status()};
@@ -88,7 +81,14 @@ FeedStatus KmsController::status() const
 
 Presence KmsController::counterpart() const
 {
-    return m_operator ? m_operator->presence() : Presence::Unknown;
+    if (!m_operator)
+        return Presence::Unknown;
+    const FeedStatus deployments = m_workloads.first().status();
+    const QList<Presence> signs = m_operatorWorkloads.values() << m_operator->presence();
+    if (signs.contains(Presence::Alive))
+        return Presence::Alive;
+    const bool seesAll = deployments.isLive() && deployments.sees(operatorNamespace);
+    return seesAll && !signs.contains(Presence::Unknown) ? Presence::Absent : Presence::Unknown;
 }
 
 void KmsController::setSettings(const Settings &settings)
@@ -106,28 +106,50 @@ std::optional<QUrl> KmsController::hostOf(const ObjectId &id) const
 
 void KmsController::followResources(const QList<ObjectId> &ids)
 {
+    if (!m_census && !ids.isEmpty())
+        startCensus();
+    QList<ObjectId> respecified;
     for (const ObjectId &id : ids) {
         const auto resource = m_resources.find(id);
-        m_named.set(id, resource ? objectsNamedBy(*resource) : QList<ObjectId>());
         const std::pair before = m_specs.take(id);
         if (resource)
             m_specs.insert(id, {resource->uid, resource->generation});
         if (!resource || m_specs.value(id) != before) {
             m_syncs.remove(id);
             m_fetcher.forget(id);
+            respecified.append(id);
         }
     }
-    emit changed(ids);
+    emit changed(ids + m_claims.update(respecified));
+}
+
+void KmsController::startCensus()
+{
+    m_census = std::make_unique<Census>(m_cluster);
+    connect(m_census.get(), &Census::changed, this,
+            [this](const QList<ObjectId> &objects) { emit changed(m_claims.namersOf(objects)); });
+    connect(m_census.get(), &Census::statusChanged, this, [this] {
+        emit changed(m_resources.ids());
+        emit statusChanged();
+    });
+    emit statusChanged();
 }
 
 void KmsController::followWorkloads(const QList<ObjectId> &ids)
 {
     QList<WorkloadPtr> followers;
+    const QHash<ObjectId, Presence> operatorsBefore = m_operatorWorkloads;
     for (const ObjectId &id : ids) {
-        if (const WorkloadPtr workload = m_workloads.at(workloadKinds().indexOf(id.type)).find(id);
-            workload && workload->hasOptedIn)
+        const WorkloadPtr workload = m_workloads.at(workloadKinds().indexOf(id.type)).find(id);
+        if (workload && workload->hasOptedIn)
             followers.append(workload);
+        if (workload && workload->asOperator != Presence::Absent)
+            m_operatorWorkloads.insert(id, workload->asOperator);
+        else
+            m_operatorWorkloads.remove(id);
     }
+    if (m_operatorWorkloads != operatorsBefore)
+        emit statusChanged();
     QList<ObjectId> concerned = followers.isEmpty() ? QList<ObjectId>() : m_syncs.keys();
     concerned.removeIf([&](const ObjectId &id) {
         const auto resource = m_resources.find(id);
@@ -170,9 +192,7 @@ std::optional<Decision> KmsController::glance(const ObjectId &id)
 Decision KmsController::placeholder(const ObjectId &id) const
 {
     const auto resource = m_resources.find(id);
-    const std::optional<QUrl> host = hostOf(id);
-    const bool isApproved = host && m_settings.allowedHosts.contains(*host);
-    return resource ? describeUnchecked(*resource, isApproved ? std::nullopt : host) : Controller::placeholder(id);
+    return resource ? describeUnchecked(*resource, sightingOf(*resource)) : Controller::placeholder(id);
 }
 
 Task<Controller::PassResult> KmsController::pass(ObjectId id, StopToken stop)
@@ -222,41 +242,63 @@ Task<Result<Gathered>> KmsController::gather(KmsSecret resource, StopToken stop)
             identity.nodeId = failure(*sync.refusedIdentity);
     }
 
+    // Where no mnemonic can be made, none is shared.
+    const bool hasMnemonic = !failedWith(identity.nodeId, Error::Kind::NotFound);
+    const std::optional<Stop> sharing = hasMnemonic ? m_claims.clashOverMnemonic(resource) : std::nullopt;
+    if (sharing)
+        identity = {identity.secret, failure(Error::Kind::Conflict, sharing->message)};
+
     Gathered gathered{resource, m_settings, m_cluster.config().name, identity, sync.fetch, sync.fetchedAt};
-    gathered.clash = clashOf(resource);
+    gathered.sighting = sightingOf(resource);
+    gathered.clash = sharing ? sharing : m_claims.clashOverTargets(resource);
+    if (gathered.clash)
+        gathered.sighting.clash = gathered.clash->message;
     gathered.refusedWrite = sync.refusedWrite;
-    for (const Target &target : std::as_const(resource.targets)) {
+    co_return co_await withTargets(gathered, stop);
+}
+
+/// With its targets as they now are, and their consumers.
+Task<Result<Gathered>> KmsController::withTargets(Gathered gathered, StopToken stop)
+{
+    const KmsSecret &resource = gathered.resource;
+    const bool hasValues = gathered.fetch.values && !gathered.fetch.awaitsApproval;
+    for (const Target &target : resource.targets) {
         const bool mayWrite = m_settings.allowsOtherNamespaces || target.id.namespaceName == resource.id.namespaceName;
-        if (!sync.fetch.values || sync.fetch.awaitsApproval || !mayWrite)
+        const bool isToBeWritten = hasValues && mayWrite;
+        if (!isToBeWritten && gathered.sighting.objects.value(target.id) != Existence::Unknown)
             continue;
         const Result<QJsonObject> stored = co_await m_cluster.fetch(target.id, stop);
-        if (!stored && !failedWith(stored, Error::Kind::NotFound))
+        const bool isKnown = stored || failedWith(stored, Error::Kind::NotFound);
+        if (!isKnown && (isToBeWritten || stop.stop_requested()))
             co_return failure(stored.error());
-        gathered.targets.insert(target.id, stored.value_or(QJsonObject()));
+        if (isKnown)
+            gathered.sighting.objects.insert(target.id, existenceOf(stored.value_or(QJsonObject())));
+        if (isToBeWritten)
+            gathered.targets.insert(target.id, stored.value_or(QJsonObject()));
     }
     gathered.consumers = consumersOf(resource);
     co_return gathered;
 }
 
-/// Two that wrote one target would restart its workloads by turns, so the older keeps it.
-std::optional<Stop> KmsController::clashOf(const KmsSecret &resource) const
+Sighting KmsController::sightingOf(const KmsSecret &resource) const
 {
-    for (const Target &target : resource.targets) {
-        for (const ObjectId &id : m_named.sourcesOf(target.id)) {
-            const auto other = m_resources.find(id);
-            const bool hasASay = m_settings.allowsOtherNamespaces || id.namespaceName == target.id.namespaceName;
-            if (!other || id == resource.id || !hasASay)
-                continue;
-            const QString name = target.id.type.kind + u' ' + target.id.path();
-            if (target.id == other->credentials || target.id == other->authority) {
-                return Stop{Stop::Step::Targets,
-                            u"%1 holds the credentials or CA of %2, and is never overwritten."_s.arg(name, id.path())};
-            }
-            if (!other->deleting && std::tie(other->created, id) < std::tie(resource.created, resource.id))
-                return Stop{Stop::Step::Targets, u"%1 is already a target of %2."_s.arg(name, id.path())};
-        }
-    }
-    return std::nullopt;
+    const auto look = [this](const ObjectId &id) {
+        return m_census && !id.name.isEmpty() ? m_census->of(id) : Existence::Unknown;
+    };
+    Sighting sighting;
+    for (const ObjectId &id : {resource.credentials, resource.authority})
+        sighting.objects.insert(id, look(id));
+    for (const Target &target : resource.targets)
+        sighting.objects.insert(target.id, look(target.id));
+
+    const Existence mnemonic = look(mnemonicOf(resource, m_settings).value_or(ObjectId()));
+    const bool hasMnemonic = mnemonic != Existence::Unknown && mnemonic != Existence::Missing;
+    const std::optional<Stop> sharing = hasMnemonic ? m_claims.clashOverMnemonic(resource) : std::nullopt;
+    if (const std::optional<Stop> clash = sharing ? sharing : m_claims.clashOverTargets(resource))
+        sighting.clash = clash->message;
+    if (const std::optional<QUrl> host = hostOf(resource.id))
+        sighting.refusal = refusalOf(*host, m_settings);
+    return sighting;
 }
 
 Result<QList<WorkloadPtr>> KmsController::consumersOf(const KmsSecret &resource) const
@@ -289,19 +331,18 @@ Conclusion KmsController::conclude(const Decision &decision, const RunReport &re
             continue;
         const Error &error = outcome.reply.error();
         const ObjectId &id = outcome.step.target;
-        // Only the server's verdict on a write is the resource's to record. A conflict or an outage passes.
-        const bool isVerdict =
-            error.httpStatus / 100 == 4 && error.kind != Error::Kind::Conflict && error.kind != Error::Kind::SignedOut;
+        // Only the server's verdict on a write stands until the next fetch. A conflict or an outage passes.
+        const bool isVerdict = error.httpStatus / 100 == 4 && !QList{401, 408, 409, 429}.contains(error.httpStatus);
         if (!isVerdict || id == decision.id || !resource || sync == m_syncs.end())
             return {.retry = true};
         conclusion.needsAnotherPass = true;
-        const QString message = u"%1 %2 cannot be written. %3"_s.arg(id.type.kind, id.path(), error.message);
+        const QString lead = u"%1 %2 cannot be written. "_s.arg(id.type.kind, id.path());
         if (workloadKinds().contains(id.type))
-            sync->refusedWrite = sync->refusedWrite.value_or(Stop{Stop::Step::Redeploy, message});
+            sync->refusedWrite = sync->refusedWrite.value_or(Stop::by(Stop::Step::Redeploy, error, lead));
         else if (std::ranges::contains(resource->targets, id, &Target::id))
-            sync->refusedWrite = Stop{Stop::Step::Targets, message};
+            sync->refusedWrite = Stop::by(Stop::Step::Targets, error, lead);
         else
-            sync->refusedIdentity = Error{error.kind, message};
+            sync->refusedIdentity = Error{error.kind, lead + error.message};
     }
     // A webhook that alters what we write would otherwise have us write it for ever.
     const auto isTargetWrite = [&resource](const StepOutcome &outcome) {
@@ -310,7 +351,7 @@ Conclusion KmsController::conclude(const Decision &decision, const RunReport &re
     if (resource && sync != m_syncs.end() && std::ranges::any_of(report.outcomes, isTargetWrite)
         && ++sync->targetWrites >= maxTargetWrites)
         sync->refusedWrite = Stop{Stop::Step::Targets, u"Something else keeps changing its targets."_s};
-    // Targets are not watched, so nothing else would bring the row up to date.
+    // A write that was refused changes no store, so nothing else would bring the row up to date.
     emit changed({decision.id});
     return conclusion;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "controllers/kmssecrets/claims.h"
 #include "controllers/kmssecrets/decide.h"
-#include "core/graph/relation.h"
 
 namespace Pilothouse::Kms {
 
@@ -53,12 +53,14 @@ private:
 
     void followResources(const QList<ObjectId> &ids);
     void followWorkloads(const QList<ObjectId> &ids);
+    void startCensus();
     void startAfresh();
     [[nodiscard]] QString clusterHost() const;
     [[nodiscard]] bool isFresh(const KmsSecret &resource) const;
     [[nodiscard]] Result<QList<WorkloadPtr>> consumersOf(const KmsSecret &resource) const;
-    [[nodiscard]] std::optional<Stop> clashOf(const KmsSecret &resource) const;
+    [[nodiscard]] Sighting sightingOf(const KmsSecret &resource) const;
     Task<Result<Gathered>> gather(KmsSecret resource, StopToken stop);
+    Task<Result<Gathered>> withTargets(Gathered gathered, StopToken stop);
 
     Cluster &m_cluster;
     Clock &m_clock;
@@ -67,10 +69,12 @@ private:
     Store<KmsSecret> m_resources;
     Store<OperatorConfig> m_config;
     QList<Store<Workload>> m_workloads;
-    std::unique_ptr<CounterpartWatch> m_operator;
+    std::unique_ptr<CounterpartWatch> m_operator; ///< By its Lease.
+    QHash<ObjectId, Presence> m_operatorWorkloads;
+    std::unique_ptr<Census> m_census; ///< Not before there is a resource.
     QHash<ObjectId, std::pair<QString, qint64>> m_specs; ///< The UID and generation that each sync and token is for.
     QHash<ObjectId, Sync> m_syncs;
-    Relation m_named; ///< From a resource to its targets, credentials and CA.
+    Claims m_claims{m_resources, m_settings};
 };
 
 } // namespace Pilothouse::Kms

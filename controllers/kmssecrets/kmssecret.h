@@ -11,6 +11,7 @@ namespace Pilothouse::Kms {
 inline const QString apiGroup = u"secrets.lux.network"_s;
 inline const QString apiVersion = apiGroup + u"/v1"_s;
 inline const QString keyPrefix = apiGroup + u'/';
+inline const QString versionKey = keyPrefix + u"version"_s; ///< The annotation of a target that was written from KMS.
 inline const QString finalizer = u"secrets.finalizers.lux.network"_s;
 
 inline const GroupKind kmsSecretKind{apiGroup, u"KMSSecret"_s};

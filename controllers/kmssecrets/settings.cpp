@@ -16,6 +16,15 @@ int portOf(const QUrl &host)
     return host.port(host.scheme() == u"https" ? 443 : 80);
 }
 
+std::optional<Route> lastRouteFor(const QUrl &host, const QList<Route> &routes)
+{
+    for (const Route &route : routes | std::views::reverse) {
+        if (route.isFor(host))
+            return route;
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 Result<QUrl> normalisedHost(const QString &text)
@@ -23,13 +32,13 @@ Result<QUrl> normalisedHost(const QString &text)
     static const QRegularExpression ending(uR"((/api)?/*\z)"_s);
     const QString trimmed = text.trimmed();
     const QUrl host(trimmed.first(trimmed.indexOf(ending)), QUrl::StrictMode);
-    const auto refuse = [](const QString &cause) { return failure(Error::Kind::BadInput, u"The KMS host "_s + cause); };
+    const auto refuse = [](const QString &cause) { return failure(Error::Kind::Refused, u"The KMS host "_s + cause); };
     if (trimmed.toUtf8().size() > longestHost)
         return refuse(u"is longer than %1 bytes."_s.arg(longestHost));
     if (trimmed.startsWith(u"zap://") || trimmed.startsWith(u"zap+mdns://"))
         return refuse(u"uses the binary zap transport, which is not supported."_s);
     if (!host.isValid() || host.host().isEmpty() || (host.scheme() != u"http" && host.scheme() != u"https"))
-        return refuse(u"is not an http or https URL."_s);
+        return failure(Error::Kind::BadInput, u"The KMS host is not an http or https URL."_s);
     if (!host.userInfo().isEmpty() || host.hasQuery() || host.hasFragment())
         return refuse(u"may not have a user, a query or a fragment."_s);
     return host;
@@ -73,11 +82,19 @@ QString Route::portForwardCommand(const QString &context) const
 
 std::optional<Route> Settings::routeFor(const QUrl &host) const
 {
-    for (const Route &route : routes | std::views::reverse) {
-        if (route.isFor(host))
-            return route;
-    }
-    return std::nullopt;
+    return lastRouteFor(host, routes);
+}
+
+std::optional<Route> Settings::unconfirmedRouteFor(const QUrl &host) const
+{
+    return routeFor(host) ? std::nullopt : lastRouteFor(host, unconfirmedRoutes);
+}
+
+std::optional<Route> Settings::routeInto(const QUrl &host) const
+{
+    return Route::suggestedFor(host).transform([&](const Route &suggested) {
+        return Route{suggested.from, lastRouteFor(host, unconfirmedRoutes + routes).value_or(suggested).to};
+    });
 }
 
 } // namespace Pilothouse::Kms

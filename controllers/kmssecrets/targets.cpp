@@ -1,5 +1,6 @@
 #include "controllers/kmssecrets/targets.h"
 
+#include "controllers/kmssecrets/takeover.h"
 #include "controllers/kmssecrets/template/template.h"
 #include "core/base/text.h"
 
@@ -7,7 +8,7 @@ namespace Pilothouse::Kms {
 namespace {
 
 const QString dataKey = u"data"_s;
-const FieldPath versionAnnotation{u"metadata"_s, u"annotations"_s, keyPrefix + u"version"_s};
+const FieldPath versionAnnotation{u"metadata"_s, u"annotations"_s, versionKey};
 
 QString nameOf(const Target &target)
 {
@@ -15,25 +16,28 @@ QString nameOf(const Target &target)
 }
 
 /// We write with the user's rights, so whoever may write a KMSSecret must not be able to aim them at just anything.
-std::optional<QString> objectionTo(const Target &target, const KmsSecret &resource, const QJsonObject &live,
-                                   const ObjectId &mnemonic, const Settings &settings)
+std::optional<Stop> objectionTo(const Target &target, const KmsSecret &resource, const QJsonObject &live,
+                                const ObjectId &mnemonic, const Settings &settings)
 {
+    const auto because = [&target](const QString &fault, Stop::Cause cause = Stop::Cause::Cluster) {
+        return Stop{Stop::Step::Targets, u"%1 %2."_s.arg(nameOf(target), fault), cause};
+    };
     const bool isElsewhere = target.id.namespaceName != resource.id.namespaceName;
     if (isElsewhere && target.isOwned)
-        return u"is in another namespace, where it cannot have this owner"_s;
+        return because(u"is in another namespace, where it cannot have this owner"_s);
     if (isElsewhere && !settings.allowsOtherNamespaces)
-        return u"is in another namespace, which needs --kms-targets anywhere"_s;
+        return because(u"is in another namespace, which needs --kms-targets anywhere"_s, Stop::Cause::Console);
     if (std::ranges::count(resource.targets, target.id, &Target::id) > 1)
-        return u"is named twice"_s;
+        return because(u"is named twice"_s);
     const QJsonValue labels = live[u"metadata"][u"labels"];
     const bool isTheOperators = labels[componentLabel] == mnemonicComponent || labels[managerLabel] == operatorName;
     // Targets inherit labels, so the operator's own are those that have no version.
     if (target.id == resource.credentials || target.id == resource.authority || target.id == mnemonic
         || (isTheOperators && fieldAt(live, versionAnnotation).isUndefined()))
-        return u"holds credentials, a mnemonic or an authority, and is never overwritten"_s;
+        return because(u"holds credentials, a mnemonic or an authority, and is never overwritten"_s);
     for (const QJsonValue owner : live[u"metadata"][u"ownerReferences"].toArray()) {
         if (owner[u"controller"].toBool() && owner[u"uid"] != resource.uid)
-            return u"is controlled by %1 %2"_s.arg(owner[u"kind"].toString(), owner[u"name"].toString());
+            return because(u"is controlled by %1 %2"_s.arg(owner[u"kind"].toString(), owner[u"name"].toString()));
     }
     return std::nullopt;
 }
@@ -50,7 +54,7 @@ Result<QJsonObject> dataFor(const Target &target, const Values &values, const QS
             return failure(Error::Kind::BadInput, name + u" needs a name of letters, digits, - . and _."_s);
         const Result<QByteArray> rendered = Template::render(text.toUtf8(), fetched, secretsPath);
         if (!rendered)
-            return failure(Error::Kind::BadInput, u"%1, %2."_s.arg(name, rendered.error().message));
+            return failure(rendered.error().kind, u"%1, %2."_s.arg(name, rendered.error().message));
         entries.insert(key, *rendered);
     }
     if (entries.isEmpty())
@@ -102,18 +106,18 @@ QString reasonFor(const QJsonObject &before, const QJsonObject &after)
 
 } // namespace
 
-std::expected<QList<Step>, Stop> planTargets(const KmsSecret &resource, const Values &values, const LiveTargets &live,
-                                             const ObjectId &mnemonic, const Settings &settings)
+std::expected<TargetWrites, Stop> planTargets(const KmsSecret &resource, const Values &values, const LiveTargets &live,
+                                              const ObjectId &mnemonic, const Settings &settings)
 {
     const QString version = versionOf(values, resource.scope.path);
-    QList<Step> steps;
+    TargetWrites writes;
     for (const Target &target : resource.targets) {
         const QJsonObject stored = live.value(target.id);
-        if (const std::optional<QString> objection = objectionTo(target, resource, stored, mnemonic, settings))
-            return std::unexpected(Stop{Stop::Step::Targets, u"%1 %2."_s.arg(nameOf(target), *objection)});
+        if (const std::optional<Stop> objection = objectionTo(target, resource, stored, mnemonic, settings))
+            return std::unexpected(*objection);
         const Result<QJsonObject> data = dataFor(target, values, resource.scope.path);
         if (!data)
-            return std::unexpected(Stop{Stop::Step::Templates, data.error().message});
+            return std::unexpected(Stop::by(Stop::Step::Templates, data.error()));
 
         const Object current(target.id.type, stored);
         Step step{stored.isEmpty() ? Verb::Create : Verb::Update, target.id,
@@ -126,10 +130,16 @@ std::expected<QList<Step>, Stop> planTargets(const KmsSecret &resource, const Va
         step.secrecy.fields = {{dataKey}, versionAnnotation};
         if (stored[u"immutable"].toBool() && step.after[dataKey] != stored[dataKey])
             return std::unexpected(Stop{Stop::Step::Targets, u"%1 differs, and is immutable."_s.arg(nameOf(target))});
+        if (const std::optional<Takeover> takeover = Takeover::of(stored, *data, resource)) {
+            step.loss = takeover->loss();
+            writes.takeovers.append(
+                u"%1 %2 was written by %3. Taking it over loses what is in %4, so automatic mode leaves it."_s.arg(
+                    target.id.type.kind, target.id.name, takeover->author, step.loss));
+        }
         if (step.after != step.before)
-            steps.append(step);
+            writes.steps.append(step);
     }
-    return steps;
+    return writes;
 }
 
 } // namespace Pilothouse::Kms

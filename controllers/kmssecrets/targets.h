@@ -8,8 +8,14 @@ namespace Pilothouse::Kms {
 /// Each target as the cluster has it; empty if it does not exist.
 using LiveTargets = QHash<ObjectId, QJsonObject>;
 
-/// A write for each target that differs. Every one is rendered and checked first, so a fault leaves all as they are.
-std::expected<QList<Step>, Stop> planTargets(const KmsSecret &resource, const Values &values, const LiveTargets &live,
-                                             const ObjectId &mnemonic, const Settings &settings);
+struct TargetWrites
+{
+    QList<Step> steps; ///< One for each target that differs.
+    QStringList takeovers; ///< A sentence for each that loses what another has written.
+};
+
+/// Every target is rendered and checked first, so a fault leaves all as they are.
+std::expected<TargetWrites, Stop> planTargets(const KmsSecret &resource, const Values &values, const LiveTargets &live,
+                                              const ObjectId &mnemonic, const Settings &settings);
 
 } // namespace Pilothouse::Kms

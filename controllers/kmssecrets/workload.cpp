@@ -2,6 +2,8 @@
 
 #include "controllers/kmssecrets/kmssecret.h"
 
+#include <QRegularExpression>
+
 namespace Pilothouse::Kms {
 namespace {
 
@@ -67,6 +69,27 @@ QString rolloutOf(const Object &workload, const QJsonObject &json)
            + (old > 0 ? u", %1 old"_s.arg(old) : QString());
 }
 
+/// The operator takes no Lease unless it is told to, and is installed under many names, so it is known by its image.
+Presence operatorIn(const QJsonObject &json)
+{
+    static const QRegularExpression image(uR"((\A|/)kms-operator([:@][^/]*)?\z)"_s);
+    static const QRegularExpression election(uR"(\A--?leader-elect(=true)?\z)"_s);
+    const QJsonValue status = json[u"status"];
+    const bool hasStockName = json[u"metadata"][u"name"] == "kms-operator-controller-manager"_L1;
+    bool isOperator = hasStockName;
+    bool takesLease = false;
+    for (const QJsonValue container : json[u"spec"][u"template"][u"spec"][u"containers"].toArray()) {
+        if (hasStockName || container[u"image"].toString().contains(image)) {
+            isOperator = true;
+            takesLease = takesLease || container[u"args"].toVariant().toStringList().indexOf(election) >= 0;
+        }
+    }
+    if (isOperator && status[u"readyReplicas"].toInt() > 0)
+        return Presence::Alive;
+    // Its sidecar alone can keep a pod from being ready.
+    return isOperator && !takesLease && status[u"replicas"].toInt() > 0 ? Presence::Unknown : Presence::Absent;
+}
+
 } // namespace
 
 QList<GroupKind> workloadKinds()
@@ -87,6 +110,7 @@ Workload::Workload(const GroupKind &type, const QJsonObject &json)
     , ownMarkers(markersIn(json[u"metadata"]))
     , hold(holdOn(json[u"spec"]))
     , rollout(isCronJob || !hold.isEmpty() ? QString() : rolloutOf(*this, json))
+    , asOperator(operatorIn(json))
 {
     const QJsonValue pod = isCronJob ? json[u"spec"][u"jobTemplate"][u"spec"][u"template"] : json[u"spec"][u"template"];
     consumed = consumedBy(pod[u"spec"], id.namespaceName);

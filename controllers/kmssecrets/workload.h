@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/kube/object.h"
+#include "core/runtime/counterpart.h"
 
 #include <QSet>
 
@@ -27,6 +28,7 @@ struct Workload : Object
     QJsonObject podMarkers;
     QString hold; ///< Why a change to its template replaces no pod, or not all; empty if it does.
     QString rollout; ///< How far one has got, such as "1 of 3 updated"; empty if there is none.
+    Presence asOperator; ///< What it tells of the KMS operator: Absent for any other workload.
 };
 
 using WorkloadPtr = std::shared_ptr<const Workload>;

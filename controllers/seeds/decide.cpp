@@ -33,8 +33,8 @@ Phase phaseOf(const Seed &seed, const QList<Condition> &conditions)
 SeedStatus wantedStatus(const Gathered &gathered)
 {
     SeedStatus status = gathered.seed.status;
-    if (const std::optional<Probe> &probe = gathered.probe; probe && !gathered.seed.deleting) {
-        Condition condition = probe->kubeconfig;
+    if (const std::optional<Probe> &probe = gathered.probe; probe && probe->kubeconfig && !gathered.seed.deleting) {
+        Condition condition = *probe->kubeconfig;
         condition.lastTransition = findCondition(status.conditions, kubeconfigValid).lastTransition;
         status.conditions.removeIf([](const Condition &stored) { return stored.type == kubeconfigValid; });
         status.conditions.append(condition);
@@ -176,11 +176,15 @@ void deferToKkp(Decision &decision, const Gathered &gathered)
 {
     std::tie(decision.state, decision.message) = verdict(gathered.seed, gathered.seed.status);
     const Status stored = findCondition(gathered.seed.status.conditions, kubeconfigValid).status;
-    if (!gathered.probe || gathered.probe->kubeconfig.status == stored)
+    if (!gathered.probe)
         return;
-    const Condition &ours = gathered.probe->kubeconfig;
-    decision.message += ours.status == Status::True ? u" From this machine it is reachable."_s
-                                                    : u" From this machine: "_s + ours.message;
+    const Result<Condition> &ours = gathered.probe->kubeconfig;
+    if (ours && ours->status == stored)
+        return;
+    if (ours && ours->status == Status::True)
+        decision.message += u" From this machine it is reachable."_s;
+    else
+        decision.message += u" From this machine: "_s + (ours ? ours->message : ours.error().message);
 }
 
 } // namespace
@@ -210,15 +214,21 @@ Decision decide(const Gathered &gathered)
     }
 
     const SeedStatus wanted = wantedStatus(gathered);
-    decision.recheckAfter = findCondition(wanted.conditions, kubeconfigValid).status == Status::False ? 5s : 60s;
-    const bool lacksRights = gathered.probe && gathered.probe->lacksRights;
+    const Result<Condition> probed = gathered.probe.value_or(Probe()).kubeconfig;
+    const bool works = probed && findCondition(wanted.conditions, kubeconfigValid).status != Status::False;
+    decision.recheckAfter = works ? 60s : 5s;
+    const bool lacksRights = failedWith(probed, Error::Kind::Forbidden);
     if (gathered.kkp == Presence::Alive || (gathered.kkp == Presence::Unknown && lacksRights)) {
         deferToKkp(decision, gathered);
         return decision;
     }
     decision.plan = planFor(seed, wanted);
     std::tie(decision.state, decision.message) = verdict(seed, wanted);
-    if (!decision.plan.isEmpty() && decision.state > State::Drifted) {
+    if (!probed) {
+        decision.state = std::min(decision.state, State::Failed);
+        decision.message =
+            u"This machine cannot probe it, which is not recorded in its status: "_s + probed.error().message;
+    } else if (!decision.plan.isEmpty() && decision.state > State::Drifted) {
         decision.state = State::Drifted;
         decision.message = summaryOfChanges(seed.status, wanted);
     }

@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/kube/cluster.h"
+#include "core/kube/proxy.h"
+#include "core/runtime/masking.h"
 
 namespace Pilothouse::Seeds {
 namespace {
@@ -23,29 +25,38 @@ QString stableText(const Error &error)
     return u"The server answered HTTP %1."_s.arg(error.httpStatus);
 }
 
-Condition conditionFrom(const Result<QJsonObject> &namespaceReply)
+/// Only the API server's own answer would be KKP's too. Whatever else comes back depends on where one asks from.
+Result<Condition> conditionFrom(const Result<QJsonObject> &namespaceReply, const UserEntry &user)
 {
     if (namespaceReply)
-        return {kubeconfigValid, Condition::Status::True, kubeconfigValid};
-    const Error &error = namespaceReply.error();
+        return Condition{kubeconfigValid, Condition::Status::True, kubeconfigValid};
+    Error error = namespaceReply.error();
+    for (const QString &credential : {user.token, user.password})
+        error.message = scrubbed(error.message, QString::fromLatin1(credential.toUtf8().toBase64()));
     if (error.kind == Error::Kind::BadInput)
         return unavailable(u"failed to create HTTP client: "_s + error.message);
-    return {kubeconfigValid, Condition::Status::False, u"KubeconfigInvalid"_s, stableText(error)};
+    if (error.reason.isEmpty() || error.httpStatus == 429)
+        return failure(error.kind, stableText(error));
+    return Condition{kubeconfigValid, Condition::Status::False, u"KubeconfigInvalid"_s, stableText(error)};
 }
 
-std::expected<ContextConfig, Condition> kubeconfigIn(const Result<QJsonObject> &secret, const Seed &seed)
+/// Fails as BadInput if KKP could not load it either.
+Result<ContextConfig> kubeconfigIn(const Result<QJsonObject> &secret, const Seed &seed)
 {
     const ObjectId &id = seed.kubeconfigSecret;
     if (!secret) {
-        const QString cause = stableText(secret.error());
-        return std::unexpected(unavailable(u"failed to get kubeconfig secret \"%1\": %2"_s.arg(id.path(), cause)));
+        return failure(failedWith(secret, Error::Kind::Forbidden) ? Error::Kind::Forbidden : Error::Kind::BadInput,
+                       u"failed to get kubeconfig secret \"%1\": %2"_s.arg(id.path(), stableText(secret.error())));
     }
     const QJsonValue value = secret->value(u"data")[seed.kubeconfigKey];
     if (value.isUndefined())
-        return std::unexpected(unavailable(u"secret \"%1\" has no key \"%2\""_s.arg(id.name, seed.kubeconfigKey)));
-    return ContextConfig::fromUntrusted(QByteArray::fromBase64(value.toString().toLatin1()))
-        .transform_error(
-            [](const Error &error) { return unavailable(u"failed to load kubeconfig: "_s + error.message); });
+        return failure(Error::Kind::BadInput, u"secret \"%1\" has no key \"%2\""_s.arg(id.name, seed.kubeconfigKey));
+    Result<ContextConfig> config = ContextConfig::fromUntrusted(QByteArray::fromBase64(value.toString().toLatin1()));
+    if (!config)
+        return failure(config.error().kind, u"failed to load kubeconfig: "_s + config.error().message);
+    // Its own proxy-url has been checked, so this can only be a bad HTTPS_PROXY of ours.
+    const auto proxy = proxyFor(config->server, config->cluster.proxyUrl, QProcessEnvironment::systemEnvironment());
+    return proxy ? config : failure(Error::Kind::Unreachable, proxy.error().text());
 }
 
 /// Whether the master said something about the Secret, as opposed to our not getting through to it.
@@ -74,7 +85,7 @@ Task<Probe> ask(ContextConfig config, Clock &clock, QString namespaceName, StopT
     auto askingVersion = client.getJson(question({u"version"_s}), stop);
     auto askingClusters = client.get(clusterList, stop);
 
-    Probe probe{conditionFrom(co_await askingNamespace)};
+    Probe probe{conditionFrom(co_await askingNamespace, config.user)};
     if (const auto version = co_await askingVersion; version && version->value(u"gitVersion").isString())
         probe.version = version->value(u"gitVersion").toString().left(256);
     if (const auto list = co_await askingClusters) {
@@ -98,13 +109,14 @@ Task<Result<Probe>> probeSeed(Cluster &master, Clock &clock, Seed seed, StopToke
     Probe probe;
     if (const auto config = kubeconfigIn(secret, seed))
         probe = co_await ask(*config, clock, seed.id.namespaceName, stop);
+    else if (config.error().kind == Error::Kind::BadInput)
+        probe.kubeconfig = unavailable(config.error().message);
     else
-        probe.kubeconfig = config.error();
+        probe.kubeconfig = failure(config.error());
     probe.lacksSecret = failedWith(secret, Error::Kind::NotFound);
     if (stop.stop_requested())
         co_return cancelled();
     probe.time = clock.now();
-    probe.lacksRights = failedWith(secret, Error::Kind::Forbidden);
     co_return probe;
 }
 

@@ -12,12 +12,12 @@ namespace Pilothouse::Seeds {
 /// What was learned by using a Seed's kubeconfig.
 struct Probe
 {
-    Condition kubeconfig; ///< KubeconfigValid, without times.
+    /// KubeconfigValid, without times. Or what kept this machine from finding out, which says nothing of the Seed.
+    Result<Condition> kubeconfig;
     std::optional<QString> version = {}; ///< Empty if it could not be read; the stored value then stays.
     std::optional<int> clusters = {}; ///< Likewise.
     QDateTime time = {};
     bool lacksSecret = false;
-    bool lacksRights = false; ///< We may not read the Secret, which KKP might.
 };
 
 /// Reads the kubeconfig from \a master and asks the seed cluster its three questions, all at once and within 10 s.

@@ -31,7 +31,8 @@ void SeedController::start()
     connect(m_seeds.notifier(), &UntypedStore::changed, this, &Controller::changed);
     connect(m_seeds.notifier(), &UntypedStore::statusChanged, this, &Controller::statusChanged);
 
-    const CounterpartWatch::Signs signs{u"kkp-master-controller-manager-leader-election"_s, m_settings.kkpNamespace};
+    const CounterpartWatch::Signs signs{u"kkp-master-controller-manager-leader-election"_s, m_settings.kkpNamespace,
+                                        u"kubermatic-master-controller-manager"_s};
     m_kkp = std::make_unique<CounterpartWatch>(m_master, signs);
     connect(m_kkp.get(), &CounterpartWatch::changed, this, [this] {
         emit changed(m_seeds.ids());
@@ -81,7 +82,8 @@ Conclusion SeedController::conclude(const Decision &decision, const RunReport &r
     if (report.result || failedWith(report.result, Error::Kind::NotFound))
         return {};
     Conclusion conclusion{.retry = true};
-    if (!failedWith(report.result, Error::Kind::Refused)) {
+    // Our own rights, sign-in and connection are no news about the Seed.
+    if (const int status = report.result.error().httpStatus; status == 400 || status == 422 || status == 500) {
         const QString apiVersion = seedKind.group + u"/v1"_s;
         conclusion.events.append(
             {decision.id, decision.uid, apiVersion, u"ReconcilingFailed"_s, report.result.error().message});
@@ -94,7 +96,7 @@ Result<> SeedController::mayReconcile() const
     if (counterpart() != Presence::Alive)
         return {};
     return failure(Error::Kind::Refused, u"KKP is running in this cluster and keeps this status itself."_s,
-                   u"Pilothouse only observes while KKP renews its Lease."_s);
+                   u"Pilothouse only observes while KKP is running."_s);
 }
 
 } // namespace Pilothouse::Seeds

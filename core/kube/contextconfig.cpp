@@ -98,6 +98,16 @@ QStringList localFields(const ContextConfig &config)
     return fields;
 }
 
+/// Whether it has a fault that is none to client-go.
+bool isBeyondUs(const ContextConfig &config)
+{
+    const ClusterEntry &cluster = config.cluster;
+    const Impersonation &as = config.user.impersonation;
+    return (!cluster.server.isEmpty() && !cluster.server.contains(u"://")) || cluster.proxyUrl.startsWith(u"https://")
+           || as.groups.size() > 1
+           || std::ranges::any_of(as.extra, [](const QStringList &values) { return values.size() > 1; });
+}
+
 ContextConfig assemble(const Kubeconfig &kubeconfig, const QString &name)
 {
     const ContextEntry context = kubeconfig.contexts.value(name);
@@ -175,7 +185,7 @@ Result<ContextConfig> ContextConfig::fromUntrusted(const QByteArray &bytes)
                        "only inline credentials are accepted"_s.arg(listed(fields, fields.size())));
     }
     if (const QStringList faults = clusterFaults(config.cluster) + userFaults(config.user); !faults.isEmpty())
-        return failure(Error::Kind::BadInput, faults.join(u"; "));
+        return failure(isBeyondUs(config) ? Error::Kind::Refused : Error::Kind::BadInput, faults.join(u"; "));
     return config;
 }
 

@@ -1,9 +1,10 @@
 #include "app/invocation.h"
-#include "app/settings.h"
-#include "tests/support/testing.h"
+#include "app/openwindow.h"
+#include "app/userworkspace.h"
+#include "tests/support/program.h"
 
-#include <QProcess>
-#include <QTemporaryDir>
+#include <QApplication>
+#include <QLabel>
 
 namespace {
 
@@ -15,6 +16,15 @@ const QByteArray formatOne =
     "\"options\": {\"kkp-namespace\": \"kkp\"},\n"
     "\"fromTheFuture\": [1]\n"
     "}";
+
+ContextConfig contextOn(const QString &name, const QString &server, const QByteArray &authority)
+{
+    ContextConfig config;
+    config.name = name;
+    config.server = QUrl(server);
+    config.cluster.authority.data = authority;
+    return config;
+}
 
 Result<Invocation> parse(const QString &line)
 {
@@ -54,6 +64,69 @@ private slots:
         QCOMPARE(settings.optionsFor(config).value("consul-deny"), "own");
         config.server = QUrl("https://b");
         QCOMPARE(settings.optionsFor(config).value("consul-deny"), "general");
+    }
+
+    void anApprovalHoldsForItsClusterUnderAnyContextAndForNoOther()
+    {
+        const QString path = m_folder.filePath("approvals.json");
+        const ContextConfig given = contextOn("staging", "https://127.0.0.1:1", "one");
+        const auto open = [&](const TunableValues &flags) {
+            const UserWorkspace::Places places{{{m_folder.filePath("kubeconfig")}}, path, m_folder.path()};
+            return std::make_unique<UserWorkspace>(places, Settings::load(path).value(), flags, Flux::BuildOptions());
+        };
+        VERIFY_OK(open({})->approve(given, "kms-allow", "https://stored"));
+        const auto workspace = open({{"kms-allow", "https://flag"}, {"kms-route", "flag=127.0.0.1:2"}});
+        workspace->openSession(given);
+
+        const auto approvalsOn = [&workspace](const ContextConfig &config) {
+            const TunableValues values = workspace->optionsFor(config);
+            return values["kms-allow"] + ";" + values["kms-route"];
+        };
+        QCOMPARE(approvalsOn(contextOn("renamed", "https://127.0.0.1:1", "one")),
+                 "https://stored https://flag;flag=127.0.0.1:2");
+        QCOMPARE(approvalsOn(contextOn("staging", "https://127.0.0.1:3", "one")), ";");
+        QCOMPARE(approvalsOn(contextOn("staging", "https://127.0.0.1:1", "another")), ";");
+    }
+
+    void aMisspeltNameGetsAWarningWithItsLine()
+    {
+        QCOMPARE(Settings::load(writeFile(m_path, formatOne)).value().warnings, QStringList());
+        writeFile(m_path, "{\"options\": {\"kkp-namespce\": \"a\",\n"
+                          "\"frob\": \"a\"},\n"
+                          "\"contexts\": [{\"options\": {\"kms-target\": \"anywhere\"}},\n"
+                          "{\"option\": {}}],\n"
+                          "\"editor\": \"vi\", \"apperance\": \"dark\"}");
+        const QString warnings = Settings::load(m_path).value().warnings.join('\n');
+        const QString form = m_path + ", line %1: \"%2\" is not known here, and is ignored. %3";
+        VERIFY_CONTAINS(warnings, form.arg("1", "kkp-namespce", "Did you mean \"kkp-namespace\"?"));
+        VERIFY_CONTAINS(warnings, form.arg("2", "frob", "See pilothouse --help."));
+        VERIFY_CONTAINS(warnings, form.arg("3", "kms-target", "Did you mean \"kms-targets\"?"));
+        VERIFY_CONTAINS(warnings, form.arg("4", "option", "Did you mean \"options\"?"));
+        VERIFY_CONTAINS(warnings, form.arg("5", "editor", "It belongs under \"options\"."));
+        VERIFY_CONTAINS(warnings, form.arg("5", "apperance", "Did you mean \"appearance\"?"));
+    }
+
+    void commandsAndTheWindowShowThatWarning()
+    {
+        const QTemporaryDir home;
+        writeFile(home.filePath(".config/pilothouse/settings.json"), "{\"options\": {\"flux-verison\": \"2.7\"}}");
+        const QString kubeconfig = writeFile(home.filePath("kubeconfig"), "{}");
+        const QString advice = "Did you mean \"flux-version\"?";
+        VERIFY_CONTAINS(Program(home, "status seeds").outcome(), advice);
+        VERIFY_CONTAINS(Program(home, "render " + home.filePath("none")).outcome(), advice);
+
+        qputenv("XDG_CONFIG_HOME", home.filePath(".config").toUtf8());
+        qputenv("XDG_STATE_HOME", home.filePath("state").toUtf8());
+        Scope interruption;
+        auto running = openWindow(parse("--kubeconfig " + kubeconfig).value(), {}, interruption.token());
+        QString shown;
+        for (const QWidget *widget : QApplication::allWidgets()) {
+            if (widget->objectName() == "warning" && widget->isVisible())
+                shown += widget->findChild<QLabel *>()->text();
+        }
+        interruption.stop();
+        VERIFY_OK(finish(std::move(running)));
+        VERIFY_CONTAINS(shown, advice);
     }
 
     void readsFormatOneHoweverItWasSaved()
@@ -134,5 +207,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSettings)
+QTEST_MAIN(TestSettings)
 #include "tst_settings.moc"

@@ -3,10 +3,24 @@
 #include "tests/ui/windowdriver.h"
 
 #include <QClipboard>
+#include <QMessageBox>
 
 namespace {
 
 QString logged;
+
+/// As version 1 of the file was written after an approval and a route, when those held for every cluster.
+const QString generalApprovals = R"({
+    "appearance": "system",
+    "options": {
+        "kms-allow": "http://kms.vault.svc:8200",
+        "kms-route": "kms.vault.svc:8200=127.0.0.1:%1"
+    },
+    "unlocked": [
+    ],
+    "version": 1
+}
+)";
 
 } // namespace
 
@@ -20,6 +34,18 @@ class TestKmsPage : public QObject
     std::unique_ptr<KmsFixture> m_world;
 
     QString run(const QString &arguments) { return Program(*m_home, arguments + " -n " + m_world->home).outcome(); }
+
+    /// Makes the kubeconfig reach what counts as another cluster: the same address, with another fingerprint.
+    void switchCluster()
+    {
+        writeFile(m_home->filePath("kubeconfig"),
+                  m_plane.kubeconfigFor("operator").replace("{server:", "{tls-server-name: 127.0.0.1, server:"));
+    }
+
+    static void acceptOffer(const WindowDriver &ui)
+    {
+        QTest::mouseClick(ui.find("kmsOffer")->findChild<QAbstractButton *>(), Qt::LeftButton);
+    }
 
 private slots:
     void initTestCase()
@@ -40,6 +66,8 @@ private slots:
         writeFile(m_home->filePath("kubeconfig"), m_plane.kubeconfigFor("operator"));
         m_plane.forgetAudit();
     }
+
+    void cleanup() { m_plane.kubectl("delete kmssecrets --all --all-namespaces"); }
 
     void aClickAfterARotationRestartsWhatOptedInAndNoSecretIsLeftAnywhere()
     {
@@ -69,7 +97,7 @@ private slots:
         const WindowDriver ui(*m_home, {{}, m_world->home, "kmssecrets"});
         VERIFY_CONTAINS(ui.text("why"), "Its conditions say that it is synced. There is no plan");
         QCOMPARE(m_world->kms.takeRequests(), QStringList());
-        QTest::mouseClick(ui.find("kmsOffer")->findChild<QAbstractButton *>(), Qt::LeftButton);
+        acceptOffer(ui);
         ui.click("confirm");
         EVENTUALLY(ui.text("plan").contains("It changes PASS."));
         VERIFY_CONTAINS(ui.text("plan"), "Will restart: Deployment web.");
@@ -111,7 +139,7 @@ private slots:
         m_world->create({}, "keys: [USER]", {}, "a");
         m_world->create({}, "keys: [GONE]", {}, "b");
         const WindowDriver ui(*m_home, {{}, m_world->home, "kmssecrets"});
-        QTest::mouseClick(ui.find("kmsOffer")->findChild<QAbstractButton *>(), Qt::LeftButton);
+        acceptOffer(ui);
         ui.click("confirm");
         EVENTUALLY_EQUAL(ui.column(0), QStringList({"drifted", "pending"}));
         QCOMPARE(m_world->kms.takeRequests().filter("GONE"), QStringList());
@@ -123,16 +151,84 @@ private slots:
         QCOMPARE(m_plane.writes(), QStringList());
     }
 
+    void anApprovalThatWasStoredForEveryClusterIsConfirmedOnceForEach()
+    {
+        m_world->create("hostAPI: 'http://kms.vault.svc:8200'");
+        const QString stored = generalApprovals.arg(m_world->kms.port());
+        const QString path = writeFile(m_home->filePath("settings.json"), stored.toUtf8());
+        const MainWindow::Start start{{}, m_world->home, "kmssecrets"};
+        {
+            const WindowDriver ui(*m_home, start);
+            VERIFY_CONTAINS(ui.text("kmsOffer"), "is not confirmed for this cluster");
+            QCOMPARE(m_world->kms.takeRequests(), QStringList());
+            acceptOffer(ui);
+            VERIFY_CONTAINS(ui.find<QMessageBox>()->text(), "they go to 127.0.0.1:");
+            ui.click("confirm");
+            EVENTUALLY_EQUAL(ui.column(0), QStringList{"drifted"});
+        }
+        {
+            const WindowDriver ui(*m_home, start);
+            EVENTUALLY_EQUAL(ui.column(0), QStringList{"drifted"});
+            QCOMPARE(ui.text("kmsOffer"), "");
+        }
+        m_world->kms.takeRequests();
+        switchCluster();
+        const WindowDriver ui(*m_home, start);
+        VERIFY_CONTAINS(ui.text("kmsOffer"), "is not confirmed for this cluster");
+        QCOMPARE(m_world->kms.takeRequests(), QStringList());
+        QCOMPARE(yaml(contentsOf(path))["options"].toObject(), yaml(stored)["options"].toObject());
+    }
+
+    void aCommandConfirmsItWhenItIsGivenOnceMore()
+    {
+        m_world->create("hostAPI: 'http://kms.vault.svc:8200'");
+        const QString path = m_home->filePath(".config/pilothouse/settings.json");
+        writeFile(path, generalApprovals.arg(m_world->kms.port()).toUtf8());
+        const QString flags =
+            u"--kms-allow http://kms.vault.svc:8200 --kms-route kms.vault.svc:8200=127.0.0.1:%1"_s.arg(
+                m_world->kms.port());
+        const QString refusal = run("reconcile kmssecrets app");
+        VERIFY_OUTCOME(refusal, 2, "is not approved for this cluster");
+        VERIFY_CONTAINS(QString(refusal).remove('\''), flags + " once");
+        QCOMPARE(m_world->kms.takeRequests(), QStringList());
+
+        VERIFY_OUTCOME(run("status kmssecrets --kms-allow https://other.invalid " + flags), 0, "is now stored");
+        QVERIFY(!contentsOf(path).contains("other.invalid"));
+        VERIFY_OUTCOME(run("reconcile kmssecrets app"), 0, "(ready");
+        switchCluster();
+        VERIFY_OUTCOME(run("reconcile kmssecrets app"), 2, "is not approved for this cluster");
+    }
+
+    void takingOverASecretAsksFirst()
+    {
+        m_plane.apply(m_world->object("v1", "Secret", "out", "stringData: {OLD: marker-old}"));
+        m_world->create();
+        const QString loss = "the key OLD of Secret/" + m_world->home + "/out";
+        VERIFY_OUTCOME(run("reconcile kmssecrets app --kms-allow " + m_world->kms.url()), 2, loss);
+        const WindowDriver ui(*m_home, {{}, m_world->home, "kmssecrets"});
+        acceptOffer(ui);
+        ui.click("confirm");
+        EVENTUALLY(ui.text("why").contains("automatic mode leaves it"));
+        ui.unlock();
+        ui.click("reconcile");
+        EVENTUALLY(ui.find<QMessageBox>());
+        VERIFY_CONTAINS(ui.find<QMessageBox>()->text(), loss);
+        QCOMPARE(m_plane.writes(), QStringList());
+        ui.click("confirm");
+        EVENTUALLY_EQUAL(m_world->dataOf(), "PASS=s3cret USER=admin");
+    }
+
     void aHostInsideTheClusterComesWithItsPortForward()
     {
         m_world->create("hostAPI: 'http://kms.vault.svc:8200'");
         const TunableValues routed{{"kms-allow", "http://kms.vault.svc:8200"},
                                    {"kms-route", "kms.vault.svc=127.0.0.1:1"}};
-        VERIFY_OK(Settings::update(m_home->filePath("settings.json"),
-                                   [&routed](Settings &settings) { settings.options = routed; }));
+        VERIFY_OK(Settings::update(m_home->filePath("settings.json"), [&](Settings &settings) {
+            settings.setOptionsFor(m_plane.configFor("operator"), routed);
+        }));
         const WindowDriver ui(*m_home, {{}, m_world->home, "kmssecrets"});
         EVENTUALLY(ui.text("kmsOffer").contains("is inside the cluster"));
-        QTest::mouseClick(ui.find("kmsOffer")->findChild<QAbstractButton *>(), Qt::LeftButton);
+        acceptOffer(ui);
         QCOMPARE(QGuiApplication::clipboard()->text(),
                  "kubectl --context=test --namespace vault port-forward service/kms 1:8200");
     }

@@ -30,8 +30,11 @@ class TestOverview : public QObject
     }
 
     /// For the window, and for the program.
-    void saveSettings(const QByteArray &text)
+    void saveOptions(const QString &options)
     {
+        const QByteArray text =
+            u"{contexts: [{context: test, server: '%1', options: {%2}}]}"_s.arg(m_plane.server().toString(), options)
+                .toUtf8();
         writeFile(m_home->filePath("settings.json"), text);
         writeFile(m_home->filePath(".config/pilothouse/settings.json"), text);
     }
@@ -104,8 +107,7 @@ private slots:
         KmsFixture kms(m_plane);
         m_world->home = kms.home;
         m_world->add("ServiceAccount", "default");
-        saveSettings("{options: {kms-allow: '" + kms.kms.url().toUtf8() + "', kkp-namespace: " + kms.home.toUtf8()
-                     + "}}");
+        saveOptions("kms-allow: '" + kms.kms.url() + "', kkp-namespace: " + kms.home);
         kms.create();
         kms.kms.fault = [](const HttpStandIn::Request &) { return HttpStandIn::answer(403, "{}"); };
         VERIFY_OUTCOME(Program(*m_home, "reconcile kmssecrets --all").outcome(), 1, "(failed");
@@ -147,7 +149,7 @@ private slots:
         KmsFixture kms(m_plane);
         m_world->home = kms.home;
         m_world->add("ServiceAccount", "default");
-        saveSettings("{options: {kms-allow: '" + kms.kms.url().toUtf8() + "', kms-mnemonics: ''}}");
+        saveOptions("kms-allow: '" + kms.kms.url() + "', kms-mnemonics: ''");
         kms.create();
         addPod("web-a", "envFrom: [{secretRef: {name: out}}]", "Pending", "reason: CreateContainerConfigError");
         const WindowDriver ui(*m_home, {{}, kms.home});
@@ -155,6 +157,25 @@ private slots:
         ui.unlock();
         ui.click("reconcile");
         EVENTUALLY(!m_world->uidOf("secret/out").isEmpty() && ui.column(1).isEmpty());
+    }
+
+    void aDeletedSecretIsAnIncidentThoughTheConditionsSayThatItIsSynced()
+    {
+        KmsFixture kms(m_plane);
+        kms.create();
+        saveOptions("kms-allow: '" + kms.kms.url() + "', kms-mnemonics: ''");
+        VERIFY_OUTCOME(Program(*m_home, "reconcile kmssecrets --all -n " + kms.home).outcome(), 0, "(ready");
+        const WindowDriver ui(*m_home, {{}, kms.home});
+        QCOMPARE(ui.column(1), QStringList());
+        m_plane.kubectl("delete secret/out -n " + kms.home);
+        EVENTUALLY_EQUAL(ui.column(1), QStringList{"app"});
+        ui.clickRow("app");
+        EVENTUALLY(ui.text("plan").contains("It adds PASS and USER."));
+        VERIFY_CONTAINS(ui.text("why"), "/out does not exist");
+        ui.unlock();
+        ui.click("reconcile");
+        EVENTUALLY(ui.column(1).isEmpty());
+        QCOMPARE(kms.dataOf(), "PASS=s3cret USER=admin");
     }
 
     void aFailedHealthCheckIsFollowedDownToItsPods()

@@ -10,24 +10,13 @@
 #include <QGuiApplication>
 
 namespace Pilothouse {
-namespace {
-
-/// To the user's own local port, if they have chosen one.
-std::optional<Kms::Route> routeInto(const QUrl &host, const Kms::Settings &settings)
-{
-    return Kms::Route::suggestedFor(host).transform([&](const Kms::Route &suggested) {
-        return Kms::Route{suggested.from, settings.routeFor(host).value_or(suggested).to};
-    });
-}
-
-} // namespace
 
 KmsPage::KmsPage(Session &session, Reconciler &reconciler, Workspace &workspace)
     : ControllerPage(session, reconciler)
+    , m_session(session)
     , m_reconciler(reconciler)
     , m_controller(dynamic_cast<Kms::KmsController &>(reconciler.controller()))
     , m_workspace(workspace)
-    , m_context(session.cluster().config().name)
     , m_offer(new Banner(u"kmsOffer"_s, this))
     , m_unsaved(new Banner(u"kmsUnsaved"_s, this))
 {
@@ -44,57 +33,81 @@ KmsPage::KmsPage(Session &session, Reconciler &reconciler, Workspace &workspace)
 
 void KmsPage::offerHelp()
 {
+    const Kms::Settings &settings = m_controller.settings();
     const std::optional<QUrl> found = m_controller.hostOf(m_selected);
     const QUrl host = found.value_or(QUrl());
-    const std::optional<Kms::Route> inward = routeInto(host, m_controller.settings());
-    if (found && !m_controller.settings().allowedHosts.contains(host)) {
-        m_offered = [this, host] { askToApprove(host); };
-        m_offer->present(tr("%1 is not approved, so nothing is sent to it. These are the cluster's own conditions.")
-                             .arg(host.toString()),
+    const bool isApproved = settings.allowedHosts.contains(host);
+    const QString command = portForwardTo(host);
+    m_offered = [this, host] { askToApprove(host); };
+    if (found && !isApproved && settings.unconfirmedHosts.contains(host)) {
+        m_offer->present(
+            tr("Your approval of %1 is not confirmed for this cluster, so nothing is sent to it.").arg(host.toString()),
+            tr("Confirm…"));
+    } else if (found && !isApproved) {
+        m_offer->present(tr("%1 is not approved for this cluster, so nothing is sent to it.").arg(host.toString()),
                          tr("Approve…"));
-    } else if (inward
-               && m_reconciler.rows().value(m_selected).message.contains(inward->portForwardCommand(m_context))) {
+    } else if (const std::optional<Kms::Route> stored = settings.unconfirmedRouteFor(host)) {
+        m_offer->present(tr("Your route %1 is not confirmed for this cluster, so it is not used.").arg(stored->text()),
+                         tr("Confirm…"));
+    } else if (!command.isEmpty() && m_reconciler.rows().value(m_selected).message.contains(command)) {
         m_offered = [this, host] { route(host); };
-        m_offer->present(tr("%1 is inside the cluster. To reach it, run: %2")
-                             .arg(host.host(), inward->portForwardCommand(m_context)),
+        m_offer->present(tr("%1 is inside the cluster. To reach it, run: %2").arg(host.host(), command),
                          tr("Copy, and use that port"));
     } else {
         m_offer->present({});
     }
 }
 
+/// Empty for a host that is not inside the cluster.
+QString KmsPage::portForwardTo(const QUrl &host) const
+{
+    const std::optional<Kms::Route> inward = m_controller.settings().routeInto(host);
+    return inward ? inward->portForwardCommand(m_session.cluster().config().name) : QString();
+}
+
 void KmsPage::askToApprove(const QUrl &host)
 {
-    QString question = tr("Pilothouse will send the credentials of each KMSSecret that names %1 to that host, and hold "
-                          "its values in memory on this machine.")
-                           .arg(host.toString());
+    const std::optional<Kms::Route> stored = m_controller.settings().unconfirmedRouteFor(host);
+    QString question = tr("Pilothouse will send the credentials of each KMSSecret in %1 that names %2 to that host, "
+                          "and hold its values in memory on this machine. This holds for no other cluster.")
+                           .arg(m_session.cluster().config().name, host.toString());
+    if (stored)
+        question += u"\n\n"_s
+                    + tr("By your route, they go to %1. Be sure that this leads to this cluster's KMS.")
+                          .arg(stored->to.authority());
     if (host.scheme() == u"http")
         question += u"\n\n"_s + tr("The connection is not encrypted.");
     auto *box = new Confirmation(this, question, tr("Approve"));
-    connect(box, &Confirmation::confirmed, this, [this, host] {
-        Kms::Settings settings = m_controller.settings();
-        settings.allowedHosts.append(host);
-        m_controller.setSettings(settings);
-        store(u"kms-allow"_s, host.toString(QUrl::FullyEncoded));
-    });
+    connect(box, &Confirmation::confirmed, this, [this, host, stored] { approve(host, stored); });
     box->open();
 }
 
 void KmsPage::route(const QUrl &host)
 {
+    QGuiApplication::clipboard()->setText(portForwardTo(host));
+    const Kms::Settings &settings = m_controller.settings();
+    approve(host, settings.routeFor(host) ? std::nullopt : settings.routeInto(host));
+}
+
+void KmsPage::approve(const QUrl &host, const std::optional<Kms::Route> &newRoute)
+{
     Kms::Settings settings = m_controller.settings();
-    const Kms::Route inward = routeInto(host, settings).value_or(Kms::Route());
-    QGuiApplication::clipboard()->setText(inward.portForwardCommand(m_context));
-    if (!settings.routeFor(host)) {
-        settings.routes.append(inward);
-        store(u"kms-route"_s, inward.text());
+    if (!settings.allowedHosts.contains(host)) {
+        // What it would write with that host's values has not been seen yet.
+        m_session.automaticMode(m_reconciler).turnOff();
+        settings.allowedHosts.append(host);
+        store(u"kms-allow"_s, host.toString(QUrl::FullyEncoded));
+    }
+    if (newRoute) {
+        settings.routes.append(*newRoute);
+        store(u"kms-route"_s, newRoute->text());
     }
     m_controller.setSettings(settings);
 }
 
 void KmsPage::store(const QString &option, const QString &value)
 {
-    const Result<> saved = m_workspace.addToOption(option, value);
+    const Result<> saved = m_workspace.approve(m_session.cluster().config(), option, value);
     m_unsaved->present(saved ? QString() : saved.error().text());
 }
 

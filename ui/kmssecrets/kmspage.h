@@ -6,7 +6,8 @@ namespace Pilothouse {
 
 namespace Kms {
 class KmsController;
-}
+struct Route;
+} // namespace Kms
 
 class Workspace;
 
@@ -20,14 +21,16 @@ public:
 
 private:
     void offerHelp();
+    [[nodiscard]] QString portForwardTo(const QUrl &host) const;
     void askToApprove(const QUrl &host);
     void route(const QUrl &host);
+    void approve(const QUrl &host, const std::optional<Kms::Route> &newRoute);
     void store(const QString &option, const QString &value);
 
+    Session &m_session;
     Reconciler &m_reconciler;
     Kms::KmsController &m_controller;
     Workspace &m_workspace;
-    QString m_context;
     ObjectId m_selected;
     std::function<void()> m_offered;
     Banner *m_offer;

@@ -35,8 +35,8 @@ public:
     [[nodiscard]] virtual bool staysUnlocked(const Cluster &cluster, const QString &otherServer) const = 0;
     virtual Result<> setStaysUnlocked(const Cluster &cluster, const QString &otherServer, bool stays) = 0;
 
-    /// Stores one more value of a repeatable option, which later sessions then have too.
-    virtual Result<> addToOption(const QString &name, const QString &value) = 0;
+    /// Stores one more value of an approval, which later sessions on that cluster then have too.
+    virtual Result<> approve(const ContextConfig &config, const QString &name, const QString &value) = 0;
     [[nodiscard]] virtual QList<Tunable> settingsOf(const Reconciler &reconciler) const = 0;
     [[nodiscard]] virtual TunableValues optionsFor(const ContextConfig &config) const = 0;
     /// The value that an option which needs tying would have, if the user tied it to this context.

@@ -119,11 +119,16 @@ QString base58(const QByteArray &bytes)
 
 } // namespace
 
-Result<QString> deriveNodeId(const QByteArray &phrase, const QString &servicePath)
+QString canonicalPath(QString servicePath)
 {
     static const QRegularExpression spaces(uR"([ \t\r\n])"_s);
     static const QRegularExpression outerSlashes(uR"(\A/+|/+\z)"_s);
-    const QByteArray path = QString(servicePath).remove(spaces).remove(outerSlashes).toUtf8();
+    return servicePath.remove(spaces).remove(outerSlashes);
+}
+
+Result<QString> deriveNodeId(const QByteArray &phrase, const QString &servicePath)
+{
+    const QByteArray path = canonicalPath(servicePath).toUtf8();
     if (path.isEmpty())
         return malformed(u"the service path is empty"_s);
     return checkMnemonic(phrase)

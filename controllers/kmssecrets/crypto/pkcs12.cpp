@@ -68,13 +68,14 @@ Result<KeyStore> readPkcs12(const QByteArray &file, const QByteArray &password)
     const ASN1_INTEGER *count = nullptr;
     PKCS12_get0_mac(nullptr, nullptr, nullptr, &count, archive.get());
     if (count && ASN1_INTEGER_get(count) > mostIterations)
-        return malformed(u"its password is stretched more than %L1 times"_s.arg(mostIterations));
+        return failure(Error::Kind::Refused, u"its password is stretched more than %L1 times"_s.arg(mostIterations));
 
     EVP_PKEY *rawKey = nullptr;
     X509 *rawLeaf = nullptr;
     STACK_OF(X509) *rawChain = nullptr;
     if (!PKCS12_parse(archive.get(), password.constData(), &rawKey, &rawLeaf, &rawChain))
-        return malformed(u"the password is wrong, or the file is encrypted with RC2, which is not supported"_s);
+        return failure(Error::Kind::Refused,
+                       u"the password is wrong, or the file is encrypted with RC2, which is not supported"_s);
     const Key key(rawKey);
     const Certificate leaf(rawLeaf);
     const Owned<STACK_OF(X509), freeCertificates> chain(rawChain);

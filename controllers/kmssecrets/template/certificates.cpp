@@ -15,7 +15,7 @@ constexpr qsizetype stepsOfCryptography = 20'000;
 QByteArray outcomeOf(const Result<QByteArray> &result)
 {
     if (!result)
-        throw Fault{result.error().message};
+        throw Fault{.message = result.error().message, .isRefusal = result.error().kind != Error::Kind::BadInput};
     return *result;
 }
 

@@ -102,7 +102,7 @@ QByteArray applied(const Directive &directive, const Value &value)
 {
     std::optional<QByteArray> text = unpadded(directive, value.present());
     if (!text)
-        throw Fault{u"%%1 cannot print %2"_s.arg(QChar::fromLatin1(directive.verb), value.typeName())};
+        throw Fault::refusal(u"%%1 cannot print %2"_s.arg(QChar::fromLatin1(directive.verb), value.typeName()));
     if (directive.verb == 'X')
         text = text->toUpper();
     const bool isNumber = (value.as<qint64>() || value.as<double>()) && directive.verb != 'c';
@@ -176,7 +176,7 @@ QByteArray formatted(const QByteArray &format, const Value::List &arguments)
         out += format.sliced(done, match.capturedStart() - done);
         done = match.capturedEnd();
         if (!match.hasCaptured(4))
-            throw Fault{u"the format has a verb or a flag that is not supported"_s};
+            throw Fault::refusal(u"the format has a verb or a flag that is not supported"_s);
         const Directive directive{match.captured(1).toLatin1(), match.captured(2).toInt(),
                                   match.hasCaptured(3) ? std::optional(match.captured(3).toInt()) : std::nullopt,
                                   match.captured(4).front().toLatin1()};

@@ -143,6 +143,8 @@ private:
             return integer;
         if (const double number = digits.toDouble(&isValid); isValid && (digits.contains('.') || digits.contains('e')))
             return number;
+        if (digits.endsWith('i'))
+            throw Fault::refusal(u"complex numbers are not supported"_s, start);
         throw Fault{u"this is not a number. A key with a dash is written (index . \"a-b\")"_s, start};
     }
 

@@ -57,7 +57,7 @@ private:
     [[nodiscard]] QScopedValueRollback<int> descend()
     {
         if (m_depth >= maxDepth)
-            throw Fault{u"it is nested more than %1 deep"_s.arg(maxDepth), peek().offset};
+            throw Fault::refusal(u"it is nested more than %1 deep"_s.arg(maxDepth), peek().offset);
         return QScopedValueRollback(m_depth, m_depth + 1);
     }
 
@@ -217,7 +217,8 @@ private:
             operand.name = declared(m_tokens.at(m_next++));
         } else if (token.kind == Kind::Word) {
             if (!findFunction(m_tokens.at(m_next++).text))
-                throw Fault{u"the function \"%1\" is not available"_s.arg(QString::fromUtf8(token.text)), token.offset};
+                throw Fault::refusal(u"the function \"%1\" is not available"_s.arg(QString::fromUtf8(token.text)),
+                                     token.offset);
             operand.kind = Operand::Kind::Function;
         } else {
             expect(Kind::Literal, u"a value"_s);

@@ -58,13 +58,13 @@ private:
     {
         m_steps += steps;
         if (m_steps > maxSteps)
-            throw Fault{u"it takes more than %L1 steps"_s.arg(maxSteps)};
+            throw Fault::refusal(u"it takes more than %L1 steps"_s.arg(maxSteps));
     }
 
     [[nodiscard]] QScopedValueRollback<int> descend()
     {
         if (m_depth >= maxRunDepth)
-            throw Fault{u"it goes more than %1 levels deep"_s.arg(maxRunDepth)};
+            throw Fault::refusal(u"it goes more than %1 levels deep"_s.arg(maxRunDepth));
         return QScopedValueRollback(m_depth, m_depth + 1);
     }
 
@@ -274,7 +274,7 @@ Result<QByteArray> render(const QByteArray &text, const QMap<QString, QByteArray
         const QString before = QString::fromUtf8(text.left(std::max<qsizetype>(fault.offset, 0)));
         const QString place =
             u"line %1, column %2: "_s.arg(before.count(u'\n') + 1).arg(before.size() - before.lastIndexOf(u'\n'));
-        return failure(Error::Kind::BadInput, place + fault.message);
+        return failure(fault.isRefusal ? Error::Kind::Refused : Error::Kind::BadInput, place + fault.message);
     }
 }
 

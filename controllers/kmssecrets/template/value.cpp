@@ -7,7 +7,7 @@ namespace Pilothouse::Kms::Template {
 void checkSize(qsizetype size)
 {
     if (size > maxSize)
-        throw Fault{u"a value would be larger than 4 MiB"_s};
+        throw Fault::refusal(u"a value would be larger than 4 MiB"_s);
 }
 
 Value::Value(Missing missing)
@@ -71,7 +71,7 @@ void Value::include(const Value &part)
     m_depth = std::max(m_depth, part.m_depth + 1);
     checkSize(m_size);
     if (m_depth > maxDepth)
-        throw Fault{u"a value would be nested more than %1 deep"_s.arg(maxDepth)};
+        throw Fault::refusal(u"a value would be nested more than %1 deep"_s.arg(maxDepth));
 }
 
 bool Value::isTrue() const

@@ -16,8 +16,12 @@ constexpr int maxDepth = 100;
 /// Unwinds a parse or a run, as a panic does in Go. It never leaves render(), and never quotes a value.
 struct Fault
 {
+    /// For what Go might well run: something that we lack, or a limit of ours.
+    static Fault refusal(const QString &message, qsizetype offset = -1) { return {message, offset, true}; }
+
     QString message;
     qsizetype offset = -1; ///< In the template. Whoever knows it fills it in on the way out.
+    bool isRefusal = false;
 };
 
 /// One of the Go values that a template can meet. Immutable, and cheap to copy.

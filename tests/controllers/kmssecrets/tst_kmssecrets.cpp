@@ -17,7 +17,21 @@ const QString allWell = "True/OK True/OK True/OK";
 const QString syncFailed = "True/OK False/Error False/Stopped";
 const QString loginFailed = "False/Error False/Error False/Stopped";
 const QString failedEarly = "- False/Error False/Stopped";
+const QString unrecorded = "- - -";
+const QString onlyConfigMap = "managedKubeSecretReferences: null, managedKubeConfigMapReferences: [{configMapName: "
+                              "out, configMapNamespace: HOME}]";
 const QString usesOut = "envFrom: [{secretRef: {name: out}}]";
+
+/// Refuses to update what is named "quoted", and quotes its values.
+const QString quotingPolicy = R"(---
+{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: quoting}, spec: {
+  matchConstraints: {resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [UPDATE], resourceNames: [quoted],
+                                      resources: [secrets, configmaps]}]},
+  validations: [{expression: 'false',
+                 messageExpression: '"from " + string(dyn(oldObject).data.PASS) + " to " + string(dyn(object).data.PASS)'}]}}
+---
+{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: quoting},
+ spec: {policyName: quoting, validationActions: [Deny]}})";
 
 QString targetWith(const QString &more, const QString &name = "out")
 {
@@ -63,7 +77,7 @@ class TestKmsSecrets : public QObject
     void useKms(const QByteArray &identity = {})
     {
         m_world = std::make_unique<KmsFixture>(m_plane, identity);
-        m_settings = {.allowedHosts = {QUrl(kms().url())}, .mnemonicNamespace = m_world->home};
+        m_settings = {.allowedHosts = {QUrl(kms().url())}, .mnemonicNamespace = {}};
     }
 
     void start(const QString &user = "operator")
@@ -96,11 +110,22 @@ class TestKmsSecrets : public QObject
         EVENTUALLY(row().state == State::Ready && m_reconciler->isIdle());
     }
 
-    QString conditions()
+    void check(const QString &name = "app")
+    {
+        m_reconciler->attendTo([wanted = id(name)](const ObjectId &any) { return any == wanted; });
+        EVENTUALLY(m_reconciler->isSettled() && m_reconciler->isIdle());
+    }
+
+    void applyAs(const QString &manager, const QString &manifest)
+    {
+        m_plane.kubectl("apply --server-side --force-conflicts -f - --field-manager " + manager, manifest);
+    }
+
+    QString conditions(const QString &name = "app")
     {
         QStringList found{"-", "-", "-"};
         const QStringList types{Kms::tokenCondition, Kms::syncCondition, Kms::redeployCondition};
-        for (const QJsonValue condition : m_world->get("kmssecret/app")["status"]["conditions"].toArray())
+        for (const QJsonValue condition : m_world->get("kmssecret/" + name)["status"]["conditions"].toArray())
             found[types.indexOf(condition["type"].toString())] =
                 condition["status"].toString() + "/" + condition["reason"].toString();
         return found.join(' ');
@@ -191,7 +216,8 @@ private slots:
             return kms().takeRequests().size();
         };
         QCOMPARE(requestsWith("null"), 0);
-        QCOMPARE(conditions(), failedEarly);
+        QCOMPARE(row().state, State::Failed);
+        QCOMPARE(conditions(), unrecorded); // The operator has a host built in.
         m_settings.fallbackHost = kms().url();
         QCOMPARE(requestsWith("null"), 3);
         m_settings.fallbackHost = "https://unused.invalid";
@@ -203,6 +229,9 @@ private slots:
         QCOMPARE(conditions(), allWell);
         QCOMPARE(requestsWith("'zap://kms.invalid'"), 0);
         VERIFY_CONTAINS(row().message, "zap transport");
+        QCOMPARE(conditions(), allWell);
+        QCOMPARE(requestsWith("'ftp://kms.invalid'"), 0);
+        QCOMPARE(conditions(), syncFailed);
         m_plane.kubectl("-n kms-operator-system delete configmap/kms-config");
     }
 
@@ -237,22 +266,31 @@ private slots:
     {
         QTest::addColumn<QByteArray>("answer");
         QTest::addColumn<QString>("cause");
+        QTest::addColumn<QString>("recorded");
+        const auto add = [](const QString &cause, const QString &recorded, const QByteArray &answer) {
+            QTest::addRow("%s, %lld bytes", qPrintable(cause), answer.size()) << answer << cause << recorded;
+        };
         for (const int status : {403, 404, 500})
-            QTest::addRow("%d", status) << KmsStandIn::answer(status, "s3cret") << u"answered %1"_s.arg(status);
-        QTest::newRow("redirect") << KmsStandIn::answer(302, "", "Location: /healthz\r\n") << "it redirects";
-        QTest::newRow("html") << KmsStandIn::answer(200, "<html>Sign in</html>") << "HTML";
-        QTest::newRow("truncated") << KmsStandIn::answer(200, "{\"value\": \"new\"}      ").chopped(3) << "cut short";
-        QTest::newRow("huge") << KmsStandIn::answer(200, QByteArray(5 << 20, ' ')) << "larger than 4 MiB";
-        QTest::newRow("number") << KmsStandIn::answer(200, "{\"value\": 1}") << "no value that is a string";
-        QTest::newRow("null") << KmsStandIn::answer(200, "{\"secret\": {\"value\": null}, \"value\": \"v\"}")
-                              << "no value that is a string";
-        QTest::newRow("nul") << KmsStandIn::answer(200, "{\"value\": \"a\\u0000\"}") << "control character";
+            add(u"answered %1"_s.arg(status), syncFailed, KmsStandIn::answer(status, "s3cret"));
+        add("larger than 4 MiB", syncFailed, KmsStandIn::answer(200, QByteArray(5 << 20, ' ')));
+        for (const char *body : {"{\"value\": 1}", "{\"secret\": {\"value\": null}, \"value\": \"v\"}"})
+            add("no value that is a string", syncFailed, KmsStandIn::answer(200, body));
+        add("control character", syncFailed, KmsStandIn::answer(200, "{\"value\": \"a\\u0000\"}"));
+
+        // These come from something on the way, so the conditions stay as they were.
+        for (const int status : {429, 502, 503})
+            add(u"answered %1"_s.arg(status), allWell, KmsStandIn::answer(status, "{}"));
+        add("it redirects", allWell, KmsStandIn::answer(302, "", "Location: /healthz\r\n"));
+        add("HTML", allWell, KmsStandIn::answer(200, "<html>Sign in</html>"));
+        add("HTML", allWell, KmsStandIn::answer(403, "<html>Not from your address</html>"));
+        add("cut short", allWell, KmsStandIn::answer(200, "{\"value\": \"new\"}      ").chopped(3));
     }
 
     void aBadAnswerFailsTheSyncAndKeepsTheLastGoodData()
     {
         QFETCH(const QByteArray, answer);
         QFETCH(const QString, cause);
+        QFETCH(const QString, recorded);
         m_world->create();
         reconcile();
         kms().put("prod", "app/USER", "new");
@@ -262,7 +300,8 @@ private slots:
         VERIFY_CONTAINS(row().message, cause);
         QVERIFY(!row().message.contains("s3cret"));
         QCOMPARE(row().fact("Stopped at").value, "fetching the keys");
-        QCOMPARE(conditions(), syncFailed);
+        QCOMPARE(row().state, State::Failed);
+        QCOMPARE(conditions(), recorded);
         QCOMPARE(m_world->dataOf(), "PASS=s3cret USER=admin");
         QCOMPARE(kms().takeRequests().filter("healthz"), QStringList());
     }
@@ -283,7 +322,11 @@ private slots:
         EVENTUALLY(
             std::ranges::any_of(kms().received, [](const auto &request) { return request.target.contains("PASS"); }));
         m_clock->advance(15s);
-        EVENTUALLY_EQUAL(row("slow").message, "The key PASS cannot be fetched. KMS did not answer within 15 s.");
+        EVENTUALLY_EQUAL(row("slow").message, "The key PASS cannot be fetched. KMS did not answer within 15 s. "
+                                              "That may be so only from here, so it is not recorded.");
+        EVENTUALLY(m_reconciler->isIdle());
+        QCOMPARE(conditions("slow"), unrecorded);
+        QCOMPARE(conditions("down"), unrecorded);
     }
 
     void whatIsWrongWithTheSpecFailsItWithNoTargetWritten_data()
@@ -312,11 +355,14 @@ private slots:
         QTest::newRow("both be written as USER") << "" << "keys: [USER, USER.b64]" << failedEarly << 0;
         QTest::newRow("is not base64") << "" << "keys: [bad.b64]" << syncFailed << 2;
         QTest::newRow("line 1, column 1: this {{ is never closed") << second("{{ .USER") << "" << syncFailed << 3;
-        QTest::newRow("the function \"env\" is not available") << second("{{ env \"PATH\" }}") << "" << syncFailed << 3;
+        QTest::newRow("the function \"title\" is not available")
+            << second("{{ title \"a\" }}") << "" << unrecorded << 3;
+        QTest::newRow("a flag that is not supported") << second("{{ printf \"%#v\" 1 }}") << "" << unrecorded << 3;
+        QTest::newRow("it takes more than") << second("{{ range 2000000 }}{{ end }}") << "" << unrecorded << 3;
         QTest::newRow("there is no key NO") << second("{{ .NO.Value }}") << "" << syncFailed << 3;
         QTest::newRow("neither data nor") << onlyTarget("template: {}") << "" << syncFailed << 3;
         QTest::newRow("needs --kms-targets anywhere")
-            << "managedKubeSecretReferences: [{secretName: out, secretNamespace: default}]" << "" << syncFailed << 3;
+            << "managedKubeSecretReferences: [{secretName: out, secretNamespace: default}]" << "" << unrecorded << 3;
         QTest::newRow("cannot have this owner")
             << "managedKubeSecretReferences: [{secretName: out, secretNamespace: default, creationPolicy: Owner}]" << ""
             << syncFailed << 3;
@@ -340,7 +386,9 @@ private slots:
         VERIFY_CONTAINS(row().message, QString(QTest::currentDataTag()));
         QCOMPARE(conditions(), expected);
         QCOMPARE(kms().takeRequests().size(), requests);
-        QCOMPARE(m_plane.writes().filter(QRegularExpression("^(?!.*kmssecrets/)")).size(), 1); // The mnemonic.
+        QCOMPARE(row().state, State::Failed);
+        const QStringList recording{"create secrets/app-mnemonic", "patch kmssecrets/app"};
+        QCOMPARE(m_plane.writes(), expected == unrecorded ? QStringList() : recording);
     }
 
     void moreThan128KeysAreRefused()
@@ -486,12 +534,225 @@ private slots:
         VERIFY_CONTAINS(row().message, "is controlled by Thing t");
         m_plane.apply(
             m_world->object("v1", "Secret", "out", "type: example.com/x\ndata: {OLD: YQ==}", owner.arg("false")));
-        QCOMPARE(reconcile().outcomes.first().step.reason, "It adds PASS and USER; removes OLD.");
+        reconcile();
+        const RunReport confirmed = finish(m_reconciler->run({id(), {}, row().plan}, {}));
+        QCOMPARE(confirmed.outcomes.first().step.reason, "It adds PASS and USER; removes OLD.");
         QCOMPARE(m_world->dataOf(), "PASS=s3cret USER=admin");
         const QJsonValue out = m_world->get("secret/out");
         QCOMPARE(out["metadata"]["labels"], yaml("z: x"));
         QCOMPARE(out["metadata"]["ownerReferences"].toArray().size(), 1);
         QCOMPARE(out["type"], "example.com/x");
+    }
+
+    void takingOverWhatAnotherWroteIsADeletion_data()
+    {
+        QTest::addColumn<QString>("kind");
+        QTest::addColumn<QString>("manager");
+        QTest::addColumn<QString>("metadata");
+        QTest::addColumn<QString>("author");
+        // A manifest that was exported from the cluster has the annotation too.
+        const QString exported = "annotations: {secrets.lux.network/version: old}";
+        QTest::newRow("by hand") << "Secret" << "kubectl" << "" << "someone else";
+        QTest::newRow("ConfigMap") << "ConfigMap" << "kubectl" << "" << "someone else";
+        QTest::newRow("Flux") << "Secret" << "kustomize-controller" << "" << "Flux";
+        QTest::newRow("Flux, exported") << "Secret" << "kustomize-controller" << exported << "Flux";
+        QTest::newRow("Helm, exported") << "ConfigMap" << "helm" << exported << "Helm";
+    }
+
+    void takingOverWhatAnotherWroteIsADeletion()
+    {
+        QFETCH(const QString, kind);
+        QFETCH(const QString, manager);
+        QFETCH(const QString, metadata);
+        QFETCH(const QString, author);
+        applyAs(manager, m_world->object("v1", kind, "out", "data: {OLD: YQ==, PASS: Yg==}", metadata));
+        m_world->create(kind == "Secret" ? QString() : onlyConfigMap);
+        m_world->create("managedKubeSecretReferences: [" + targetWith({}, "other") + "]", {}, {}, "other");
+        start();
+        m_reconciler->setAutomatic([this](const ObjectId &wanted) {
+            return wanted.namespaceName == m_world->home ? Result<>() : cancelled();
+        });
+        EVENTUALLY(row("other").state == State::Ready && m_reconciler->isIdle());
+        QCOMPARE(m_plane.writes().filter("/out"), QStringList());
+        QCOMPARE(row().state, State::Drifted);
+        VERIFY_CONTAINS(row().message, kind + " out was written by " + author);
+        VERIFY_CONTAINS(row().message, "automatic mode leaves it");
+        QCOMPARE(row().plan.deletionTexts(), {"the keys OLD and PASS of " + kind + "/" + m_world->home + "/out"});
+
+        QVERIFY(!reconcile().result);
+        QCOMPARE(m_plane.writes().filter("/out"), QStringList());
+        VERIFY_OK(finish(m_reconciler->run({id(), {}, row().plan}, {})).result);
+        kms().put("prod", "app/PASS", "rotated");
+        m_clock->advance(60s);
+        EVENTUALLY_EQUAL(versionOf(kind + "/out"), rotatedVersion);
+    }
+
+    void whatLosesNothingOrCameFromKmsIsWrittenUnasked_data()
+    {
+        QTest::addColumn<QString>("data");
+        QTest::addColumn<QString>("metadata");
+        QTest::newRow("a placeholder") << "{PASS: '', USER: admin}" << "";
+        // Targets inherit these labels from a KMSSecret that Flux or Helm has applied.
+        QTest::newRow("the operator's") << "{PASS: old, GONE: old}"
+                                        << "annotations: {secrets.lux.network/version: old}, labels: "
+                                           "{kustomize.toolkit.fluxcd.io/name: a, app.kubernetes.io/managed-by: Helm}";
+    }
+
+    void whatLosesNothingOrCameFromKmsIsWrittenUnasked()
+    {
+        QFETCH(const QString, data);
+        QFETCH(const QString, metadata);
+        applyAs("manager", m_world->object("v1", "Secret", "out", "stringData: " + data, metadata));
+        m_world->create();
+        runAutomatically();
+        QCOMPARE(m_world->dataOf(), "PASS=s3cret USER=admin");
+    }
+
+    void ourOwnLackOfRightsIsShownAndNotRecorded_data()
+    {
+        QTest::addColumn<QString>("readable");
+        QTest::addColumn<QString>("writable");
+        QTest::addColumn<QString>("recorded");
+        const QString workloads = "deployments,daemonsets,statefulsets";
+        QTest::newRow("reading Secrets") << workloads << "secrets" << unrecorded;
+        QTest::newRow("writing Secrets") << "secrets," + workloads << "configmaps" << unrecorded;
+        QTest::newRow("listing workloads") << "secrets" << "secrets" << "True/OK True/OK -";
+    }
+
+    void ourOwnLackOfRightsIsShownAndNotRecorded()
+    {
+        QFETCH(const QString, readable);
+        QFETCH(const QString, writable);
+        QFETCH(const QString, recorded);
+        m_plane.grant("viewer", "list,watch,patch", "kmssecrets,kmssecrets/status");
+        m_plane.grant("viewer", "get,list,watch", readable, m_world->home);
+        m_plane.grant("viewer", "create,update", writable, m_world->home);
+        m_world->create();
+        start("viewer");
+        reconcile();
+        QCOMPARE(row().state, State::Failed);
+        VERIFY_CONTAINS(row().message, "forbidden");
+        QCOMPARE(conditions(), recorded);
+    }
+
+    void anOperatorWithoutLeaderElectionIsAlive()
+    {
+        start();
+        const Controller &controller = m_reconciler->controller();
+        QCOMPARE(controller.counterpart(), Presence::Absent);
+        const QString deployment = "-n " + m_world->home + " deployment/any-name";
+        m_plane.apply(m_world->workload("Deployment", "any-name", {}, {})
+                          .replace("image: i", "image: 'mirror.example:5000/hanzoai/kms-operator:1.2'"));
+        // Its sidecar alone can keep a pod from being ready.
+        m_plane.patch(deployment + " --subresource=status", "status: {replicas: 1}");
+        EVENTUALLY_EQUAL(controller.counterpart(), Presence::Unknown);
+        m_plane.patch(deployment + " --subresource=status", "status: {readyReplicas: 1}");
+        EVENTUALLY_EQUAL(controller.counterpart(), Presence::Alive);
+        m_session->automaticMode(*m_reconciler).turnOn({});
+        EVENTUALLY_EQUAL(m_session->automaticMode(*m_reconciler).phase(), AutomaticMode::Phase::StandingDown);
+        m_session->automaticMode(*m_reconciler).turnOff();
+        m_plane.kubectl("delete " + deployment);
+        EVENTUALLY_EQUAL(controller.counterpart(), Presence::Absent);
+    }
+
+    void whoMayNotListDeploymentsCannotTellWhetherTheOperatorRuns()
+    {
+        m_plane.grant("viewer", "list,watch", "kmssecrets,leases");
+        start("viewer");
+        QCOMPARE(m_reconciler->controller().counterpart(), Presence::Unknown);
+    }
+
+    void anUncheckedRowShowsWhatTheClusterNowLacks()
+    {
+        m_world->create();
+        reconcile();
+        kms().takeRequests();
+        start();
+        QCOMPARE(row().state, State::Ready);
+        m_plane.kubectl("-n " + m_world->home + " delete secret/out");
+        EVENTUALLY_EQUAL(row().state, State::Failed);
+        VERIFY_CONTAINS(row().message, "/out does not exist");
+        m_plane.apply(m_world->object("v1", "Secret", "out", "stringData: {PASS: mine}"));
+        EVENTUALLY_EQUAL(row().state, State::Pending);
+        VERIFY_CONTAINS(row().message, "/out was not written from KMS");
+        m_plane.kubectl("-n " + m_world->home + " delete secret/login");
+        EVENTUALLY(row().state == State::Failed && row().message.contains("/login does not exist"));
+        QCOMPARE(kms().takeRequests(), QStringList());
+    }
+
+    void whoMayNotSeeATargetIsNotToldThatItIsSynced()
+    {
+        m_world->create();
+        reconcile();
+        m_plane.grant("viewer", "list,watch", "kmssecrets");
+        m_plane.grant("viewer", "get", "secrets", m_world->home);
+        m_settings.allowedHosts.clear();
+        start("viewer");
+        QCOMPARE(row().state, State::Pending);
+        check();
+        QCOMPARE(row().state, State::Ready);
+        m_plane.kubectl("-n " + m_world->home + " delete secret/out");
+        reconcile();
+        QCOMPARE(row().state, State::Failed);
+    }
+
+    void aLeftOverTokenConditionDoesNotFailWhatIsSynced()
+    {
+        m_world->create();
+        reconcile();
+        m_plane.kubectl("-n " + m_world->home
+                            + " patch kmssecret/app --subresource=status --type=json --patch-file=/dev/stdin",
+                        "[{op: replace, path: /status/conditions/0/status, value: 'False'}]");
+        QCOMPARE(conditions(), "False/OK True/OK True/OK");
+        start();
+        QCOMPARE(row().state, State::Ready);
+    }
+
+    void aServerThatQuotesWhatItRefusesGivesNoValueAway()
+    {
+        m_plane.apply(quotingPolicy);
+        QString seen;
+        for (const QString &spec : {"managedKubeSecretReferences: [" + targetWith({}, "quoted") + "]",
+                                    QString(onlyConfigMap).replace("out", "quoted")}) {
+            kms().put("prod", "app/PASS", "marker-before");
+            m_world->create(spec);
+            VERIFY_OK(reconcile(true).result);
+            kms().put("prod", "app/PASS", "marker-after");
+            start();
+            check();
+            const Plan plan = row().plan;
+            for (const FieldChange &change : plan.steps().first().changes())
+                seen += valueText(change.before) + valueText(change.after);
+            EVENTUALLY(errorText(finish(m_session->executor().dryRun(plan, {})).result).contains("from *** to ***"));
+            seen += errorText(reconcile().result);
+            seen += row().message;
+            QCOMPARE(conditions(), syncFailed);
+            seen += m_plane.kubectl("get kmssecrets,events -o json -n " + m_world->home);
+        }
+        seen += contentsOf(m_folder.filePath("journal.jsonl"));
+        VERIFY_CONTAINS(seen, "\"target\":\"ConfigMap/" + m_world->home + "/quoted\"");
+        for (const QByteArray secret : {"marker-before", "marker-after"})
+            QVERIFY2(!seen.contains(secret) && !seen.contains(secret.toBase64()), secret);
+    }
+
+    void aKmsThatQuotesItsRequestsGivesNoCredentialAway()
+    {
+        m_world->create();
+        QString seen;
+        for (const QByteArray method : {"POST", "GET"}) {
+            kms().fault = [method](const KmsStandIn::Request &request) {
+                const QByteArray echo = request.body + request.headers.value("authorization");
+                return request.method == method ? std::optional(KmsStandIn::answer(400, echo)) : std::nullopt;
+            };
+            seen += errorText(reconcile().result);
+            seen += row().message;
+            VERIFY_CONTAINS(row().message, "KMS answered 400");
+            seen += m_plane.kubectl("get kmssecrets,events -o json -n " + m_world->home);
+        }
+        seen += contentsOf(m_folder.filePath("journal.jsonl"));
+        const QByteArray token = kms().received.last().headers.value("authorization").split(' ').last();
+        for (const QByteArray &secret : {token, KmsFixture::clientSecret.toUtf8()})
+            QVERIFY2(!seen.contains(secret) && !seen.contains(secret.toBase64()), secret);
     }
 
     void aWriteThatTheServerRefusesIsRecordedOnce()
@@ -507,8 +768,7 @@ private slots:
     void aConfigMapGetsPlainTextThatIsNeverShownAndRestartsNothing()
     {
         m_plane.apply(m_world->workload("Deployment", "web", "true", "envFrom: [{configMapRef: {name: out}}]"));
-        m_world->create("managedKubeSecretReferences: null, managedKubeConfigMapReferences: [{configMapName: out, "
-                        "configMapNamespace: HOME}]");
+        m_world->create(onlyConfigMap);
         for (const StepOutcome &outcome : reconcile().outcomes) {
             for (const FieldChange &change : outcome.step.changes())
                 QVERIFY(!valueText(change.after).contains("s3cret") && !valueText(change.after).contains("336185A4"));
@@ -537,7 +797,7 @@ private slots:
         m_world->create();
         reconcile();
         VERIFY_CONTAINS(row().message, "is not trusted");
-        QCOMPARE(conditions(), loginFailed);
+        QCOMPARE(conditions(), unrecorded);
 
         m_world->create("tls: {caRef: {secretName: ca, secretNamespace: HOME, key: ca.crt}}");
         reconcile(true);
@@ -629,7 +889,8 @@ private slots:
         m_world->create();
         start("tenant");
         reconcile();
-        QCOMPARE(conditions(), "True/OK True/OK False/Error");
+        QCOMPARE(conditions(), "True/OK True/OK -");
+        QCOMPARE(row().state, State::Failed);
         VERIFY_CONTAINS(row().message, "/web cannot be written.");
         QCOMPARE(markersOf("statefulset/db").first(), firstVersion);
         QCOMPARE(m_plane.writes().filter("kmssecrets").size(), 1);
@@ -647,6 +908,7 @@ private slots:
 
     void aMnemonicIsMadeOnceAndOutlivesItsResource()
     {
+        m_plane.kubectl("delete kmssecrets --all --all-namespaces --wait=false");
         m_settings.mnemonicNamespace = Kms::Settings().mnemonicNamespace;
         m_world->create();
         reconcile();
@@ -668,6 +930,47 @@ private slots:
         reconcile();
         m_plane.kubectl("-n " + m_world->home + " delete kmssecret/app");
         QCOMPARE(QJsonValue(m_plane.get("-n hanzo secret/app-mnemonic")), secret);
+    }
+
+    void ofTwoThatWouldShareAMnemonicTheOlderKeepsIt()
+    {
+        m_plane.kubectl("delete kmssecrets --all --all-namespaces --wait=false");
+        const std::unique_ptr<KmsFixture> older = std::exchange(m_world, {});
+        older->create();
+        // Creation times are in whole seconds.
+        const QDateTime created = timeFromJson(older->get("kmssecret/app")["metadata"]["creationTimestamp"]);
+        EVENTUALLY(QDateTime::currentDateTimeUtc() > created.addMSecs(1100));
+        useKms();
+        m_settings.mnemonicNamespace = older->home;
+        m_settings.allowedHosts.append(QUrl(older->kms.url()));
+        m_world->create("servicePath: shop/app");
+        reconcile();
+        QCOMPARE(row().state, State::Failed);
+        VERIFY_CONTAINS(row().message, "is already that of " + older->home + "/app");
+        QCOMPARE(conditions(), failedEarly);
+        QCOMPARE(m_plane.writes(), {"patch kmssecrets/app"});
+
+        VERIFY_OK(finish(m_reconciler->run({{Kms::kmsSecretKind, older->home, "app"}}, {})).result);
+        QCOMPARE(older->get("secret/app-mnemonic")["metadata"]["annotations"]["kms-operator.lux.network/service-path"],
+                 "hanzo/app");
+        m_plane.kubectl("-n " + older->home + " delete kmssecret/app");
+        EVENTUALLY_EQUAL(row().state, State::Drifted);
+    }
+
+    void aRecordedServicePathIsNeverChanged()
+    {
+        m_world->create();
+        reconcile();
+        const QVariant nodeId = row().fact("NodeID").value;
+        m_world->create("servicePath: other/path");
+        m_plane.forgetAudit();
+        reconcile(true);
+        QCOMPARE(m_plane.writes().filter("mnemonic"), QStringList());
+        QCOMPARE(row().fact("NodeID").value, nodeId);
+        VERIFY_CONTAINS(row().message, "keeps the service path hanzo/app");
+        m_world->create("servicePath: /hanzo/app/");
+        reconcile(true);
+        QCOMPARE(row().message, "Its targets match KMS.");
     }
 
     void aMnemonicThatIsThereOrWinsTheRaceIsUsedAndNeverReplaced()

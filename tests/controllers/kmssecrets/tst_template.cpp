@@ -1,3 +1,4 @@
+#include "controllers/kmssecrets/template/functions.h"
 #include "controllers/kmssecrets/template/template.h"
 #include "tests/support/fluxrepository.h"
 #include "tests/support/mutation.h"
@@ -242,6 +243,31 @@ private slots:
         QFETCH(const QByteArray, error);
         QLocale::setDefault(QLocale::English);
         VERIFY_CONTAINS(rendered(QTest::currentDataTag()), QString(error));
+    }
+
+    void noErrorQuotesAValue()
+    {
+        using namespace Kms::Template;
+        const Inputs values{{"text", "marker"},
+                            {"json", "{\"kty\": \"marker\", \"marker\": [marker"},
+                            {"pem", "-----BEGIN marker-----\nmarker\n"},
+                            {"format", "%dmarker%!"}};
+        QByteArrayList operands{"1", "(dict .text.Value .text)", "(list .text.Value)", "(index . .text.Value)"};
+        for (const QString &key : values.keys())
+            operands.append('.' + key.toUtf8() + ".Value");
+        QByteArrayList calls = builtInFunctions().keys() + sprigFunctions().keys() + certificateFunctions().keys();
+        int errors = 0;
+        for (int count = 0; count < 2; ++count) {
+            for (const QByteArray &call : std::exchange(calls, {})) {
+                for (const QByteArray &operand : std::as_const(operands)) {
+                    calls.append(call + ' ' + operand);
+                    const QString error = errorText(render("{{ (" + calls.last() + ").Field }}", values, "/"));
+                    QVERIFY2(!error.contains("marker") && !error.contains("bWFya2Vy"), qPrintable(error));
+                    errors += error.isEmpty() ? 0 : 1;
+                }
+            }
+        }
+        QCOMPARE_GT(errors, 1000);
     }
 
     void deepNestingIsRefused()

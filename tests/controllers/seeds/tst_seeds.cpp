@@ -19,6 +19,20 @@ QString condition(const QString &type, const QString &status, const QString &mor
 
 const QString reconciled = condition("ResourcesReconciled", "True");
 
+const QString rejectingPolicy = R"(---
+{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: rejecting}, spec: {
+  matchConstraints: {resourceRules: [{apiGroups: [kubermatic.k8c.io], apiVersions: [v1], operations: [UPDATE],
+                                      resources: [seeds/status], resourceNames: [rejected]}]},
+  validations: [{expression: 'false'}]}}
+---
+{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: rejecting},
+ spec: {policyName: rejecting, validationActions: [Deny]}})";
+
+ScriptedServer::Answer statusAnswer(int code, const QString &message)
+{
+    return {code, QJsonDocument(QJsonObject{{"kind", "Status"}, {"message", message}}).toJson()};
+}
+
 QString userCluster(const QString &name, const QString &finalizers = {})
 {
     return uR"(---
@@ -63,6 +77,14 @@ class TestSeeds : public QObject
     }
 
     void giveGoodKubeconfig() { giveKubeconfig(m_seedCluster.kubeconfigFor("operator")); }
+
+    void giveKubeconfigFor(ScriptedServer &server, const QString &user = {})
+    {
+        const QString text = "current-context: c\ncontexts: [{name: c, context: {cluster: c, user: c}}]\n"
+                             "clusters: [{name: c, cluster: {server: '%1', insecure-skip-tls-verify: true}}]\n"
+                             "users: [{name: c, user: {%2}}]";
+        giveKubeconfig(text.arg(server.config().cluster.server, user).toUtf8());
+    }
 
     void createSeed(const QString &reference = "name: kc",
                     const QString &metadata = "name: europe, namespace: kubermatic")
@@ -158,7 +180,7 @@ private slots:
     void cleanup()
     {
         m_session.reset();
-        m_master.kubectl("delete --wait=false -n kubermatic seeds,secrets,leases --all");
+        m_master.kubectl("delete --wait=false -n kubermatic seeds,secrets,leases,deployments,rolebindings --all");
     }
 
     void theseTestsRunOnKubermaticsOwnCrds()
@@ -262,17 +284,34 @@ private slots:
         QVERIFY(!valid()["message"].toString().contains("hunter2"));
     }
 
-    void anUnusableSeedKeepsItsLastFiguresFlaggedAsStale_data()
+    void whatOnlyThisMachineCannotDoIsShownAndNotRecorded_data()
     {
         QTest::addColumn<QByteArray>("kubeconfig");
-        QTest::newRow("refused") << m_seedCluster.kubeconfigFor("operator", QUrl("https://127.0.0.1:1"));
-        QTest::newRow("401") << m_seedCluster.kubeconfigFor("stranger");
+        const auto changed = [this](const QByteArray &from, const QByteArray &to) {
+            return m_seedCluster.kubeconfigFor("operator").replace(from, to);
+        };
+        QTest::newRow("Connection refused") << m_seedCluster.kubeconfigFor("operator", QUrl("https://127.0.0.1:1"));
+        QTest::newRow("is not trusted") << m_seedCluster.kubeconfigFor("operator", m_master.server());
+        QTest::newRow("https proxies") << changed("{server:", "{proxy-url: 'https://127.0.0.1:1', server:");
+        QTest::newRow("has no scheme") << changed("https://", "");
+        QTest::newRow("several groups") << changed("{token:", "{as: a, as-groups: [b, c], token:");
     }
 
-    void anUnusableSeedKeepsItsLastFiguresFlaggedAsStale()
+    void whatOnlyThisMachineCannotDoIsShownAndNotRecorded()
     {
         QFETCH(const QByteArray, kubeconfig);
         giveKubeconfig(kubeconfig);
+        createSeedWith(reconciled + ", " + condition("KubeconfigValid", "True"), "phase: Healthy, clusters: 3");
+        reconcile();
+        QCOMPARE(m_master.writes(), QStringList());
+        QCOMPARE(row().state, State::Failed);
+        VERIFY_CONTAINS(row().message, QString(QTest::currentDataTag()));
+        QCOMPARE(row().fact("Clusters").text({}), "3 (stale)");
+    }
+
+    void refusedCredentialsAreInvalidAndTheLastFiguresAreFlaggedAsStale()
+    {
+        giveKubeconfig(m_seedCluster.kubeconfigFor("stranger"));
         createSeedWith(reconciled, "clusters: 3, versions: {cluster: v1.2.3}");
         reconcile();
         QCOMPARE(valid()["reason"], "KubeconfigInvalid");
@@ -465,8 +504,9 @@ private slots:
         createSeed();
         m_seedCluster.forgetAudit();
         reconcile();
-        QCOMPARE(valid()["reason"], "KubeconfigUnavailable");
-        VERIFY_CONTAINS(valid()["message"].toString(), "it uses " + field);
+        QCOMPARE(m_master.writes(), QStringList());
+        QCOMPARE(row().state, State::Failed);
+        VERIFY_CONTAINS(row().message, "it uses " + field);
         QVERIFY(!QFile::exists(m_folder.filePath("ran")));
         QCOMPARE(m_seedCluster.audit().size(), 0);
     }
@@ -487,8 +527,7 @@ private slots:
         m_clock->advance(10s);
         EVENTUALLY_EQUAL(row().state, State::Failed);
         VERIFY_CONTAINS(row().message, "did not answer within 10 s");
-        VERIFY_OK(finish(m_session->executor().run(row().plan, {}, {}, {})).result);
-        QCOMPARE(status()["phase"], "Invalid");
+        QVERIFY(row().plan.isEmpty());
     }
 
     void theKkpVersionIsLeftAloneUnlessItIsSet()
@@ -502,22 +541,47 @@ private slots:
         QCOMPARE(status()["versions"]["kubermatic"], "v2.31.1");
     }
 
-    void anErrorPageThatVariesCausesOneWrite()
+    void aGatewaysErrorPageIsNotRecorded()
     {
         ScriptedServer gateway;
-        gateway.answerWith([&gateway](const auto &) {
-            return ScriptedServer::Answer{502, "request " + QByteArray::number(gateway.received().size())};
+        gateway.answerWith([](const auto &) { return ScriptedServer::Answer{502, "No route"}; });
+        giveKubeconfigFor(gateway);
+        createSeed();
+        reconcile();
+        QCOMPARE(patches().size(), 0);
+        VERIFY_CONTAINS(row().message, "The server answered HTTP 502.");
+    }
+
+    void anErrorThatVariesCausesOneWrite()
+    {
+        ScriptedServer server;
+        server.answerWith([&server](const auto &) {
+            return statusAnswer(500, "request " + QByteArray::number(server.received().size()));
         });
-        const QString text = "current-context: c\ncontexts: [{name: c, context: {cluster: c}}]\n"
-                             "clusters: [{name: c, cluster: {server: '%1', insecure-skip-tls-verify: true}}]";
-        giveKubeconfig(text.arg(gateway.config().cluster.server).toUtf8());
+        giveKubeconfigFor(server);
         createSeed();
         reconcile();
         QCOMPARE(patches().size(), 1);
-        QCOMPARE(valid()["message"], "The server answered HTTP 502.");
+        QCOMPARE(valid()["message"], "The server answered HTTP 500.");
     }
 
-    void aRefusedPatchIsAnEventAndIsRetriedWithBackOff()
+    void aSeedThatQuotesItsCredentialsGivesNoneAway()
+    {
+        const QByteArray secret = "marker-credential";
+        ScriptedServer server;
+        server.answerWith(
+            [&secret](const auto &) { return statusAnswer(403, "not " + secret + " or " + secret.toBase64()); });
+        createSeed();
+        for (const QString user : {"token: ", "username: me, password: "}) {
+            giveKubeconfigFor(server, user + secret);
+            reconcile();
+            QCOMPARE(valid()["message"], "not *** or ***");
+            VERIFY_CONTAINS(row().message, "not *** or ***");
+        }
+        QVERIFY(!contentsOf(m_folder.filePath("journal.jsonl")).contains(secret));
+    }
+
+    void aPatchThatWeMayNotMakeIsRetriedWithBackOffAndIsNoEvent()
     {
         m_master.grant("viewer", "get,list,watch", "seeds,secrets,leases");
         m_master.grant("viewer", "create", "events");
@@ -526,9 +590,45 @@ private slots:
         QCOMPARE(tryToReconcile().result.error().kind, Error::Kind::Forbidden);
         QVERIFY(m_clock->hasTimerIn(5ms));
         finish(m_session->events().flush({}));
+        QCOMPARE(m_master.writes().filter("events"), QStringList());
+    }
+
+    void aPatchThatTheServerRejectsIsAnEvent()
+    {
+        m_master.apply(rejectingPolicy);
+        createSeed("name: kc", "name: rejected, namespace: kubermatic");
+        const ObjectId rejected{Seeds::seedKind, "kubermatic", "rejected"};
+        start();
+        EVENTUALLY(!finish(m_session->executor().dryRun(m_seeds->rows().value(rejected).plan, {})).result);
+        QCOMPARE(tryToReconcile(rejected).result.error().httpStatus, 422);
+        finish(m_session->events().flush({}));
         const QJsonValue event = m_master.get("-n kubermatic events").value("items")[0];
         QCOMPARE(event["reason"], "ReconcilingFailed");
         QCOMPARE(event["type"], "Warning");
+    }
+
+    void aSecretThatWeMayNotReadIsNotRecordedEvenWithoutKkp()
+    {
+        m_master.grant("tenant", "list,watch,patch", "seeds,seeds/status,leases,deployments", "kubermatic");
+        giveGoodKubeconfig();
+        createSeedWith(reconciled + ", " + condition("KubeconfigValid", "True"), "phase: Healthy");
+        start({}, "tenant");
+        reconcile();
+        QCOMPARE(m_seeds->controller().counterpart(), Presence::Absent);
+        QCOMPARE(m_master.writes(), QStringList());
+        QCOMPARE(row().state, State::Failed);
+        VERIFY_CONTAINS(row().message, "forbidden");
+    }
+
+    void kkpWithoutLeaderElectionIsAlive()
+    {
+        const QString name = "kubermatic-master-controller-manager";
+        m_master.kubectl("-n kubermatic create deployment --image=i " + name);
+        m_master.patch("-n kubermatic --subresource=status deployment/" + name,
+                       "status: {replicas: 1, readyReplicas: 1}");
+        createSeed();
+        VERIFY_CONTAINS(errorText(tryToReconcile().result), "KKP is running");
+        QCOMPARE(m_master.writes(), QStringList());
     }
 
     void ourOwnLackOfRightsIsNotRecordedWhereKkpMayBeRunning()
