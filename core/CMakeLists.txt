@@ -62,6 +62,7 @@ pilothouse_library(pilothouse_core
     runtime/session.cpp runtime/session.h
     runtime/workqueue.cpp runtime/workqueue.h
     runtime/writegate.cpp runtime/writegate.h
+    yaml/linebreaks.cpp yaml/linebreaks.h
     yaml/reader.cpp yaml/reader.h
     yaml/scalar.cpp yaml/scalar.h
     yaml/writer.cpp yaml/writer.h

@@ -11,36 +11,51 @@ namespace {
 
 using namespace Flux;
 
-bool holdsSeveralClusters(const Checkout &checkout)
+bool holdsSeveralClusters(const Checkout &checkout, const StopToken &stop)
 {
-    Sources sources(checkout);
-    return !Catalog::discover(checkout, sources).definedTwice.isEmpty();
+    Sources sources(checkout, stop);
+    return !Catalog::discover(checkout, sources, nullptr, stop).definedTwice.isEmpty();
 }
 
-Result<Checkout> narrowedToOneCluster(const Checkout &checkout, const Target &target)
+QString folderAround(const QList<EntryFolder> &entries)
 {
-    const QList<EntryFolder> entries = entriesOfferedBy(checkout);
-    if (entries.isEmpty() || (!entries.first().isDeclared && !holdsSeveralClusters(checkout)))
+    QString folder = entries.first().path;
+    for (const EntryFolder &entry : entries) {
+        while (!isWithin(entry.path, folder))
+            folder = parentPath(folder);
+    }
+    return folder;
+}
+
+Result<Checkout> narrowedToOneCluster(const Checkout &checkout, const Target &target, const StopToken &stop)
+{
+    const QList<EntryFolder> entries = entriesOfferedBy(checkout, stop);
+    if (entries.isEmpty())
         return checkout;
-    QStringList paths;
-    for (const EntryFolder &entry : entries)
-        paths.append(QDir::cleanPath(childPath(target.entry, entry.path)));
-    if (entries.size() > 1) {
+    const auto asTyped = [&](const QString &path) {
+        return QDir::cleanPath(childPath(target.entry, pathBelow(path, checkout.entry)));
+    };
+    if (entries.size() > 1 && (entries.first().isDeclared || holdsSeveralClusters(checkout, stop))) {
+        QStringList paths;
+        for (const EntryFolder &entry : entries)
+            paths.append(asTyped(entry.path));
         return failure(Error::Kind::BadInput, u"%1 holds several clusters."_s.arg(target.entry),
                        u"Name one of them:\n  "_s + paths.join(u"\n  "));
     }
+    const QString entry = folderAround(entries);
     if (target.root.isEmpty())
-        return checkout.withEntry(entries.first().path);
-    return Checkout::open({paths.first(), target.root, target.sourceFolders});
+        return checkout.withEntry(entry, stop);
+    return Checkout::open({asTyped(entry), target.root, target.sourceFolders}, stop);
 }
 
 } // namespace
 
 Task<Result<Checkout>> openCheckout(Target target, StopToken stop)
 {
-    const auto open = [target] {
-        return Checkout::open(target).and_then(
-            [&](const Checkout &whole) { return narrowedToOneCluster(whole, target); });
+    const auto open = [target, stop] {
+        return Checkout::open(target, stop).and_then([&](const Checkout &whole) {
+            return narrowedToOneCluster(whole, target, stop);
+        });
     };
     const Result<Checkout> checkout = (co_await onWorker(open, stop)).value_or(cancelled());
     if (checkout && checkout->absolutePath(checkout->entry) != QDir(target.entry).canonicalPath())

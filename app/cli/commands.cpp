@@ -56,8 +56,8 @@ Task<Result<Exit>> runOnCheckout(Invocation invocation, TunableValues tuning, St
     if (!report)
         co_return failure(report.error());
     if (invocation.command == Command::Why)
-        co_return printCauses(report->graph(), invocation, u"render "_s + invocation.repository.entry);
-    co_return co_await printGraph(report->graph(), invocation, stop);
+        co_return printCauses(*report, invocation, u"render "_s + invocation.repository.entry);
+    co_return co_await printGraph(*report, invocation, stop);
 }
 
 /// With no window to ask in, an approval that was stored for no cluster is confirmed by giving it once more.

@@ -2,6 +2,7 @@
 
 #include "app/cli/terminal.h"
 #include "app/invocation.h"
+#include "controllers/kustomizations/render/report.h"
 
 namespace Pilothouse {
 
@@ -20,8 +21,8 @@ Task<Result<Exit>> whyCommand(Session &session, Invocation invocation, StopToken
 Task<Result<Exit>> renderCommand(Invocation invocation, TunableValues tuning, StopToken stop);
 Task<Result<Exit>> diffCommand(Invocation invocation, TunableValues tuning, StopToken stop);
 
-// And these serve the graph of a cluster or of a checkout alike.
-Task<Result<Exit>> printGraph(Graph whole, Invocation invocation, StopToken stop);
-Result<Exit> printCauses(const Graph &graph, const Invocation &invocation, const QString &listingCommand);
+// And these are graph and why for a checkout that has been rendered.
+Task<Result<Exit>> printGraph(Flux::Report report, Invocation invocation, StopToken stop);
+Result<Exit> printCauses(const Flux::Report &report, const Invocation &invocation, const QString &listingCommand);
 
 } // namespace Pilothouse

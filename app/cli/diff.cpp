@@ -2,6 +2,8 @@
 
 #include "app/cli/checkout.h"
 #include "controllers/kustomizations/diff/difftext.h"
+#include "controllers/kustomizations/render/survey.h"
+#include "core/base/text.h"
 
 namespace Pilothouse {
 namespace {
@@ -59,12 +61,19 @@ Task<Result<Exit>> diffCommand(Invocation invocation, TunableValues tuning, Stop
         co_return failure(Error::Kind::NotFound,
                           u"No Flux Kustomization was found in %1."_s.arg(invocation.repository.entry));
 
-    RenderDiff diff = RenderDiff::between(*base, *report);
+    const auto compare = [base = *base, report = *report, stop] { return RenderDiff::between(base, report, stop); };
+    const std::optional<RenderDiff> compared = co_await onWorker(compare, stop);
+    if (!compared)
+        co_return cancelled();
+    RenderDiff diff = *compared;
     const auto isElsewhere = [&invocation](const ObjectId &id) {
         return !invocation.namespaceName.isEmpty() && id.type != fileKind
                && id.namespaceName != invocation.namespaceName;
     };
     diff.kustomizations.removeIf([&](const auto entry) { return isElsewhere(entry.key()); });
+    diff.lackingSources.removeIf(isElsewhere);
+    for (const ObjectId &id : std::as_const(diff.lackingSources))
+        tell(oneLine(u"%1: %2"_s.arg(id.path(), report->rows.value(id).message)));
     if (invocation.output == OutputFormat::Json)
         printJson(diffJson(diff));
     else if (invocation.output == OutputFormat::Markdown)
@@ -72,7 +81,7 @@ Task<Result<Exit>> diffCommand(Invocation invocation, TunableValues tuning, Stop
     else
         print(diffAsText(diff, invocation.base));
 
-    const auto fails = [&](const Row &row) { return isFailing(row.state) && !isElsewhere(row.id); };
+    const auto fails = [&](const Row &row) { return couldNotBeRendered(row) && !isElsewhere(row.id); };
     const bool isTrouble =
         std::ranges::any_of(report->listedRows(), fails) || (invocation.exitCode && !diff.kustomizations.isEmpty());
     co_return isTrouble ? Exit::Trouble : Exit::Success;

@@ -2,6 +2,7 @@
 
 #include "app/cli/selection.h"
 #include "controllers/kustomizations/kustomizationcontroller.h"
+#include "controllers/kustomizations/render/survey.h"
 #include "core/base/text.h"
 #include "ui/kustomizations/graphimage.h"
 #include "ui/kustomizations/graphshape.h"
@@ -67,17 +68,7 @@ void printOutline(const Graph &graph)
     }
 }
 
-} // namespace
-
-Task<Result<Exit>> graphCommand(Session &session, Invocation invocation, StopToken stop)
-{
-    Reconciler &reconciler = *session.reconciler(Flux::KustomizationController::describe().name);
-    if (const auto rows = co_await selectedRows(reconciler, invocation, stop); !rows)
-        co_return failure(rows.error());
-    co_return co_await printGraph(Graph(reconciler.nodes()), invocation, stop);
-}
-
-Task<Result<Exit>> printGraph(Graph whole, Invocation invocation, StopToken stop)
+Task<Result<Exit>> printNodes(Graph whole, QSet<ObjectId> unrendered, Invocation invocation, StopToken stop)
 {
     QList<Node> inView;
     for (const ObjectId &id : nodesAround(whole, invocation.namespaceName))
@@ -97,7 +88,30 @@ Task<Result<Exit>> printGraph(Graph whole, Invocation invocation, StopToken stop
             co_return failure(image.error());
         printBytes(*image);
     }
-    co_return std::ranges::any_of(inView, isFailing, &Node::state) ? Exit::Trouble : Exit::Success;
+    const auto isTrouble = [&unrendered](const Node &node) {
+        return isFailing(node.state) || unrendered.contains(node.id);
+    };
+    co_return std::ranges::any_of(inView, isTrouble) ? Exit::Trouble : Exit::Success;
+}
+
+} // namespace
+
+Task<Result<Exit>> graphCommand(Session &session, Invocation invocation, StopToken stop)
+{
+    Reconciler &reconciler = *session.reconciler(Flux::KustomizationController::describe().name);
+    if (const auto rows = co_await selectedRows(reconciler, invocation, stop); !rows)
+        co_return failure(rows.error());
+    co_return co_await printNodes(Graph(reconciler.nodes()), {}, invocation, stop);
+}
+
+Task<Result<Exit>> printGraph(Flux::Report report, Invocation invocation, StopToken stop)
+{
+    QSet<ObjectId> unrendered;
+    for (const Flux::Row &row : std::as_const(report.rows)) {
+        if (Flux::couldNotBeRendered(row))
+            unrendered.insert(row.id);
+    }
+    co_return co_await printNodes(report.graph(), unrendered, invocation, stop);
 }
 
 } // namespace Pilothouse

@@ -2,6 +2,7 @@
 
 #include "app/cli/checkout.h"
 #include "app/cli/selection.h"
+#include "controllers/kustomizations/render/survey.h"
 #include "core/base/text.h"
 #include "core/yaml/writer.h"
 
@@ -67,7 +68,7 @@ void printObjects(const QList<Row> &rows)
     for (const Row &row : rows) {
         for (const RenderedObject &object : row.objects())
             print(u"---\n"_s + Yaml::write(object.json));
-        if (isFailing(row.state))
+        if (couldNotBeRendered(row))
             tell(oneLine(u"%1 is %2: %3"_s.arg(row.id.path(), stateName(row.state), row.message)));
     }
 }
@@ -98,7 +99,7 @@ Task<Result<Exit>> renderCommand(Invocation invocation, TunableValues tuning, St
         for (const Problem &warning : row.warnings)
             tell(oneLine(u"warning: %1: %2"_s.arg(row.id.path(), warning.text())));
     }
-    co_return std::ranges::any_of(rows, isFailing, &Row::state) ? Exit::Trouble : Exit::Success;
+    co_return std::ranges::any_of(rows, couldNotBeRendered) ? Exit::Trouble : Exit::Success;
 }
 
 } // namespace Pilothouse

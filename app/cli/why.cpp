@@ -2,7 +2,7 @@
 
 #include "app/cli/selection.h"
 #include "app/cli/trace.h"
-#include "controllers/kustomizations/render/report.h"
+#include "controllers/kustomizations/render/survey.h"
 #include "core/base/text.h"
 #include "core/incidents/dependents.h"
 
@@ -132,11 +132,13 @@ Task<Result<Exit>> whyCommand(Session &session, Invocation invocation, StopToken
     co_return explain(map.graph(), *subject, dependents, invocation.output);
 }
 
-Result<Exit> printCauses(const Graph &graph, const Invocation &invocation, const QString &listingCommand)
+Result<Exit> printCauses(const Flux::Report &report, const Invocation &invocation, const QString &listingCommand)
 {
+    const Graph graph = report.graph();
     const auto [kind, path] = partsOf(invocation);
     return subjectIn(graph, kind, path, listingCommand).transform([&](const Node &subject) {
-        return explain(graph, subject, {}, invocation.output);
+        const Exit exit = explain(graph, subject, {}, invocation.output);
+        return Flux::couldNotBeRendered(report.rows.value(subject.id)) ? Exit::Trouble : exit;
     });
 }
 

@@ -1,5 +1,6 @@
 #include "core/yaml/reader.h"
 
+#include "core/yaml/linebreaks.h"
 #include "core/yaml/scalar.h"
 
 #include <QJsonArray>
@@ -37,6 +38,12 @@ struct LimitPassed : YAML::ParserException
 class Builder : public YAML::EventHandler
 {
 public:
+    Builder(const LineBreaks &breaks, Numbers numbers)
+        : m_breaks(breaks)
+        , m_numbers(numbers)
+    {
+    }
+
     QList<Document> takeDocuments() { return std::move(m_documents); }
 
     /// yaml-cpp reports nothing of what stands in brackets until they close, and holds 200 bytes for each value.
@@ -79,7 +86,7 @@ private:
         m_repeatedKeyLine = 0;
     }
 
-    void OnDocumentEnd() override {}
+    void OnDocumentEnd() override { ++m_documentIndex; }
 
     void OnNull(const YAML::Mark &mark, YAML::anchor_t anchor) override { addLeaf(mark, anchor, {QJsonValue::Null}); }
 
@@ -89,7 +96,11 @@ private:
         // Weighted by length, so that aliases cannot multiply a long string either.
         const qsizetype size = 1 + (std::ssize(text) / 64);
         const bool isMergeKey = text == "<<" && (tag == "?" || tag == "tag:yaml.org,2002:merge");
-        addLeaf(mark, anchor, {taggedScalar(tag, text), size, 0, isMergeKey});
+        QJsonValue json = taggedScalar(tag, m_breaks.restored(text, mark.pos));
+        const bool isKey = !m_open.isEmpty() && m_open.last().isMap && !m_open.last().key;
+        if (json.isDouble() && (isKey || m_numbers == Numbers::AsText))
+            json = numberAsText(QString::fromStdString(text));
+        addLeaf(mark, anchor, {json, size, 0, isMergeKey});
     }
 
     void OnAlias(const YAML::Mark &mark, YAML::anchor_t anchor) override
@@ -171,7 +182,7 @@ private:
             m_anchors.insert(anchor, value);
         if (m_open.isEmpty()) {
             if (!value.json.isNull())
-                m_documents.append({value.json, m_lines, m_firstLine, m_repeatedKeyLine});
+                m_documents.append({value.json, m_lines, m_firstLine, m_repeatedKeyLine, m_documentIndex});
             return;
         }
 
@@ -211,6 +222,8 @@ private:
         }
     }
 
+    const LineBreaks &m_breaks;
+    Numbers m_numbers;
     QList<Document> m_documents;
     QList<Container> m_open;
     QHash<YAML::anchor_t, Value> m_anchors;
@@ -219,6 +232,7 @@ private:
     qsizetype m_total = 0;
     qsizetype m_valuesAhead = 0;
     int m_documentStart = -1;
+    int m_documentIndex = 0;
     int m_firstLine = 1;
     int m_repeatedKeyLine = 0;
 };
@@ -245,19 +259,15 @@ private:
     Builder &m_builder;
 };
 
-} // namespace
-
-Result<QList<Document>> read(const QByteArray &bytes)
+Result<QList<Document>> readUpTo(int mostDocuments, const QByteArray &bytes, Numbers numbers)
 {
-    // yaml-cpp does not end a line at a lone CR, and would take a whole such file for its first comment. In UTF-16,
-    // that byte may be half of another character.
-    const bool isWide = bytes.contains('\0');
-    Builder builder;
-    Source source(isWide ? bytes : QByteArray(bytes).replace("\r\n", "\n").replace('\r', '\n'), builder);
+    const LineBreaks breaks(bytes);
+    Builder builder(breaks, numbers);
+    Source source(breaks.text(), builder);
     std::istream stream(&source);
     try {
         YAML::Parser parser(stream);
-        while (parser.HandleNextDocument(builder)) {}
+        for (int count = 0; count < mostDocuments && parser.HandleNextDocument(builder); ++count) {}
     } catch (const YAML::Exception &exception) {
         // What follows a colon in yaml-cpp's messages is a piece of the input.
         const QString cause = QString::fromStdString(exception.msg).section(u':', 0, 0);
@@ -265,6 +275,18 @@ Result<QList<Document>> read(const QByteArray &bytes)
         return failure(kind, u"line %1: %2"_s.arg(QString::number(exception.mark.line + 1), cause));
     }
     return builder.takeDocuments();
+}
+
+} // namespace
+
+Result<QList<Document>> read(const QByteArray &bytes)
+{
+    return readUpTo(std::numeric_limits<int>::max(), bytes, Numbers::Typed);
+}
+
+Result<QList<Document>> readFirst(const QByteArray &bytes, Numbers numbers)
+{
+    return readUpTo(1, bytes, numbers);
 }
 
 } // namespace Pilothouse::Yaml

@@ -4,6 +4,9 @@
 
 #include <QRegularExpression>
 
+#include <array>
+#include <charconv>
+#include <cmath>
 #include <optional>
 
 namespace Pilothouse::Yaml {
@@ -23,23 +26,27 @@ std::optional<QJsonValue> keyword(const QString &plain)
     return std::nullopt;
 }
 
-std::optional<QJsonValue> number(QString plain)
+/// In a form that Qt's conversions take, or empty if it is no integer.
+QString integerIn(QString plain)
 {
     static const QRegularExpression integer(uR"(\A[-+]?(0[xX][0-9a-fA-F]+|0[bB][01]+|0[oO]?[0-7]+|0|[1-9][0-9]*)\z)"_s);
+    plain.remove(u'_');
+    return integer.match(plain).hasMatch() ? plain.remove(QChar(u'o'), Qt::CaseInsensitive) : QString();
+}
+
+std::optional<QJsonValue> number(QString plain)
+{
     static const QRegularExpression decimal(uR"(\A[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?\z)"_s);
 
     if (!u"+-.0123456789"_s.contains(plain.front()))
         return std::nullopt;
     plain.remove(u'_');
     bool fits = false;
-    if (integer.match(plain).hasMatch()) {
-        const qint64 value = QString(plain).remove(QChar(u'o'), Qt::CaseInsensitive).toLongLong(&fits, 0);
-        if (fits)
-            return QJsonValue(value);
-    }
+    if (const qint64 value = integerIn(plain).toLongLong(&fits, 0); fits)
+        return QJsonValue(value);
     if (decimal.match(plain).hasMatch()) {
-        const double value = plain.toDouble(&fits);
-        if (fits)
+        const double value = plain.toDouble();
+        if (std::isfinite(value))
             return QJsonValue(value);
     }
     return std::nullopt;
@@ -50,6 +57,24 @@ std::optional<QJsonValue> number(QString plain)
 QJsonValue typedScalar(const QString &plain)
 {
     return keyword(plain).or_else([&plain] { return number(plain); }).value_or(QJsonValue(plain));
+}
+
+QString numberAsText(const QString &plain)
+{
+    bool fits = false;
+    if (const qint64 value = integerIn(plain).toLongLong(&fits, 0); fits)
+        return QString::number(value);
+    if (const quint64 value = integerIn(plain).toULongLong(&fits, 0); fits)
+        return QString::number(value);
+
+    const auto value = static_cast<float>(typedScalar(plain).toDouble());
+    if (std::isinf(value))
+        return value > 0 ? u"+Inf"_s : u"-Inf"_s;
+    const bool isFixed = value == 0 || (std::abs(value) >= 1e-4F && std::abs(value) < 1e6F);
+    std::array<char, 32> text{};
+    const auto format = isFixed ? std::chars_format::fixed : std::chars_format::scientific;
+    const char *end = std::to_chars(text.data(), text.data() + text.size(), value, format).ptr;
+    return QString::fromLatin1(text.data(), end - text.data());
 }
 
 } // namespace Pilothouse::Yaml

@@ -13,10 +13,23 @@ namespace {
 
 // yaml-cpp's emitter is no use here: it drops the quotes that keep '3' and 'yes' strings.
 
+/// JSON lets these stand, but to YAML they are line breaks, or not allowed.
+bool needsEscape(char16_t code)
+{
+    return (code >= 0x7f && code <= 0x9f) || code == 0x2028 || code == 0x2029 || code >= 0xfffe;
+}
+
 QString asJson(const QJsonValue &value)
 {
     const QByteArray list = QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact);
-    return QString::fromUtf8(list.sliced(1, list.size() - 2));
+    QString text;
+    for (const QChar character : QString::fromUtf8(list.sliced(1, list.size() - 2))) {
+        if (needsEscape(character.unicode()))
+            text += u"\\u%1"_s.arg(static_cast<uint>(character.unicode()), 4, 16, QChar(u'0'));
+        else
+            text += character;
+    }
+    return text;
 }
 
 QString inlineText(const QJsonValue &value)

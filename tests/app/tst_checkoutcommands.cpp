@@ -113,6 +113,46 @@ private slots:
         QCOMPARE(m_repository->fingerprint(), before);
     }
 
+    void whatLacksItsSourceIsNeverStatusZero()
+    {
+        mend();
+        m_repository->write(
+            "clusters/production/team.yaml",
+            kustomization("team", "./", "sourceRef: {kind: GitRepository, name: team}")
+                + kustomization("paused", "./", "suspend: true")
+                + "---\napiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\n"
+                  "metadata: {name: team, namespace: flux-system}\nspec: {url: 'https://example.com/team'}\n");
+        m_repository->commit();
+        writeFile(m_repository->outside("team/a.yaml"), configMap("a").toUtf8());
+        const QString mapped = " --source GitRepository/flux-system/team=" + m_repository->outside("team");
+        for (const QString command :
+             {"render .", "render . -o yaml", "diff . --base HEAD", "why team --repo .", "graph --repo . -o json"}) {
+            const Finished skipped = run(command);
+            VERIFY_CONTAINS(skipped.out + skipped.err, "Not rendered, for want of its source");
+            QCOMPARE(skipped.status, 1);
+            QCOMPARE(run(command + mapped).status, 0);
+        }
+        VERIFY_CONTAINS(run("diff . --base HEAD -o markdown").out, "1 Kustomization could not be rendered");
+        QCOMPARE(run("render . --changed-since HEAD").status, 0);
+        QCOMPARE(run("why paused --repo .").status, 0);
+    }
+
+    void aFolderAboveTheEntryStandsForIt()
+    {
+        mend();
+        const Finished above = run("render clusters");
+        VERIFY_CONTAINS(above.err, "The cluster's entry is clusters/production.");
+        QCOMPARE(above.status, 0);
+
+        m_repository = std::make_unique<FluxRepository>();
+        m_repository->write("cluster/ks.yaml", kustomization("app", "./app"));
+        m_repository->write("app/a.yaml", configMap("a"));
+        m_repository->write("mkdocs.yml", "site_name: Fleet");
+        const Finished top = run("render .");
+        VERIFY_CONTAINS(top.err, "The cluster's entry is cluster.");
+        QCOMPARE(top.status, 0);
+    }
+
     void whatCannotBeDoneIsNamedWithStatusTwo_data()
     {
         QTest::addColumn<QString>("cause");
@@ -167,8 +207,9 @@ private slots:
     {
         QTest::addColumn<QString>("states");
         for (const QString cluster : {"staging", "production"}) {
-            QTest::newRow(qPrintable("flux2-kustomize-helm-example/clusters/" + cluster)) << "ready ready ready";
-            QTest::newRow(qPrintable("flux2-multi-tenancy/clusters/" + cluster)) << "skipped ready skipped ready ready";
+            QTest::newRow(qPrintable("flux2-kustomize-helm-example/clusters/" + cluster)) << "ready ready ready ready";
+            QTest::newRow(qPrintable("flux2-multi-tenancy/clusters/" + cluster))
+                << "skipped ready ready skipped ready ready";
         }
     }
 

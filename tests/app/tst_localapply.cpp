@@ -77,6 +77,32 @@ private slots:
         QCOMPARE(m_plane.writes(), QStringList());
     }
 
+    void aRootIsAppliedAsItsEntryPatchesIt()
+    {
+        m_it->define("app", configMap("a", "v: '${V}'"), "postBuild: {substitute: {V: unpatched}}");
+        m_it->write("cluster/kustomization.yaml",
+                    "resources: [app.yaml]\npatches: [{target: {name: app}, patch: "
+                    "'- {op: replace, path: /spec/postBuild/substitute/V, value: patched}'}]");
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile", "--all"), 0, "(ready");
+        QCOMPARE(dataOf("a"), R"({"v":"patched"})");
+
+        m_it->replace("cluster/kustomization.yaml", "[app.yaml]", "[app.yaml, gone.yaml]");
+        VERIFY_CONTAINS(m_it->fromCheckout("reconcile"), "The entry, which may patch it, cannot be rendered");
+        QCOMPARE(m_plane.writes(), QStringList());
+    }
+
+    void aRootThatBuildsItselfIsAppliedAsItEmitsItself()
+    {
+        const QString root = kustomization("app", "./cluster",
+                                           "prune: true\npostBuild: {substitute: {V: unpatched}}\n"
+                                           "patches: [{target: {name: app}, patch: '- {op: replace, path: "
+                                           "/spec/postBuild/substitute/V, value: patched}'}]");
+        m_it->write("cluster/app.yaml", root + configMap("a", "v: '${V}'", m_it->space));
+        m_plane.apply(root);
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "(ready");
+        QCOMPARE(dataOf("a"), R"({"v":"patched"})");
+    }
+
     void thePlanShowsCreationsChangesAndPrunesFieldByField()
     {
         m_it->define("app", configMap("kept", "a: one, gone: x") + configMap("old"));

@@ -137,8 +137,10 @@ Flux::Row FluxRepository::row(const QString &name) const
 QString FluxRepository::states() const
 {
     QStringList states;
-    for (const Flux::Row &row : report.listedRows())
-        states.append(row.id.name + "=" + row.stateText());
+    for (const Flux::Row &row : report.listedRows()) {
+        if (!row.kustomization || !row.kustomization->isImplied || isFailing(row.state))
+            states.append(row.id.name + "=" + row.stateText());
+    }
     return states.join(' ');
 }
 

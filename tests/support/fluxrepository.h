@@ -47,7 +47,7 @@ public:
     /// Renders, and gives that Kustomization.
     Flux::Row rendered(const QString &name = "app");
     [[nodiscard]] Flux::Row row(const QString &name) const;
-    /// "a=ready b=failed", from the last render.
+    /// "a=ready b=failed", from the last render. The implied Kustomization is there only if it fails.
     [[nodiscard]] QString states() const;
 
     Flux::Target target;

@@ -19,14 +19,13 @@ struct Finding
     bool needsEntry = false;
 };
 
-Result<Finding> lookAt(const Target &target)
+Result<Finding> lookAt(const Target &target, const StopToken &stop)
 {
-    return Checkout::open(target).transform([](const Checkout &checkout) {
+    return Checkout::open(target, stop).transform([&stop](const Checkout &checkout) {
         Finding finding{checkout.folder, {}};
-        for (const EntryFolder &entry : findEntries(checkout))
+        for (const EntryFolder &entry : findEntries(checkout, stop))
             finding.entries.append(entry.path);
-        finding.needsEntry =
-            checkout.entry.isEmpty() && !finding.entries.isEmpty() && !finding.entries.contains(QString());
+        finding.needsEntry = !entriesOfferedBy(checkout, stop).isEmpty();
         return finding;
     });
 }
@@ -69,7 +68,7 @@ Task<> Repository::look(Target target, StopToken stop)
 {
     m_isOpening = true;
     emit changed();
-    const auto work = [target] { return lookAt(target); };
+    const auto work = [target, stop] { return lookAt(target, stop); };
     const std::optional<Result<Finding>> finding = co_await onWorker(work, stop);
     if (!finding)
         co_return;

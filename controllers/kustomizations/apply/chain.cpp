@@ -94,7 +94,11 @@ Task<Result<QList<ObjectId>>> Chain::known(QString namespaceName, StopToken stop
         const Query query{kustomizationKind, namespaceName};
         co_return co_await listIds(home, query, stop);
     }
-    QList<ObjectId> ids = m_choices.copy->catalog.kustomizations.keys();
+    QList<ObjectId> ids;
+    for (const Prediction &prediction : m_choices.copy->catalog.kustomizations) {
+        if (!prediction.kustomization->isImplied)
+            ids.append(prediction.kustomization->id);
+    }
     ids.removeIf([&](const ObjectId &id) { return !namespaceName.isEmpty() && id.namespaceName != namespaceName; });
     co_return ids;
 }

@@ -44,9 +44,15 @@ Task<Attempt<Recipe>> LiveRenderer::defineInCheckout(ObjectId id, Recipe recipe,
 {
     const WorkingCopyPtr copy = round->choices.copy;
     if (const auto prediction = copy->catalog.kustomizations.constFind(id);
-        prediction != copy->catalog.kustomizations.cend()) {
+        prediction != copy->catalog.kustomizations.cend() && !prediction->kustomization->isImplied) {
         recipe.kustomization = prediction->kustomization;
         recipe.parent = prediction->parent;
+        if (const std::optional<Prediction> entry = copy->catalog.entryBuildOf(id)) {
+            const Attempt<Recipe> root = co_await asEntryEmitsIt(recipe, *entry, round, stop);
+            if (!root)
+                co_return root;
+            recipe = *root;
+        }
     }
     if (const ObjectId parentId = recipe.parent.value_or(id); parentId != id) {
         const Attempt<Recipe> parent = co_await recipeFor(parentId, round, stop, depth + 1);
@@ -88,6 +94,30 @@ Task<Attempt<Recipe>> LiveRenderer::defineInCheckout(ObjectId id, Recipe recipe,
     if (!mismatches.isEmpty())
         recipe.mismatches.insert(id, mismatches);
     co_return recipe;
+}
+
+Task<Attempt<Recipe>> LiveRenderer::asEntryEmitsIt(Recipe root, Prediction entry, Round *round, StopToken stop)
+{
+    const ObjectId id = root.kustomization->id;
+    const ObjectId key{{}, entry.kustomization->id.namespaceName, entry.kustomization->id.name};
+    if (!round->parents.contains(key)) {
+        Recipe recipe;
+        recipe.kustomization = entry.kustomization;
+        const Attempt<Rendering> rendering = co_await render(recipe, entry.tree, round, stop);
+        if (!rendering)
+            co_return setback({}, u"The entry, which may patch it, cannot be rendered: "_s
+                                      + rendering.error().error.message);
+        round->parents.insert(key, *rendering);
+    }
+    const Rendering family = round->parents.value(key);
+    const auto emitted = std::ranges::find(family.children, id, &Kustomization::id);
+    if (emitted != family.children.end())
+        root.kustomization = *emitted;
+    else if (entry.kustomization->isImplied)
+        root.kustomization = nullptr;
+    root.parent = std::nullopt;
+    root.inheritedSecrets = family.secretValues;
+    co_return root;
 }
 
 Task<Attempt<Rendering>> LiveRenderer::render(Recipe recipe, SourceTreePtr tree, Round *round, StopToken stop)

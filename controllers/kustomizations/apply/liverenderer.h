@@ -31,6 +31,7 @@ public:
 private:
     /// Leaves the recipe without a Kustomization if the checkout has none.
     Task<Attempt<Recipe>> defineInCheckout(ObjectId id, Recipe recipe, Round *round, StopToken stop, int depth);
+    Task<Attempt<Recipe>> asEntryEmitsIt(Recipe root, Prediction entry, Round *round, StopToken stop);
     Task<Attempt<QList<Manifest>>> variablesOf(KustomizationPtr kustomization, Round *round, StopToken stop);
 
     Access m_home;

@@ -1,5 +1,6 @@
 #include "controllers/kustomizations/apply/workingcopy.h"
 
+#include "controllers/kustomizations/build/kustomize.h"
 #include "controllers/kustomizations/source/digest.h"
 #include "controllers/kustomizations/source/git.h"
 #include "core/base/text.h"
@@ -21,11 +22,12 @@ QString localRevisionOf(const SourceTree &tree)
 void findRevisions(WorkingCopy &copy, const Checkout &checkout)
 {
     Sources sources(checkout);
-    copy.catalog = Catalog::discover(checkout, sources);
+    Builder builder({.kustomize = findKustomize()});
+    copy.catalog = Catalog::discover(checkout, sources, &builder);
     const QString gitRevision = (copy.branch.isEmpty() ? u"sha1:"_s : copy.branch + u"@sha1:"_s) + copy.commit;
     for (const Prediction &prediction : std::as_const(copy.catalog.kustomizations)) {
         const ObjectId source = prediction.kustomization->source.value_or(Sources::bootstrap());
-        if (!prediction.tree || copy.revisions.contains(source))
+        if (!prediction.tree || prediction.kustomization->isImplied || copy.revisions.contains(source))
             continue;
         const bool isCommit = !copy.commit.isEmpty() && copy.uncommitted.isEmpty() && source.type == gitRepositoryKind
                               && !checkout.sourceFolders.contains(source);

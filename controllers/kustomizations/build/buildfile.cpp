@@ -73,15 +73,15 @@ helmChartInflationGenerator: any
     return shape;
 }
 
-/// A value of the wrong form is kept, for kustomize to refuse.
-QJsonValue conformed(const QJsonValue &value, const QJsonValue &shape)
+/// A value of the wrong form is kept, for kustomize to refuse. \a spelt is the same value with its numbers as text.
+QJsonValue conformed(const QJsonValue &value, const QJsonValue &spelt, const QJsonValue &shape)
 {
     if (shape == "text"_L1)
-        return value.isBool() || value.isDouble() ? scalarText(value) : value;
+        return value.isBool() || value.isDouble() ? scalarText(spelt) : value;
     if (shape.isArray() && value.isArray()) {
         QJsonArray items;
         for (const QJsonValue item : value.toArray())
-            items.append(conformed(item, shape[0]));
+            items.append(conformed(item, spelt[items.size()], shape[0]));
         return items;
     }
     if (!value.isObject() || (!shape.isObject() && shape != "texts"_L1))
@@ -91,11 +91,19 @@ QJsonValue conformed(const QJsonValue &value, const QJsonValue &shape)
     const QStringList known = shape.toObject().keys();
     for (const QString &key : value.toObject().keys()) {
         if (!shape.isObject())
-            members[key] = conformed(value[key], u"text"_s);
+            members[key] = conformed(value[key], spelt[key], u"text"_s);
         else if (const qsizetype index = known.indexOf(key, 0, Qt::CaseInsensitive); index >= 0)
-            members[known[index]] = conformed(value[key], shape[known[index]]);
+            members[known[index]] = conformed(value[key], spelt[key], shape[known[index]]);
     }
     return members;
+}
+
+bool holdsNumber(const QJsonValue &value)
+{
+    const auto anyIn = [](const auto &container) {
+        return std::any_of(container.begin(), container.end(), holdsNumber);
+    };
+    return value.isDouble() || anyIn(value.toObject()) || anyIn(value.toArray());
 }
 
 } // namespace
@@ -118,14 +126,28 @@ Checked<BuildFile> BuildFile::read(const SourceTree &tree, const QString &folder
         return problem(u"There is a %1 beside it, and kustomize takes only one."_s.arg(baseName(paths.last())),
                        {file->origin()});
     }
-    if (const std::optional<Problem> fault = file->parseFault())
+    // Flux and kustomize read the first document, even if it is empty, and nothing after it.
+    const auto readFirst = [&file](Yaml::Numbers numbers) {
+        return file->bytes().and_then([numbers](const QByteArray &bytes) { return Yaml::readFirst(bytes, numbers); });
+    };
+    const Result<QList<Yaml::Document>> documents =
+        file->documents() ? file->documents() : readFirst(Yaml::Numbers::Typed);
+    if (const std::optional<Problem> fault = documents ? std::nullopt : file->parseFault())
         return problem(u"The build file is not valid YAML: "_s + fault->message, fault->location);
-    const Yaml::Document document = file->documents()->value(0, {QJsonObject(), {}});
+    const Yaml::Document document = documents->value(0, {QJsonObject(), {}});
     const Origin origin{{file->origin(), document.line}, document.lines};
+    if (document.index > 0) {
+        const QString message = u"An empty document comes before this one, and Flux reads only that. Remove a ---."_s;
+        return BuildFile{
+            .path = paths.first(), .fields = {}, .origin = origin, .droppedKeys = {{message, origin.start}}};
+    }
     if (!document.value.isObject())
         return problem(u"A build file must be a map, with fields such as \"resources\"."_s, origin.start);
 
-    BuildFile read{paths.first(), conformed(document.value, buildFileShape()).toObject(), origin};
+    const QJsonValue spelt = holdsNumber(document.value)
+                                 ? readFirst(Yaml::Numbers::AsText).value_or(*documents).value(0).value
+                                 : document.value;
+    BuildFile read{paths.first(), conformed(document.value, spelt, buildFileShape()).toObject(), origin};
     const QStringList known = buildFileShape().toObject().keys();
     for (const QString &key : document.value.toObject().keys()) {
         const QJsonValue value = document.value[key];

@@ -21,7 +21,7 @@ struct BuildFile
     Origin origin = {};
     QHash<QString, Location> added = {}; ///< Where each entry that Flux adds comes from.
     bool isGenerated = false;
-    QList<Problem> droppedKeys = {}; ///< Flux passes over these without a word, though they are nearly always typos.
+    QList<Problem> droppedKeys = {}; ///< And whatever else Flux passes over without a word. It is nearly always a slip.
 };
 
 } // namespace Pilothouse::Flux

@@ -26,6 +26,11 @@ void addImages(BuildFile &file, const Kustomization &kustomization, const Profil
         if (index == images.size())
             images.append(QJsonObject());
         QJsonObject entry = profile.mergesImages() ? images.at(index).toObject() : QJsonObject();
+        // Both choose the version, and a digest that was left would win over a new tag.
+        if (!scalarText(image[u"newTag"]).isEmpty() || !scalarText(image[u"digest"]).isEmpty()) {
+            entry.remove(u"newTag");
+            entry.remove(u"digest");
+        }
         for (const QString &key : {u"name"_s, u"newName"_s, u"newTag"_s, u"digest"_s}) {
             if (const QString text = scalarText(image[key]); !text.isEmpty())
                 entry[key] = text;
@@ -63,17 +68,38 @@ void keepFromBeingEmpty(BuildFile &file)
         file.fields[u"buildMetadata"] = QJsonArray{u"originAnnotations"_s};
 }
 
+/// Each file, and each folder that has a build file, depth first and in byte order.
+QStringList candidatesIn(const SourceTree &tree, const QString &folder)
+{
+    QStringList found;
+    for (const QString &path : tree.entriesOf(folder))
+        found += tree.isFolder(path) && BuildFile::pathsIn(tree, path).isEmpty() ? candidatesIn(tree, path)
+                                                                                 : QStringList{path};
+    return found;
+}
+
+bool isYaml(const QString &path, Qt::CaseSensitivity sensitivity)
+{
+    return path.endsWith(u".yaml", sensitivity) || path.endsWith(u".yml", sensitivity);
+}
+
+QList<Problem> skippedForTheirCase(const SourceTree &tree, const QString &folder)
+{
+    QList<Problem> skipped;
+    for (const QString &path : candidatesIn(tree, folder)) {
+        const SourceFilePtr file = tree.file(path);
+        if (file && isYaml(path, Qt::CaseInsensitive) && !isYaml(path, Qt::CaseSensitive))
+            skipped.append({u"Flux skips this file: it takes only .yaml and .yml, in lower case."_s, {file->origin()}});
+    }
+    return skipped;
+}
+
 } // namespace
 
 QStringList scanAsFlux(const SourceTree &tree, const QString &folder)
 {
-    QStringList found;
-    for (const QString &path : tree.entriesOf(folder)) {
-        if (tree.isFolder(path))
-            found += BuildFile::pathsIn(tree, path).isEmpty() ? scanAsFlux(tree, path) : QStringList{path};
-        else if (path.endsWith(u".yaml") || path.endsWith(u".yml"))
-            found.append(path);
-    }
+    QStringList found = candidatesIn(tree, folder);
+    found.removeIf([&tree](const QString &path) { return !tree.isFolder(path) && !isYaml(path, Qt::CaseSensitive); });
     return found;
 }
 
@@ -102,11 +128,18 @@ Checked<BuildFile> buildFileFor(const Kustomization &kustomization, const Source
             cause = u"leaves the source root, where Flux does not follow"_s;
         return problem(u"kustomization path not found: %1 %2."_s.arg(kustomization.path, cause), pathLocation);
     }
-    Checked<BuildFile> file = findOrGenerate(tree, folder, scan);
+    const auto scanOwn = [&](const SourceTree &, const QString &) {
+        QStringList paths = scan(tree, folder);
+        paths.removeIf([&](const QString &path) { return kustomization.builtByOthers.contains(path); });
+        return paths;
+    };
+    Checked<BuildFile> file = findOrGenerate(tree, folder, scanOwn);
     if (!file)
         return file;
-    if (file->isGenerated)
+    if (file->isGenerated) {
         file->origin = {pathLocation};
+        file->droppedKeys = skippedForTheirCase(tree, folder);
+    }
     keepFromBeingEmpty(*file);
 
     const TextMap replacements{{u"namespace"_s, kustomization.targetNamespace},

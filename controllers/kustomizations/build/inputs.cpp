@@ -24,9 +24,10 @@ QStringList textsUnder(const QJsonValue &object, const QStringList &names)
 class Walker
 {
 public:
-    Walker(const SourceTree &tree, bool allowsRemoteBases)
+    Walker(const SourceTree &tree, bool allowsRemoteBases, StopToken stop)
         : m_tree(tree)
         , m_allowsRemoteBases(allowsRemoteBases)
+        , m_stop(std::move(stop))
     {
     }
 
@@ -99,7 +100,9 @@ private:
     /// The path in the tree, or nothing once the reason has been noted.
     std::optional<QString> resolve(const Reference &reference)
     {
-        if (reference.text.isEmpty())
+        if (m_stop.stop_requested())
+            refuse(u"The render was stopped."_s, reference.location);
+        if (reference.text.isEmpty() || m_stop.stop_requested())
             return std::nullopt;
         const std::optional<QString> path = resolvePath(reference.folder, reference.text);
         if (isRemote(reference.text)) {
@@ -283,15 +286,16 @@ private:
 
     const SourceTree &m_tree;
     bool m_allowsRemoteBases;
+    StopToken m_stop;
     QSet<QString> m_visited;
     Inputs m_inputs;
 };
 
 } // namespace
 
-Inputs Inputs::of(const BuildFile &top, const SourceTree &tree, bool allowsRemoteBases)
+Inputs Inputs::of(const BuildFile &top, const SourceTree &tree, bool allowsRemoteBases, const StopToken &stop)
 {
-    return Walker(tree, allowsRemoteBases).run(top);
+    return Walker(tree, allowsRemoteBases, stop).run(top);
 }
 
 Location Inputs::find(const QString &text, const Location &near) const

@@ -25,7 +25,7 @@ struct Patch
 struct Inputs
 {
     /// The walk goes on past a fault, so that discovery sees as much as there is.
-    static Inputs of(const BuildFile &top, const SourceTree &tree, bool allowsRemoteBases);
+    static Inputs of(const BuildFile &top, const SourceTree &tree, bool allowsRemoteBases, const StopToken &stop = {});
 
     /// Where \a text is written, looking first at and below \a near; \a near itself if it is not found.
     [[nodiscard]] Location find(const QString &text, const Location &near) const;

@@ -4,6 +4,7 @@
 #include "controllers/kustomizations/source/manifest.h"
 
 #include <QJsonArray>
+#include <QSet>
 
 namespace Pilothouse::Flux {
 
@@ -51,7 +52,10 @@ struct Kustomization
     TextMap substitute;
     QList<VariableSource> substituteFrom;
 
-    QList<Problem> slips; ///< What the API server would refuse, and a render would pass over.
+    QList<Problem> slips; ///< Why the API server would refuse it.
+
+    bool isImplied = false; ///< It is in no file, and stands for whatever builds the entry.
+    QSet<QString> builtByOthers; ///< What an implied one leaves out of a folder that has no build file.
 };
 
 using KustomizationPtr = std::shared_ptr<const Kustomization>;

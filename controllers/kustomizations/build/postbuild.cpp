@@ -319,9 +319,9 @@ Checked<QList<BuiltObject>> BuiltObject::allIn(const QByteArray &built, const In
 {
     const Origins origins(inputs);
     QList<BuiltObject> objects;
-    const QStringList pieces = QString::fromUtf8(built + "---\n").split(u"\n---\n"_s);
-    for (QString text : pieces.first(pieces.size() - 1)) {
-        text += u'\n';
+    static const QRegularExpression separator(uR"((?<=[\n\x{2028}\x{2029}])---\n)"_s);
+    const QStringList pieces = QString::fromUtf8(built + "---\n").split(separator);
+    for (const QString &text : pieces.first(pieces.size() - 1)) {
         const auto documents = Yaml::read(text.toUtf8());
         if (!documents) {
             return problem(u"What kustomize printed cannot be read: "_s + documents.error().message,

@@ -46,6 +46,9 @@ std::optional<Discrepancy> discrepancyOf(const Row &row, const Decisions &cluste
 {
     using enum Discrepancy::Kind;
     const auto live = cluster.constFind(row.id);
+    // It has no spec of its own to compare, and a cluster may do without it.
+    if (row.kustomization && row.kustomization->isImplied)
+        return std::nullopt;
     if (live == cluster.cend() || live->missing) {
         // The cluster's graph has a ConfigMap or a Secret only if something there refers to it.
         const bool isKnownAbsent = live != cluster.cend() || !row.id.type.group.isEmpty();

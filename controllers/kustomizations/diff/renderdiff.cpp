@@ -1,5 +1,6 @@
 #include "controllers/kustomizations/diff/renderdiff.h"
 
+#include "controllers/kustomizations/render/survey.h"
 #include "core/base/text.h"
 
 namespace Pilothouse::Flux {
@@ -17,7 +18,7 @@ QMap<ObjectId, RenderedObject> objectsOf(const Row *row)
     if (!row)
         return objects;
     // One that has no parent is in nobody's output, and a change to it would otherwise go unseen.
-    if (row->kustomization && !row->parent)
+    if (row->kustomization && !row->parent && !row->kustomization->isImplied)
         objects.insert(row->id, wiped(Manifest(row->kustomization->json, row->kustomization->origin), false));
     for (const RenderedObject &object : row->objects())
         objects.insert(object.id, object);
@@ -45,7 +46,8 @@ QList<ObjectDiff> differences(const Row *before, const Row *after)
 bool isMerelyUnseen(const Row &before, const Report &base, const Report &checkout)
 {
     const auto isUnreadFile = [&before](const Row &row) {
-        return row.id.type == fileKind && row.id.name == before.kustomization->origin.start.file;
+        const Kustomization &was = *before.kustomization;
+        return row.id.type == fileKind && (was.isImplied || row.id.name == was.origin.start.file);
     };
     if (!before.parent)
         return before.kustomization && std::ranges::any_of(checkout.rows, isUnreadFile);
@@ -57,6 +59,13 @@ std::optional<KustomizationDiff> diffOf(const ObjectId &id, const Report &base, 
 {
     const Row *before = find(base, id);
     const Row *after = find(checkout, id);
+    // While the entry's build fails, one that is in a plain file has no parent. That does not add or remove it.
+    Row reparented;
+    if (before && after && before->parent.has_value() != after->parent.has_value()) {
+        reparented = *before;
+        reparented.parent = after->parent;
+        before = &reparented;
+    }
     KustomizationDiff diff{id, before ? Change::Changed : Change::Added};
     if (!after) {
         if (!before || isMerelyUnseen(*before, base, checkout))
@@ -90,15 +99,21 @@ std::optional<KustomizationDiff> diffOf(const ObjectId &id, const Report &base, 
 
 } // namespace
 
-RenderDiff RenderDiff::between(const Report &base, const Report &checkout)
+RenderDiff RenderDiff::between(const Report &base, const Report &checkout, const StopToken &stop)
 {
     RenderDiff diff;
     QMap<ObjectId, Row> both = base.rows;
     both.insert(checkout.rows);
     for (const ObjectId &id : both.keys()) {
+        if (stop.stop_requested())
+            break;
+        const Row *row = find(checkout, id);
+        const bool lacksSource = row && row->state == State::Skipped && couldNotBeRendered(*row);
+        if (lacksSource)
+            diff.lackingSources.append(id);
         if (const std::optional<KustomizationDiff> found = diffOf(id, base, checkout))
             diff.kustomizations.insert(id, *found);
-        else if (const Row *row = find(checkout, id); row && row->state != State::Ready)
+        else if (row && row->state != State::Ready && !lacksSource)
             ++diff.uncompared;
     }
     return diff;
@@ -117,8 +132,12 @@ QString RenderDiff::summary(const QString &base) const
     if (states[State::Failed] + states[State::Blocked] > 0)
         sentences << u"It does not render: %1 failed and %2 blocked."_s.arg(states[State::Failed])
                          .arg(states[State::Blocked]);
+    if (!lackingSources.isEmpty())
+        sentences << u"%1 could not be rendered, for want of a source."_s.arg(
+            counted(lackingSources.size(), kustomizationKind.kind));
     if (kustomizations.isEmpty()) {
-        sentences << u"No changes since %1."_s.arg(base);
+        sentences
+            << (lackingSources.isEmpty() ? u"No changes since %1."_s : u"No changes in the rest since %1."_s).arg(base);
     } else {
         sentences << u"%1 added, %2 changed and %3 removed, in %4 since %5."_s.arg(
             counted(changes[Change::Added], u"object"_s), QString::number(changes[Change::Changed]),

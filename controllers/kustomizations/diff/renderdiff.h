@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/diff/objectdiff.h"
 #include "controllers/kustomizations/render/report.h"
+#include "core/base/async.h"
 
 namespace Pilothouse::Flux {
 
@@ -20,13 +21,14 @@ struct KustomizationDiff
 /// What a checkout would change in a cluster that had the base.
 struct RenderDiff
 {
-    static RenderDiff between(const Report &base, const Report &checkout);
+    static RenderDiff between(const Report &base, const Report &checkout, const StopToken &stop = {});
 
     /// Whole sentences. What fails comes first, so that a broken branch never reads as harmless.
     [[nodiscard]] QString summary(const QString &base) const;
 
     QMap<ObjectId, KustomizationDiff> kustomizations; ///< Only those with something to say.
-    qsizetype uncompared = 0; ///< Suspended or skipped.
+    QList<ObjectId> lackingSources; ///< Skipped, as their sources are elsewhere.
+    qsizetype uncompared = 0; ///< Suspended, or skipped for another reason.
 };
 
 } // namespace Pilothouse::Flux

@@ -3,7 +3,9 @@ target_sources(pilothouse_kustomizations PRIVATE
     checkout.cpp checkout.h
     concealment.cpp concealment.h
     crosschecks.cpp crosschecks.h
+    declarations.cpp declarations.h
     entries.cpp entries.h
+    entrybuild.cpp entrybuild.h
     explain.cpp explain.h
     livecheckout.cpp livecheckout.h
     readiness.cpp readiness.h

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "controllers/kustomizations/build/kustomization.h"
+#include "controllers/kustomizations/build/builder.h"
 #include "controllers/kustomizations/render/sources.h"
 
 namespace Pilothouse::Flux {
 
-/// A Kustomization as its file has it. Its parent's render has the last word on all of this.
+/// A Kustomization as its file, or the entry's build, has it. Its parent's render has the last word on all of this.
 struct Prediction
 {
     KustomizationPtr kustomization;
@@ -21,15 +21,21 @@ struct Indexed
     std::optional<ObjectId> owner = {}; ///< The Kustomization that should emit it.
 };
 
-/// What can be told of a checkout by reading it, before any build.
+/// What can be told of a checkout by reading it, and building nothing but its entry.
 struct Catalog
 {
-    /// It blocks, so call it on a worker.
-    static Catalog discover(const Checkout &checkout, Sources &sources);
+    /// With no \a builder, the Kustomizations in the entry are as their files have them, whatever the entry patches.
+    /// That is enough to find folders by, and not to render or apply. It blocks, so call it on a worker.
+    static Catalog discover(const Checkout &checkout, Sources &sources, Builder *builder = nullptr,
+                            const StopToken &stop = {});
+
+    /// For a root Kustomization, the build that has the last word on it: the implied one, or its own.
+    [[nodiscard]] std::optional<Prediction> entryBuildOf(const ObjectId &id) const;
 
     QMap<ObjectId, Prediction> kustomizations;
     QMap<ObjectId, Indexed> index;
     SourceDefinitions sourceDefinitions;
+    OutputPtr entryOutput; ///< Of the implied Kustomization, if there is one.
     QList<Problem> faults; ///< In files of the entry that no Kustomization builds, so that none would report them.
     QList<ObjectId> definedTwice; ///< In the entry: it holds several clusters.
 };

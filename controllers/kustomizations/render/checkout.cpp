@@ -24,19 +24,18 @@ Result<QString> folderAt(const QString &path, const QString &role)
                    u"The %1 %2 %3."_s.arg(role, path, info.exists() ? cause : u"does not exist"_s));
 }
 
-Result<SourceTreePtr> treeOf(const QString &folder, const QString &originPrefix = {})
+Result<SourceTreePtr> shared(Result<SourceTree> tree)
 {
-    return SourceTree::ofFolder(folder, originPrefix).transform([](SourceTree tree) {
-        return std::make_shared<const SourceTree>(std::move(tree));
-    });
+    return std::move(tree).transform(
+        [](SourceTree read) { return std::make_shared<const SourceTree>(std::move(read)); });
 }
 
 /// The folders that the entry's objects expect to find in the source.
-QStringList expectedFolders(const Checkout &checkout)
+QStringList expectedFolders(const Checkout &checkout, const StopToken &stop)
 {
     static const QRegularExpression fromWildcard(uR"(/?[^/]*[*?\[].*)"_s);
     QStringList paths;
-    for (const Definition &definition : checkout.scanEntry().value_or(Inputs()).definitions) {
+    for (const Definition &definition : checkout.scanEntry(stop).value_or(Inputs()).definitions) {
         if (Kustomization::isOne(definition)) {
             const Kustomization kustomization(definition);
             if (!kustomization.source || kustomization.source->type != externalArtifactKind)
@@ -55,12 +54,12 @@ QStringList expectedFolders(const Checkout &checkout)
 }
 
 /// The folder from which most paths resolve, unless one does from the top. Ties go to one around the entry.
-QString subfolderAsRoot(const Checkout &checkout)
+QString subfolderAsRoot(const Checkout &checkout, const StopToken &stop)
 {
-    const QStringList paths = expectedFolders(checkout);
+    const QStringList paths = expectedFolders(checkout, stop);
     const auto resolvedFrom = [&](const QString &folder) {
-        return std::ranges::count_if(
-            paths, [&](const QString &path) { return checkout.tree->contains(childPath(folder, path)); });
+        const auto resolves = [&](const QString &path) { return checkout.tree->contains(childPath(folder, path)); };
+        return stop.stop_requested() ? 0 : std::ranges::count_if(paths, resolves);
     };
     if (paths.isEmpty() || resolvedFrom({}) > 0)
         return {};
@@ -72,9 +71,9 @@ QString subfolderAsRoot(const Checkout &checkout)
 }
 
 /// A download has no .git to mark its top. Its paths must not lure us into the home folder, or above it.
-std::optional<QString> ancestorAsRoot(const Checkout &checkout)
+std::optional<QString> ancestorAsRoot(const Checkout &checkout, const StopToken &stop)
 {
-    const QStringList paths = expectedFolders(checkout);
+    const QStringList paths = expectedFolders(checkout, stop);
     QString folder = checkout.folder;
     for (int level = 0; level <= maxLevelsAboveEntry; ++level, folder = parentPath(folder)) {
         if (folder.count(u'/') < 2 || isWithin(QDir::home().canonicalPath(), folder))
@@ -86,49 +85,54 @@ std::optional<QString> ancestorAsRoot(const Checkout &checkout)
     return std::nullopt;
 }
 
-Result<Checkout> listed(const QString &folder, const QString &entry)
+Result<Checkout> listed(const QString &folder, const QString &entry, const StopToken &stop)
 {
-    return treeOf(folder).transform([&](const SourceTreePtr &tree) {
-        return Checkout{.folder = folder, .entry = pathBelow(entry, folder), .tree = tree};
+    Checkout checkout{.folder = folder, .entry = pathBelow(entry, folder)};
+    return shared(checkout.listFiles(stop)).transform([&checkout](const SourceTreePtr &tree) {
+        checkout.tree = tree;
+        return checkout;
     });
 }
 
-Result<Checkout> withGivenRoot(const QString &entry, const QString &root)
+Result<Checkout> withGivenRoot(const QString &entry, const QString &root, const StopToken &stop)
 {
     const QString top = isWithin(entry, root) ? root : gitTopOf(entry).value_or(entry);
     if (!isWithin(root, top))
         return failure(Error::Kind::BadInput,
                        u"The entry %1 and the root %2 are not in one repository."_s.arg(entry, root));
-    Result<Checkout> checkout = listed(top, entry);
+    Result<Checkout> checkout = listed(top, entry, stop);
     if (checkout)
         checkout->root = pathBelow(root, top);
     return checkout;
 }
 
-Result<Checkout> withFoundRoot(const QString &entry)
+Result<Checkout> withFoundRoot(const QString &entry, const StopToken &stop)
 {
     const std::optional<QString> top = gitTopOf(entry);
-    Result<Checkout> checkout = listed(top.value_or(entry), entry);
+    Result<Checkout> checkout = listed(top.value_or(entry), entry, stop);
     if (!checkout)
         return checkout;
-    const std::optional<QString> ancestor = top ? std::nullopt : ancestorAsRoot(*checkout);
+    const std::optional<QString> ancestor = top ? std::nullopt : ancestorAsRoot(*checkout, stop);
     if (!ancestor)
-        return checkout->withEntry(checkout->entry);
-    checkout = listed(*ancestor, entry);
+        return checkout->withEntry(checkout->entry, stop);
+    checkout = listed(*ancestor, entry, stop);
     if (checkout)
         checkout->isRootGuessed = true;
     return checkout;
 }
 
-Result<Checkout> withSourceFolders(Checkout checkout, const QMap<ObjectId, QString> &folders)
+Result<Checkout> withSourceFolders(Checkout checkout, const QMap<ObjectId, QString> &folders, const StopToken &stop)
 {
     for (const auto &[id, path] : folders.asKeyValueRange()) {
         const Result<QString> folder = folderAt(path, u"folder for %1,"_s.arg(id.text()));
-        if (folder && isWithin(*folder, checkout.folder)) {
+        // Another repository may be cloned into a folder that this one ignores.
+        if (folder && isWithin(*folder, checkout.folder)
+            && checkout.tree->isFolder(pathBelow(*folder, checkout.folder))) {
             checkout.sourceFolders.insert(id, pathBelow(*folder, checkout.folder));
             continue;
         }
-        const Result<SourceTreePtr> tree = folder.and_then([](const QString &found) { return treeOf(found, found); });
+        const Result<SourceTreePtr> tree =
+            folder.and_then([&stop](const QString &found) { return shared(workingTree(found, {}, found, stop)); });
         if (!tree)
             return failure(tree.error());
         checkout.sourceFolders.insert(id, *folder);
@@ -139,7 +143,7 @@ Result<Checkout> withSourceFolders(Checkout checkout, const QMap<ObjectId, QStri
 
 QStringList scanWith(IgnoreRules rules, const SourceTree &tree, const QString &folder)
 {
-    static const QRegularExpression unwanted(uR"(\A(\..*|node_modules|templates|crds)\z)"_s);
+    static const QRegularExpression unwanted(uR"(\A(\.github|node_modules|templates|crds)\z)"_s);
     static const QRegularExpression wanted(uR"(\.(yaml|yml|json)\z)"_s);
     if (const SourceFilePtr patterns = tree.file(childPath(folder, u".krmignore"_s)))
         rules.add(patterns->text(), folder);
@@ -170,43 +174,53 @@ Result<QMap<ObjectId, QString>> parseSourceFolders(const QStringList &assignment
     return folders;
 }
 
-Result<Checkout> Checkout::open(const Target &target)
+Result<Checkout> Checkout::open(const Target &target, const StopToken &stop)
 {
     const Result<QString> entry = folderAt(target.entry, u"entry"_s);
     if (!entry)
         return failure(entry.error());
-    const auto withRoot = [&entry](const QString &root) { return withGivenRoot(*entry, root); };
+    const auto withRoot = [&](const QString &root) { return withGivenRoot(*entry, root, stop); };
     Result<Checkout> checkout =
-        target.root.isEmpty() ? withFoundRoot(*entry) : folderAt(target.root, u"root"_s).and_then(withRoot);
+        target.root.isEmpty() ? withFoundRoot(*entry, stop) : folderAt(target.root, u"root"_s).and_then(withRoot);
     if (!checkout)
         return checkout;
-    checkout->remotes = remotesOf(checkout->folder);
-    checkout->branch = checkout->remotes.isEmpty() ? QString() : branchOf(checkout->folder);
-    return withSourceFolders(*checkout, target.sourceFolders);
+    checkout->remotes = remotesOf(checkout->folder, stop);
+    checkout->branch = checkout->remotes.isEmpty() ? QString() : branchOf(checkout->folder, stop);
+    return withSourceFolders(*checkout, target.sourceFolders, stop);
 }
 
-Result<Checkout> Checkout::at(const QString &ref) const
+Result<Checkout> Checkout::at(const QString &ref, const StopToken &stop) const
 {
-    return Commit::read(folder, ref).transform([this](const Commit &commit) {
-        Checkout past = *this;
-        past.tree = std::make_shared<const SourceTree>(commit.tree(*tree));
-        return past;
-    });
+    const auto read = [&](const QString &name) { return Commit::read(folder, name, stop); };
+    const auto filesOf = [this](const Commit &commit) { return shared(commit.treeWithItsSubmodules(*tree)); };
+    return mergeBaseWith(folder, ref, stop)
+        .and_then(read)
+        .and_then(filesOf)
+        .transform([this](const SourceTreePtr &files) {
+            Checkout past = *this;
+            past.tree = files;
+            return past;
+        });
 }
 
-Checkout Checkout::withEntry(const QString &path) const
+Result<SourceTree> Checkout::listFiles(const StopToken &stop) const
+{
+    return workingTree(folder, entry, {}, stop);
+}
+
+Checkout Checkout::withEntry(const QString &path, const StopToken &stop) const
 {
     Checkout moved = *this;
     moved.entry = path;
-    moved.root = subfolderAsRoot(moved);
+    moved.root = subfolderAsRoot(moved, stop);
     moved.isRootGuessed = !moved.root.isEmpty();
     return moved;
 }
 
-Checked<Inputs> Checkout::scanEntry() const
+Checked<Inputs> Checkout::scanEntry(const StopToken &stop) const
 {
-    return findOrGenerate(*tree, entry, scanForDiscovery).transform([this](const BuildFile &top) {
-        return Inputs::of(top, *tree, true);
+    return findOrGenerate(*tree, entry, scanForDiscovery).transform([&](const BuildFile &top) {
+        return Inputs::of(top, *tree, true, stop);
     });
 }
 

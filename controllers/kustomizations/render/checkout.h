@@ -22,14 +22,16 @@ Result<QMap<ObjectId, QString>> parseSourceFolders(const QStringList &assignment
 /// A working tree, or a commit of it, at one moment. Cheap to copy. Making one blocks, so do it on a worker.
 struct Checkout
 {
-    static Result<Checkout> open(const Target &target);
+    static Result<Checkout> open(const Target &target, const StopToken &stop = {});
 
-    /// The same entry and root, as \a ref has them.
-    [[nodiscard]] Result<Checkout> at(const QString &ref) const;
+    /// The same entry and root, as they were where this branch left \a ref. A pull request compares with that too.
+    [[nodiscard]] Result<Checkout> at(const QString &ref, const StopToken &stop = {}) const;
+    /// What its folder holds now, without what Git ignores.
+    [[nodiscard]] Result<SourceTree> listFiles(const StopToken &stop) const;
     /// The same files, seen from another entry, with the root found again.
-    [[nodiscard]] Checkout withEntry(const QString &path) const;
+    [[nodiscard]] Checkout withEntry(const QString &path, const StopToken &stop = {}) const;
     /// What is written in the entry's folder.
-    [[nodiscard]] Checked<Inputs> scanEntry() const;
+    [[nodiscard]] Checked<Inputs> scanEntry(const StopToken &stop) const;
     [[nodiscard]] QString absolutePath(const QString &origin) const;
     /// Says where the source root was found, if it is not where one would expect.
     [[nodiscard]] QString rootNote() const;

@@ -11,6 +11,9 @@ const GroupKind definitionKind{u"apiextensions.k8s.io"_s, u"CustomResourceDefini
 /// An object, or with no name a kind, in the cluster that a kubeConfig names.
 using Placed = std::pair<QString, ObjectId>;
 
+/// A Kustomization, and whether it is Ready or has only been applied.
+using Milestone = std::pair<ObjectId, bool>;
+
 class CrossCheck
 {
 public:
@@ -31,9 +34,11 @@ public:
         }
     }
 
-    void run()
+    void run(const StopToken &stop)
     {
         for (Row &row : m_report.rows) {
+            if (stop.stop_requested())
+                return;
             QSet<ObjectId> needsSeen;
             for (const RenderedObject &object : row.objects()) {
                 checkUnique(row, object);
@@ -79,10 +84,11 @@ private:
             {message.arg(object.id.type.kind, object.id.path(), other.path(), more), object.origin.start});
     }
 
-    void checkAwaited(Row &row, const Manifest &object, const ObjectId &need) const
+    void checkAwaited(Row &row, const Manifest &object, const ObjectId &need)
     {
-        const QList<ObjectId> producers = m_producers.value({row.kustomization->remoteCluster, need});
-        if (producers.isEmpty() || producers.contains(row.id) || awaitsAny(row.id, producers))
+        const Placed placed{row.kustomization->remoteCluster, need};
+        const QList<ObjectId> producers = m_producers.value(placed);
+        if (producers.isEmpty() || awaits(row.id, placed))
             return;
         const QString what = need.name.isEmpty() ? u"the CRD of "_s + need.type.kind : u"the namespace "_s + need.name;
         const QString message =
@@ -93,38 +99,63 @@ private:
 
     /// A parent has only been applied by the time its child runs. A dependency is Ready, and if it waits for what it
     /// applies, so are its children.
-    [[nodiscard]] bool awaitsAny(const ObjectId &start, const QList<ObjectId> &producers) const
+    [[nodiscard]] QList<Milestone> milestonesBefore(const Milestone &milestone) const
     {
-        QList<std::pair<ObjectId, bool>> pending{{start, false}};
-        QSet<std::pair<ObjectId, bool>> seen;
-        while (!pending.isEmpty()) {
-            const auto [id, isReady] = pending.takeLast();
-            const auto row = m_report.rows.constFind(id);
-            if (row == m_report.rows.cend() || seen.contains({id, isReady}))
-                continue;
-            if (producers.contains(id))
-                return true;
-            seen.insert({id, isReady});
-            for (const Link &link : row->links)
-                pending.append({link.needed, link.kind == Link::Kind::DependsOn});
-            if (isReady && row->kustomization && row->kustomization->waitsForChildren) {
-                for (const ObjectId &child : m_children.value(id))
-                    pending.append({child, true});
+        const auto &[id, isReady] = milestone;
+        const auto row = m_report.rows.constFind(id);
+        if (row == m_report.rows.cend())
+            return {};
+        QList<Milestone> earlier;
+        for (const Link &link : row->links)
+            earlier.append({link.needed, link.kind == Link::Kind::DependsOn});
+        if (isReady && row->kustomization && row->kustomization->waitsForChildren) {
+            for (const ObjectId &child : m_children.value(id))
+                earlier.append({child, true});
+        }
+        return earlier;
+    }
+
+    bool awaits(const ObjectId &id, const Placed &need)
+    {
+        QHash<Milestone, bool> &known = m_isAwaited[need];
+        if (known.isEmpty()) {
+            for (const ObjectId &producer : m_producers.value(need)) {
+                known.insert({producer, false}, true);
+                known.insert({producer, true}, true);
             }
         }
+        const Milestone start{id, false};
+        QHash<Milestone, Milestone> reachedFrom{{start, start}};
+        QList<Milestone> pending{start};
+        while (!pending.isEmpty()) {
+            Milestone milestone = pending.takeFirst();
+            if (known.value(milestone)) {
+                for (; milestone != start; milestone = reachedFrom.value(milestone))
+                    known.insert(milestone, true);
+                return true;
+            }
+            for (const Milestone &earlier :
+                 known.contains(milestone) ? QList<Milestone>() : milestonesBefore(milestone)) {
+                if (!reachedFrom.contains(earlier))
+                    pending.append(reachedFrom.insert(earlier, milestone).key());
+            }
+        }
+        for (const Milestone &milestone : reachedFrom.keys())
+            known.insert(milestone, false);
         return false;
     }
 
     Report &m_report;
     QHash<Placed, QList<ObjectId>> m_producers;
     Adjacency m_children;
+    QHash<Placed, QHash<Milestone, bool>> m_isAwaited; ///< Kept, or each link of a chain would walk all of it.
 };
 
 } // namespace
 
-void crossCheck(Report &report)
+void crossCheck(Report &report, const StopToken &stop)
 {
-    CrossCheck(report).run();
+    CrossCheck(report).run(stop);
 }
 
 } // namespace Pilothouse::Flux

@@ -15,9 +15,10 @@ struct EntryFolder
 };
 
 /// The entries in the whole of \a checkout, sorted. It blocks, so call it on a worker.
-QList<EntryFolder> findEntries(const Checkout &checkout);
+QList<EntryFolder> findEntries(const Checkout &checkout, const StopToken &stop = {});
 
-/// Likewise, but none unless the top of a repository was opened, and is no entry itself.
-QList<EntryFolder> entriesOfferedBy(const Checkout &checkout);
+/// Those below the folder that was opened, if that is no entry itself: it is the top of a repository, or holds nothing
+/// but folders, some of which are declared entries.
+QList<EntryFolder> entriesOfferedBy(const Checkout &checkout, const StopToken &stop = {});
 
 } // namespace Pilothouse::Flux

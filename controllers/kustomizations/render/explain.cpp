@@ -63,6 +63,7 @@ private:
     {
         Row &row = rowFor(entry.id) = entry;
         row.warnings = entry.kustomization->slips + (entry.output ? entry.output->warnings : QList<Problem>());
+        row.warnings.removeIf([&entry](const Problem &warning) { return warning.text() == entry.message; });
         if (entry.standing == Standing::Orphaned)
             row.warnings.append({entry.message, entry.location});
         if (entry.isOpen && m_isFinal)
@@ -79,14 +80,6 @@ private:
                 {*source, Link::Kind::Source, isFailing(addSource(*source).state) && isFailing(row.state)});
         for (const VariableSource &reference : entry.kustomization->substituteFrom)
             linkVariables(row, entry, reference);
-
-        const ObjectId source = entry.kustomization->source.value_or(Sources::bootstrap());
-        if (row.state == State::Skipped && m_isFinal && !m_sources.knows(source, m_survey.sourceDefinitions)
-            && source.type != gitRepositoryKind && source.type != ociRepositoryKind) {
-            row.warnings.append({u"Nothing defines its source %1."_s.arg(source.text())
-                                     + suggestionFor(source, m_survey.sourceDefinitions.keys()),
-                                 entry.kustomization->origin.of(u"spec.sourceRef"_s)});
-        }
     }
 
     void linkDependencies(Row &row, const Entry &entry)
@@ -190,6 +183,7 @@ private:
         const Source source = m_sources.resolve(id, m_survey.sourceDefinitions);
         Row &row = rowFor(id);
         row.state = source.state;
+        row.missing = source.isMissing;
         row.location = source.location;
         row.message = isFailing(source.state) ? Problem{source.message, source.location}.text() : source.message;
         if (source.tree && (id.type == gitRepositoryKind || source.isAssumed))
@@ -199,7 +193,7 @@ private:
         return row;
     }
 
-    /// A misspelt source renders like any other, so this is the only sign of one.
+    /// A flux-system in the wrong namespace, or of the wrong kind, renders like any other, so this is the only sign.
     void warnOfAssumedSources()
     {
         if (m_takenForCheckout.size() < 2 || !m_isFinal)

@@ -21,7 +21,7 @@ QSet<QString> pathsToWatch(const Checkout &checkout)
                 paths.insert(childPath(top, folder));
         }
         for (const auto &[path, file] : tree->files().asKeyValueRange()) {
-            if (file->wasRead())
+            if (file->wasRead() || baseName(path) == u".gitignore")
                 paths << childPath(top, path) << childPath(top, parentPath(path));
         }
     }
@@ -34,14 +34,14 @@ QSet<QString> pathsToWatch(const Checkout &checkout)
 }
 
 /// Whether something was saved between being read and being watched.
-bool isOutdated(const Checkout &checkout)
+bool isOutdated(const Checkout &checkout, const StopToken &stop)
 {
-    const Result<SourceTree> now = SourceTree::ofFolder(checkout.folder);
+    const Result<SourceTree> now = checkout.listFiles(stop);
     if (!now || now->files().size() != checkout.tree->files().size())
         return now.has_value();
-    return std::ranges::any_of(checkout.tree->files(), [&now](const SourceFilePtr &before) {
+    return std::ranges::any_of(checkout.tree->files(), [&](const SourceFilePtr &before) {
         const SourceFilePtr after = now->file(before->origin());
-        return !after || (before->wasRead() && before->digest() != after->digest());
+        return !after || stop.stop_requested() || (before->wasRead() && before->digest() != after->digest());
     });
 }
 
@@ -92,7 +92,7 @@ Task<> LiveCheckout::renderAndCompare(StopToken stop)
     m_isRendering = true;
     m_progress = {};
     emit changed();
-    const auto open = [target = m_target] { return Checkout::open(target); };
+    const auto open = [target = m_target, stop] { return Checkout::open(target, stop); };
     const std::optional<Result<Checkout>> opened = co_await onWorker(open, stop);
     if (!opened)
         co_return;
@@ -125,8 +125,8 @@ Task<Result<RenderDiff>> LiveCheckout::compare(Checkout checkout, StopToken stop
     const Result<Report> base = co_await m_renderer.renderAt(m_base, checkout, stop);
     if (!base)
         co_return failure(base.error());
-    const auto work = [base = *base, report = m_report] {
-        return Result<RenderDiff>(RenderDiff::between(base, report));
+    const auto work = [base = *base, report = m_report, stop] {
+        return Result<RenderDiff>(RenderDiff::between(base, report, stop));
     };
     co_return (co_await onWorker(work, stop)).value_or(cancelled());
 }
@@ -145,7 +145,7 @@ Task<> LiveCheckout::watch(Checkout checkout, StopToken stop)
     if (!fresh.isEmpty() && !m_watcher.addPaths(fresh.values()).isEmpty())
         m_caveat = tr("Some files cannot be watched, so saving them will not render again.");
 
-    const auto check = [checkout] { return isOutdated(checkout); };
+    const auto check = [checkout, stop] { return isOutdated(checkout, stop); };
     if ((co_await onWorker(check, stop)).value_or(false))
         m_settle.start();
 }

@@ -33,19 +33,22 @@ struct Round
     Report report = {};
 };
 
-WorldPtr discover(const Checkout &checkout)
+WorldPtr discover(const Checkout &checkout, Builder &builder, const StopToken &stop)
 {
-    const auto world = std::make_shared<World>(Sources(checkout));
-    world->catalog = Catalog::discover(checkout, world->sources);
+    const auto world = std::make_shared<World>(Sources(checkout, stop));
+    world->catalog = Catalog::discover(checkout, world->sources, &builder, stop);
     world->secretVariables.readFrom(*checkout.tree);
     for (const SourceTreePtr &tree : checkout.outsideTrees)
         world->secretVariables.readFrom(*tree);
     return world;
 }
 
-Round takeStock(World &world, const Extent &extent, const Outputs &outputs, Builder &builder, bool isWatched)
+Round takeStock(World &world, const Extent &extent, const Outputs &outputs, Builder &builder, bool isWatched,
+                const StopToken &stop)
 {
-    Round round{Survey::of(world.catalog, extent, outputs, world.sources)};
+    Round round{Survey::of(world.catalog, extent, outputs, world.sources, stop)};
+    if (stop.stop_requested())
+        return round;
     const bool isSettled = round.survey.wanted.isEmpty();
     if ((isWatched || isSettled) && !builder.options().showsSecrets)
         conceal(round.survey, world.secretVariables);
@@ -57,7 +60,7 @@ Round takeStock(World &world, const Extent &extent, const Outputs &outputs, Buil
     if (isWatched || isFinal)
         round.report = explain(round.survey, world.catalog, world.sources);
     if (isFinal)
-        crossCheck(round.report);
+        crossCheck(round.report, stop);
     return round;
 }
 
@@ -151,8 +154,8 @@ Task<std::optional<Round>> settle(WorldPtr world, Extent extent, std::shared_ptr
         QElapsedTimer surveying;
         surveying.start();
         const qsizetype known = jobs.outputs().size();
-        const auto work = [world, extent, builder, outputs = jobs.outputs(), isWatched = bool(onProgress)] {
-            return takeStock(*world, extent, outputs, *builder, isWatched);
+        const auto work = [world, extent, builder, outputs = jobs.outputs(), isWatched = bool(onProgress), stop] {
+            return takeStock(*world, extent, outputs, *builder, isWatched, stop);
         };
         std::optional<Round> round = co_await onWorker(work, stop);
         if (!round || round->survey.wanted.isEmpty())
@@ -180,14 +183,17 @@ Task<Result<Report>> Renderer::render(Checkout checkout, QString changedSince, P
     if (m_builder->options().kustomize.isEmpty())
         co_return failure(Error::Kind::NotInstalled, u"kustomize was not found."_s,
                           u"Install version 5, and put it on PATH."_s);
-    const auto read = [checkout] { return discover(checkout); };
-    const std::optional<WorldPtr> world = co_await onWorker(read, stop);
+    const auto read = [builder = m_builder, stop](const Checkout &any) { return discover(any, *builder, stop); };
+    const auto readCheckout = [read, checkout] { return read(checkout); };
+    const std::optional<WorldPtr> world = co_await onWorker(readCheckout, stop);
     if (!world)
         co_return cancelled();
 
     Extent extent;
     if (!changedSince.isEmpty()) {
-        const auto readBase = [checkout, changedSince] { return checkout.at(changedSince).transform(discover); };
+        const auto readBase = [read, checkout, changedSince, stop] {
+            return checkout.at(changedSince, stop).transform(read);
+        };
         const Result<WorldPtr> base = (co_await onWorker(readBase, stop)).value_or(cancelled());
         if (!base)
             co_return failure(base.error());
@@ -206,7 +212,7 @@ Task<Result<Report>> Renderer::render(Checkout checkout, QString changedSince, P
 
 Task<Result<Report>> Renderer::renderAt(QString ref, Checkout checkout, StopToken stop)
 {
-    const auto read = [checkout, ref] { return checkout.at(ref); };
+    const auto read = [checkout, ref, stop] { return checkout.at(ref, stop); };
     const Result<Checkout> past = (co_await onWorker(read, stop)).value_or(cancelled());
     if (!past)
         co_return failure(past.error());

@@ -46,11 +46,16 @@ QList<ObjectId> supportersOf(const Entry &entry, const Survey &checkout, const C
 QSet<ObjectId> selectChanged(const Survey &base, const Survey &checkout, const Catalog &catalog)
 {
     QSet<ObjectId> changed;
+    QList<ObjectId> pending;
     for (const Entry &entry : checkout.entries) {
-        if (hasChanged(entry, base, checkout))
+        if (!hasChanged(entry, base, checkout))
+            continue;
+        // The entry holds every root, and has no spec to hand down to them.
+        if (entry.kustomization->isImplied)
+            pending.append(entry.id);
+        else
             changed.insert(entry.id);
     }
-    QList<ObjectId> pending;
     for (const Entry &entry : checkout.entries) {
         std::optional<ObjectId> line = entry.id;
         while (line && !changed.contains(*line))

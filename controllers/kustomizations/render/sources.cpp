@@ -1,9 +1,11 @@
 #include "controllers/kustomizations/render/sources.h"
 
 #include "controllers/kustomizations/build/kustomization.h"
+#include "controllers/kustomizations/render/declarations.h"
 #include "controllers/kustomizations/source/artifactgenerator.h"
 #include "controllers/kustomizations/source/digest.h"
 #include "controllers/kustomizations/source/git.h"
+#include "core/base/text.h"
 #include "core/runtime/masking.h"
 
 namespace Pilothouse::Flux {
@@ -32,8 +34,23 @@ QList<ObjectId> SourceDefinitions::add(const Manifest &manifest)
     return ids;
 }
 
-Sources::Sources(Checkout checkout)
+QString SourceDefinitions::suggestionFor(const ObjectId &missing) const
+{
+    QStringList namesakes;
+    QStringList neighbours;
+    for (const ObjectId &id : keys() + QList{Sources::bootstrap()}) {
+        if (id.name == missing.name)
+            namesakes.append(id.text());
+        else if (id.type == missing.type)
+            neighbours.append(id.name);
+    }
+    const QString nearest = namesakes.isEmpty() ? nearestName(missing.name, neighbours) : std::ranges::min(namesakes);
+    return nearest.isEmpty() ? nearest : u" Did you mean %1?"_s.arg(nearest);
+}
+
+Sources::Sources(Checkout checkout, StopToken stop)
     : m_checkout(std::move(checkout))
+    , m_stop(std::move(stop))
 {
 }
 
@@ -44,7 +61,7 @@ ObjectId Sources::bootstrap()
 
 bool Sources::knows(const ObjectId &id, const SourceDefinitions &definitions) const
 {
-    return m_homes.contains(id) || m_checkout.sourceFolders.contains(id) || definitions.contains(id);
+    return id == bootstrap() || m_checkout.sourceFolders.contains(id) || definitions.contains(id);
 }
 
 Source Sources::resolve(const ObjectId &id, const SourceDefinitions &definitions, int depth)
@@ -59,6 +76,9 @@ Source Sources::resolve(const ObjectId &id, const SourceDefinitions &definitions
     if (definition.id.type == artifactGeneratorKind)
         return generated(id, definitions, depth);
 
+    if (!knows(id, definitions))
+        return undefined(id);
+
     const QString url = definition.json[u"spec"][u"url"].toString();
     const bool isRemoteOfCheckout =
         id.type == gitRepositoryKind && m_checkout.remotes.contains(repositoryIdentity(url));
@@ -69,15 +89,23 @@ Source Sources::resolve(const ObjectId &id, const SourceDefinitions &definitions
             State::Skipped, u"It is another branch of this repository, %1."_s.arg(branch) + howToMap(id), {}, location};
     if (m_homes.contains(id) || isRemoteOfCheckout)
         return {State::Ready, u"It is this checkout."_s, artifactOf(m_checkout.root, definition), location};
-    if (definitions.contains(id)) {
-        const QString address = url.isEmpty() ? QString() : u", but %1"_s.arg(forDisplay(url));
-        return {State::Skipped, u"It is not this checkout%1."_s.arg(address) + howToMap(id), {}, location};
+    const QString address = url.isEmpty() ? QString() : u", but %1"_s.arg(forDisplay(url));
+    return {State::Skipped, u"It is not this checkout%1."_s.arg(address) + howToMap(id), {}, location};
+}
+
+Source Sources::undefined(const ObjectId &id)
+{
+    if (id.name == fluxNamespace && id.type != externalArtifactKind) {
+        return {.message = u"Nothing in the checkout defines it, so it is taken to be the checkout."_s,
+                .tree = artifactOf(m_checkout.root, {}),
+                .isAssumed = true};
     }
-    if (id.type != gitRepositoryKind && id.type != ociRepositoryKind)
-        return {State::Skipped, u"Nothing in the checkout defines it."_s + howToMap(id)};
-    return {.message = u"Nothing in the checkout defines it, so it is taken to be the checkout."_s,
-            .tree = artifactOf(m_checkout.root, {}),
-            .isAssumed = true};
+    if (!m_operatorSources)
+        m_operatorSources = operatorSources(fluxManifestsIn(*m_checkout.tree, m_stop));
+    if (m_operatorSources->contains(id))
+        return {State::Ready, u"The Flux Operator makes it of this checkout."_s, artifactOf(m_checkout.root, {})};
+    return {
+        .state = State::Failed, .message = u"Nothing in the checkout defines it."_s + howToMap(id), .isMissing = true};
 }
 
 SourceTreePtr Sources::artifactOf(const QString &folder, const Manifest &definition)

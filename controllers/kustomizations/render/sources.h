@@ -11,16 +11,19 @@ class SourceDefinitions : public QHash<ObjectId, Manifest>
 public:
     /// Adds or replaces, and returns the ids. Other kinds of object are passed over.
     QList<ObjectId> add(const Manifest &manifest);
+    /// " Did you mean …?" for one that is not here, or nothing.
+    [[nodiscard]] QString suggestionFor(const ObjectId &missing) const;
 };
 
 /// What a sourceRef comes to with no cluster.
 struct Source
 {
-    State state = State::Ready; ///< Skipped if it is elsewhere; Failed if it cannot be put together.
+    State state = State::Ready; ///< Skipped if it is elsewhere; Failed if it is missing or cannot be put together.
     QString message;
     SourceTreePtr tree = {};
     Location location = {};
-    bool isAssumed = false; ///< Nothing defines it, so it is taken to be the checkout.
+    bool isAssumed = false; ///< Nothing defines it, but it is called flux-system, and so is taken to be the checkout.
+    bool isMissing = false; ///< Nothing defines it, and no bootstrap makes it.
     QList<ObjectId> madeFrom = {};
 };
 
@@ -28,12 +31,12 @@ struct Source
 class Sources
 {
 public:
-    explicit Sources(Checkout checkout);
+    explicit Sources(Checkout checkout, StopToken stop = {});
 
     /// The source that Flux's own bootstrap makes. It stands in too where a Kustomization has none yet.
     static ObjectId bootstrap();
 
-    /// Takes \a id for the checkout, whatever its address.
+    /// Takes \a id for the checkout, whatever address its definition gives.
     void addHome(const ObjectId &id) { m_homes.insert(id); }
     /// Notes that the entry itself uses \a id, so that its branch is the one that is being worked towards.
     void addEntryLevel(const ObjectId &id) { m_entryLevel.insert(id); }
@@ -43,9 +46,12 @@ public:
 
 private:
     SourceTreePtr artifactOf(const QString &folder, const Manifest &definition);
+    Source undefined(const ObjectId &id);
     Source generated(const ObjectId &id, const SourceDefinitions &definitions, int depth);
 
     Checkout m_checkout;
+    StopToken m_stop;
+    std::optional<QList<ObjectId>> m_operatorSources; ///< Looked for when first needed.
     QSet<ObjectId> m_homes{bootstrap()};
     QSet<ObjectId> m_entryLevel;
     QHash<QByteArray, Checked<SourceTreePtr>> m_trees;

@@ -24,12 +24,13 @@ class Schedule
 {
 public:
     Schedule(const Catalog &catalog, const Extent &extent, const Outputs &outputs, Sources &sources,
-             QSet<ObjectId> inCycles)
+             QSet<ObjectId> inCycles, StopToken stop)
         : m_catalog(catalog)
         , m_extent(extent)
         , m_outputs(outputs)
         , m_sources(sources)
         , m_inCycles(std::move(inCycles))
+        , m_stop(std::move(stop))
     {
         m_survey.sourceDefinitions = catalog.sourceDefinitions;
     }
@@ -127,6 +128,8 @@ private:
     /// Those that files define and no render has emitted share their parent's fate.
     bool adoptUnemitted(bool isLastCall)
     {
+        if (m_stop.stop_requested())
+            return false;
         bool hasMoved = false;
         for (const Prediction &prediction : m_catalog.kustomizations) {
             const Entry *parent = prediction.parent ? entryFor(*prediction.parent) : nullptr;
@@ -154,18 +157,23 @@ private:
             close(child, State::Skipped, u"Its parent %1 is suspended."_s.arg(parent.id.path()));
         else
             close(child, parent.state, parent.state == State::Skipped ? parent.message : QString());
+        if (parent.state == State::Skipped)
+            child.output = parent.output;
     }
 
     void attempt(Entry &entry, Patience patience)
     {
-        if (!entry.isOpen)
+        if (!entry.isOpen || m_stop.stop_requested())
             return;
         const Kustomization &kustomization = *entry.kustomization;
-        if (kustomization.suspended)
+        const bool isUnchanged = m_extent.only && !m_extent.only->contains(entry.id);
+        if (!kustomization.slips.isEmpty() && !isUnchanged)
+            closeFor(entry, State::Failed, kustomization.slips.first());
+        else if (kustomization.suspended)
             close(entry, State::Suspended, u"suspended"_s);
         else if (m_inCycles.contains(entry.id))
             close(entry, State::Failed);
-        else if (m_extent.only && !m_extent.only->contains(entry.id))
+        else if (isUnchanged)
             close(entry, State::Skipped, u"unchanged"_s);
         else if (m_extent.isProbe)
             render(entry, patience, true);
@@ -246,6 +254,23 @@ private:
         return found;
     }
 
+    void closeForWantOf(Entry &entry, const ObjectId &id, const Source &source)
+    {
+        if (source.isMissing && !m_survey.wanted.isEmpty()) {
+            close(entry, State::Pending);
+        } else if (source.isMissing) {
+            const QString message = u"Its source %1 was not found.%2 %3"_s.arg(
+                id.text(), m_survey.sourceDefinitions.suggestionFor(id), source.message);
+            closeFor(entry, State::Failed, {message, entry.kustomization->origin.of(u"spec.sourceRef"_s)});
+        } else if (isFailing(source.state)) {
+            close(entry, State::Blocked);
+        } else {
+            close(entry, State::Skipped,
+                  u"Not rendered, for want of its source %1. %2"_s.arg(id.text(), source.message));
+            entry.output = std::make_shared<const Output>(Output{.failure = Problem{entry.message}});
+        }
+    }
+
     /// No value if it must wait or has been closed.
     std::optional<Job> jobFor(Entry &entry, Patience patience)
     {
@@ -254,6 +279,8 @@ private:
             closeFor(entry, State::Failed, {u"It has neither a sourceRef nor a path."_s, entry.location});
             return std::nullopt;
         }
+        if (kustomization.isImplied)
+            return Job{entry.kustomization, m_catalog.kustomizations.value(entry.id).tree, {}, m_extent.isProbe};
         const ObjectId sourceId = kustomization.source.value_or(Sources::bootstrap());
         if (patience == Patience::Full && !m_sources.knows(sourceId, m_survey.sourceDefinitions)) {
             stall(entry, sourceId, patience);
@@ -261,10 +288,7 @@ private:
         }
         const Source source = m_sources.resolve(sourceId, m_survey.sourceDefinitions);
         if (!source.tree) {
-            const QString skipped =
-                u"Not rendered, for want of its source %1. %2"_s.arg(sourceId.text(), source.message);
-            close(entry, isFailing(source.state) ? State::Blocked : State::Skipped,
-                  isFailing(source.state) ? QString() : skipped);
+            closeForWantOf(entry, sourceId, source);
             return std::nullopt;
         }
         return variableSources(entry, patience).transform([&](const QList<Manifest> &variables) {
@@ -279,7 +303,8 @@ private:
         if (!job)
             return;
         const QByteArray key = job->key();
-        const OutputPtr output = m_outputs.value(key);
+        const bool isBuiltAlready = entry.kustomization->isImplied && m_catalog.entryOutput;
+        const OutputPtr output = isBuiltAlready ? m_catalog.entryOutput : m_outputs.value(key);
         // While builds are under way, quiescence is only apparent.
         const bool isGuess = patience != Patience::Full && !m_survey.wanted.isEmpty();
         if (!output)
@@ -303,7 +328,10 @@ private:
         if (self != output->children.end() && (*self)->fingerprint != entry.kustomization->fingerprint && !entry.parent
             && selfEmissions < maxSelfEmissions) {
             entry.kustomization = *self;
-            render(entry, patience, isCertain, selfEmissions + 1);
+            if ((*self)->slips.isEmpty())
+                render(entry, patience, isCertain, selfEmissions + 1);
+            else
+                closeFor(entry, State::Failed, (*self)->slips.first());
             return;
         }
         accept(entry);
@@ -354,6 +382,7 @@ private:
     const Outputs &m_outputs;
     Sources &m_sources;
     const QSet<ObjectId> m_inCycles;
+    const StopToken m_stop;
     Survey m_survey;
     QList<ObjectId> m_agenda;
     QHash<ObjectId, QList<ObjectId>> m_waiters;
@@ -378,12 +407,19 @@ QSet<ObjectId> membersOfCycles(const Survey &survey)
 
 } // namespace
 
-Survey Survey::of(const Catalog &catalog, const Extent &extent, const Outputs &outputs, Sources &sources)
+Survey Survey::of(const Catalog &catalog, const Extent &extent, const Outputs &outputs, Sources &sources,
+                  const StopToken &stop)
 {
     // Which Kustomizations there are, and so which loops, is known only from playing it through once.
-    const Survey first = Schedule(catalog, extent, outputs, sources, {}).run();
+    const Survey first = Schedule(catalog, extent, outputs, sources, {}, stop).run();
     const QSet<ObjectId> inCycles = membersOfCycles(first);
-    return inCycles.isEmpty() || extent.isProbe ? first : Schedule(catalog, extent, outputs, sources, inCycles).run();
+    return inCycles.isEmpty() || extent.isProbe ? first
+                                                : Schedule(catalog, extent, outputs, sources, inCycles, stop).run();
+}
+
+bool couldNotBeRendered(const Row &row)
+{
+    return isFailing(row.state) || (row.state == State::Skipped && row.output && row.output->failure);
 }
 
 } // namespace Pilothouse::Flux

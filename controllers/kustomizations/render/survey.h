@@ -45,12 +45,16 @@ struct Survey
     /// Plays the whole schedule through from the start: what waits for what, and what each render lets loose.
     /// A render is only a look-up in \a outputs, so there is no clock, and the result cannot depend on which build
     /// happened to finish first. One that is not there yet goes into \c wanted.
-    static Survey of(const Catalog &catalog, const Extent &extent, const Outputs &outputs, Sources &sources);
+    static Survey of(const Catalog &catalog, const Extent &extent, const Outputs &outputs, Sources &sources,
+                     const StopToken &stop = {});
 
     QMap<ObjectId, Entry> entries;
     QMap<ObjectId, Published> published;
     SourceDefinitions sourceDefinitions;
     QList<KeyedJob> wanted; ///< Once there are none, the survey is final.
 };
+
+/// It fails, or is skipped for want of its source. Not so one that is suspended, unchanged, or never seen by Flux.
+bool couldNotBeRendered(const Row &row);
 
 } // namespace Pilothouse::Flux

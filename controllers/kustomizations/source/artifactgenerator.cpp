@@ -23,6 +23,13 @@ QJsonValue merged(const QJsonValue &base, const QJsonValue &overlay)
     return result;
 }
 
+/// Even if it is empty, and others follow.
+QJsonObject firstDocumentOf(const SourceFile &file)
+{
+    const Yaml::Document first = file.documents().value_or(QList<Yaml::Document>()).value(0);
+    return first.index == 0 ? first.value.toObject() : QJsonObject();
+}
+
 /// Carries out one rule, as source-watcher does: like cp, but "folder/**" drops the folder from the paths.
 class Copier
 {
@@ -95,7 +102,7 @@ private:
         return std::make_shared<SourceFile>(overlay->origin(), [base, overlay]() -> Result<QByteArray> {
             if (const std::optional<Problem> fault = base->parseFault().or_else([&] { return overlay->parseFault(); }))
                 return failure(Error::Kind::BadInput, u"It cannot be merged: "_s + fault->text());
-            return Yaml::write(merged(base->manifests().value(0).json, overlay->manifests().value(0).json)).toUtf8();
+            return Yaml::write(merged(firstDocumentOf(*base), firstDocumentOf(*overlay))).toUtf8();
         });
     }
 

@@ -10,14 +10,38 @@
 namespace Pilothouse::Flux {
 namespace {
 
-Result<QByteArray> git(const QString &folder, const QStringList &arguments)
+Result<QByteArray> git(const QString &folder, const QStringList &arguments, const StopToken &stop)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     // A hook's variables would point Git elsewhere, and a partial clone would fetch with the repository's own commands.
     for (const QString &name : {u"GIT_DIR"_s, u"GIT_WORK_TREE"_s, u"GIT_INDEX_FILE"_s})
         environment.remove(name);
     environment.insert(u"GIT_ALLOW_PROTOCOL"_s, u"none"_s);
-    return runProgram({u"git"_s, QStringList{u"-c"_s, u"core.fsmonitor=false"_s} + arguments, folder, environment});
+    return runProgram({u"git"_s, QStringList{u"-c"_s, u"core.fsmonitor=false"_s} + arguments, folder, environment},
+                      stop);
+}
+
+bool isTopOfRepository(const QString &folder)
+{
+    return QFileInfo::exists(folder + u"/.git"_s);
+}
+
+/// Untracked files and folders only, since a pattern does not touch what is committed.
+QStringList ignoredIn(const QString &folder, const StopToken &stop)
+{
+    const QStringList arguments{u"ls-files"_s,           u"-z"_s,         u"--others"_s, u"--ignored"_s,
+                                u"--exclude-standard"_s, u"--directory"_s};
+    const QByteArray listing = git(folder, arguments, stop).value_or(QByteArray());
+    QStringList paths = QString::fromUtf8(listing).split(u'\0', Qt::SkipEmptyParts);
+    std::ranges::transform(paths, paths.begin(), confinedPath);
+    return paths;
+}
+
+/// Git itself does not look past the end of a shallow clone, but its last commit still names its parents.
+bool isParentOfHead(const QString &folder, const QString &commit, const StopToken &stop)
+{
+    const QByteArray head = git(folder, {u"cat-file"_s, u"commit"_s, u"HEAD"_s}, stop).value_or(QByteArray());
+    return head.left(head.indexOf("\n\n")).contains(QByteArray("\nparent ").append(commit.toLatin1()));
 }
 
 bool hasObjectName(const QByteArray &bytes, const QByteArray &name)
@@ -42,7 +66,7 @@ bool isBlob(const SourceFilePtr &file, const QByteArray &name)
 std::optional<QString> gitTopOf(const QString &folder)
 {
     for (QString candidate = folder; !candidate.isEmpty(); candidate = parentPath(candidate)) {
-        if (QFileInfo::exists(candidate + u"/.git"_s))
+        if (isTopOfRepository(candidate))
             return candidate;
     }
     return std::nullopt;
@@ -56,36 +80,73 @@ QString repositoryIdentity(const QString &url)
     return childPath(parsed.host(), confinedPath(parsed.path().remove(ending))).toLower();
 }
 
-QStringList remotesOf(const QString &folder)
+QStringList remotesOf(const QString &folder, const StopToken &stop)
 {
     if (!gitTopOf(folder))
         return {};
-    const Result<QByteArray> lines = git(folder, {u"config"_s, u"--get-regexp"_s, uR"(^remote\..*\.url$)"_s});
+    const Result<QByteArray> lines = git(folder, {u"config"_s, u"--get-regexp"_s, uR"(^remote\..*\.url$)"_s}, stop);
     QStringList remotes;
     for (const QString &line : QString::fromUtf8(lines.value_or(QByteArray())).split(u'\n', Qt::SkipEmptyParts))
         remotes.append(repositoryIdentity(line.section(u' ', 1)));
     return remotes;
 }
 
-QString branchOf(const QString &folder)
+QString branchOf(const QString &folder, const StopToken &stop)
 {
-    return QString::fromUtf8(git(folder, {u"symbolic-ref"_s, u"--short"_s, u"HEAD"_s}).value_or(QByteArray()))
+    return QString::fromUtf8(git(folder, {u"symbolic-ref"_s, u"--short"_s, u"HEAD"_s}, stop).value_or(QByteArray()))
         .trimmed();
 }
 
-Result<QString> commitNamed(const QString &folder, const QString &ref)
+Result<QString> commitNamed(const QString &folder, const QString &ref, const StopToken &stop)
 {
     const QStringList arguments{u"rev-parse"_s, u"--verify"_s, u"--end-of-options"_s, ref + u"^{commit}"_s};
-    if (const Result<QByteArray> name = gitTopOf(folder) ? git(folder, arguments) : cancelled())
+    if (const Result<QByteArray> name = gitTopOf(folder) ? git(folder, arguments, stop) : cancelled())
         return QString::fromLatin1(name->trimmed());
     return failure(Error::Kind::BadInput, u"Git has no commit \"%1\" in %2."_s.arg(ref, folder));
 }
 
-Result<Commit> Commit::read(const QString &folder, const QString &ref)
+Result<QString> mergeBaseWith(const QString &folder, const QString &ref, const StopToken &stop)
 {
     if (!gitTopOf(folder))
         return failure(Error::Kind::BadInput, u"%1 is not in a Git repository, so it has no %2."_s.arg(folder, ref));
-    const Result<QByteArray> listing = git(folder, {u"ls-tree"_s, u"-r"_s, u"-z"_s, u"--end-of-options"_s, ref});
+    const Result<QString> other = commitNamed(folder, ref, stop);
+    if (!other) {
+        return failure(Error::Kind::BadInput, u"Git cannot read \"%1\" in %2."_s.arg(ref, folder),
+                       u"Name a branch, tag or commit that is here. A shallow clone may have to fetch it first."_s);
+    }
+    QStringList arguments{u"merge-base"_s, *other, u"HEAD"_s};
+    // In the middle of a merge, the working tree already has what is being merged.
+    if (const Result<QString> merging = commitNamed(folder, u"MERGE_HEAD"_s, stop))
+        arguments.append(*merging);
+    if (const Result<QByteArray> base = git(folder, arguments, stop))
+        return QString::fromLatin1(base->trimmed());
+    if (isParentOfHead(folder, *other, stop))
+        return other;
+    return failure(Error::Kind::BadInput, u"\"%1\" and HEAD have no commit in common in %2."_s.arg(ref, folder),
+                   u"A shallow clone needs more history: run git fetch --unshallow."_s);
+}
+
+Result<SourceTree> workingTree(const QString &folder, const QString &entry, const QString &originPrefix,
+                               const StopToken &stop)
+{
+    const auto gitIgnores = [&](const QString &parent) {
+        // A submodule has patterns of its own.
+        const QString place = childPath(folder, parent);
+        const bool isRepository = parent.isEmpty() ? gitTopOf(place).has_value() : isTopOfRepository(place);
+        QStringList paths = isRepository ? ignoredIn(place, stop) : QStringList();
+        for (QString &path : paths)
+            path = childPath(parent, path);
+        const auto holdsEntry = [&entry](const QString &path) { return isWithin(entry, path); };
+        return std::ranges::any_of(paths, holdsEntry) ? QStringList() : paths;
+    };
+    return SourceTree::ofFolder(folder, originPrefix, gitIgnores, stop);
+}
+
+Result<Commit> Commit::read(const QString &folder, const QString &ref, const StopToken &stop)
+{
+    if (!gitTopOf(folder))
+        return failure(Error::Kind::BadInput, u"%1 is not in a Git repository, so it has no %2."_s.arg(folder, ref));
+    const Result<QByteArray> listing = git(folder, {u"ls-tree"_s, u"-r"_s, u"-z"_s, u"--end-of-options"_s, ref}, stop);
     if (!listing) {
         const QString cause = listing.error().message.section(u'\n', 0, 0).remove(u"fatal: "_s);
         return failure(Error::Kind::BadInput, u"Git cannot read \"%1\" in %2: %3"_s.arg(ref, folder, cause),
@@ -94,35 +155,79 @@ Result<Commit> Commit::read(const QString &folder, const QString &ref)
 
     Commit commit;
     commit.m_folder = folder;
+    commit.m_stop = stop;
     // Each record is "MODE TYPE NAME<tab>PATH".
     for (const QByteArray &record : listing->split('\0')) {
         const qsizetype tab = record.indexOf('\t');
         const QString path = QString::fromUtf8(record.mid(tab + 1));
         if (tab < 0 || resolvePath({}, path) != path)
             continue;
+        const QByteArray name = record.first(tab).split(' ').last();
+        if (!record.isValidUtf8())
+            commit.m_misnamed.insert(path);
         if (record.startsWith("120"))
             commit.m_links.append(path);
         else if (record.startsWith("160"))
-            commit.m_submodules.append(path);
+            commit.m_submoduleCommits.insert(commit.m_submodules.emplaceBack(path), QString::fromLatin1(name));
         else
-            commit.m_blobs.insert(path, record.first(tab).split(' ').last());
+            commit.m_blobs.insert(path, name);
     }
     return commit;
+}
+
+void Commit::addTo(SourceTree &tree, const QString &prefix, const SourceTree &working) const
+{
+    for (const auto &[own, name] : m_blobs.asKeyValueRange()) {
+        const QString path = childPath(prefix, own);
+        const auto load = [folder = m_folder, name, current = working.file(path), stop = m_stop] {
+            return isBlob(current, name) ? current->bytes()
+                                         : git(folder, {u"cat-file"_s, u"blob"_s, QString::fromLatin1(name)}, stop);
+        };
+        tree.addFile(path, m_misnamed.contains(own) ? misnamedFile(path) : std::make_shared<SourceFile>(path, load));
+    }
+    for (const QString &path : m_links)
+        tree.omit(childPath(prefix, path), SourceTree::Omission::SymbolicLink);
+}
+
+Result<> Commit::addSubmodulesTo(SourceTree &tree, const QString &prefix, const SourceTree &working) const
+{
+    for (const QString &own : m_submodules) {
+        const QString path = childPath(prefix, own);
+        const QString folder = childPath(m_folder, own);
+        const QString name = m_submoduleCommits.value(own);
+        tree.addFolder(path);
+        const bool isCheckedOut = isTopOfRepository(folder);
+        if (!isCheckedOut) {
+            // Then it is empty on both sides, which is right only if it has not moved.
+            const Result<QByteArray> staged = git(m_folder, {u"rev-parse"_s, u":./"_s + own}, m_stop);
+            if (staged && staged->trimmed() == name.toLatin1())
+                continue;
+        }
+        const Result<Commit> submodule = isCheckedOut ? read(folder, name, m_stop) : cancelled();
+        if (!submodule) {
+            return failure(
+                Error::Kind::BadInput,
+                u"The submodule %1 has changed, and its earlier commit %2 is not here."_s.arg(path, name.left(7)),
+                u"Check it out with its history: run git submodule update --init, and git fetch in it."_s);
+        }
+        submodule->addTo(tree, path, working);
+        if (const Result<> nested = submodule->addSubmodulesTo(tree, path, working); !nested)
+            return nested;
+    }
+    return {};
+}
+
+Result<SourceTree> Commit::treeWithItsSubmodules(const SourceTree &working) const
+{
+    SourceTree tree;
+    addTo(tree, {}, working);
+    return addSubmodulesTo(tree, {}, working).transform([&tree] { return tree; });
 }
 
 SourceTree Commit::tree(const SourceTree &working) const
 {
     SourceTree tree;
-    for (const auto &[path, name] : m_blobs.asKeyValueRange()) {
-        const auto load = [folder = m_folder, name, current = working.file(path)] {
-            return isBlob(current, name) ? current->bytes()
-                                         : git(folder, {u"cat-file"_s, u"blob"_s, QString::fromLatin1(name)});
-        };
-        tree.addFile(path, std::make_shared<SourceFile>(path, load));
-    }
-    for (const QString &path : m_links)
-        tree.omit(path, SourceTree::Omission::SymbolicLink);
-    // A submodule's history is another repository's, so it is taken as it stands.
+    addTo(tree, {}, working);
     for (const QString &submodule : m_submodules) {
         const SourceTree contents = working.subtree(submodule);
         for (const auto &[path, file] : contents.files().asKeyValueRange())
@@ -155,13 +260,16 @@ SourceTree Commit::treeWith(const QStringList &changes, const SourceTree &workin
 
 Result<QStringList> Commit::changesIn(const SourceTree &working) const
 {
-    const auto listing = git(m_folder, {u"ls-files"_s, u"-z"_s, u"--cached"_s, u"--others"_s, u"--exclude-standard"_s});
+    const auto listing =
+        git(m_folder, {u"ls-files"_s, u"-z"_s, u"--cached"_s, u"--others"_s, u"--exclude-standard"_s}, m_stop);
     if (!listing)
         return failure(listing.error());
     QStringList paths = QString::fromUtf8(*listing).split(u'\0');
     paths.removeIf([&](const QString &path) { return m_blobs.contains(path) || !working.file(path); });
     for (const auto &[path, name] : m_blobs.asKeyValueRange()) {
-        if (!isBlob(working.file(path), name))
+        if (m_stop.stop_requested())
+            return cancelled();
+        if (m_misnamed.contains(path) ? !working.file(path) : !isBlob(working.file(path), name))
             paths.append(path);
     }
     for (const QString &submodule : m_submodules) {

@@ -34,7 +34,9 @@ QString scalarText(const QJsonValue &scalar)
 
 QByteArray compactJson(const QJsonObject &object)
 {
-    return QJsonDocument(object).toJson(QJsonDocument::Compact);
+    // Kustomize reads JSON as YAML, where these would end a line.
+    QByteArray json = QJsonDocument(object).toJson(QJsonDocument::Compact);
+    return json.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029");
 }
 
 } // namespace Pilothouse::Flux

@@ -112,4 +112,12 @@ SourceFilePtr fileHolding(const QByteArray &bytes, const QString &origin)
     return std::make_shared<SourceFile>(origin, [bytes] { return bytes; });
 }
 
+SourceFilePtr misnamedFile(const QString &origin)
+{
+    return std::make_shared<SourceFile>(origin, [origin]() -> Result<QByteArray> {
+        return failure(Error::Kind::BadInput,
+                       u"The name of %1 is not UTF-8, so Flux cannot open it. Rename it."_s.arg(origin));
+    });
+}
+
 } // namespace Pilothouse::Flux

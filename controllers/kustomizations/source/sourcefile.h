@@ -51,5 +51,7 @@ using SourceFilePtr = std::shared_ptr<const SourceFile>;
 
 /// A file that exists only in memory.
 SourceFilePtr fileHolding(const QByteArray &bytes, const QString &origin);
+/// A file whose path is not UTF-8. Flux cannot open one, so it is an error to read it.
+SourceFilePtr misnamedFile(const QString &origin);
 
 } // namespace Pilothouse::Flux

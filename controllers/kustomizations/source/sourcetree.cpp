@@ -4,7 +4,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 
-#include <QDirListing>
+#include <QSet>
 
 namespace Pilothouse::Flux {
 namespace {
@@ -17,25 +17,30 @@ const QString defaultPatterns =
 
 } // namespace
 
-Result<SourceTree> SourceTree::ofFolder(const QString &folder, const QString &originPrefix)
+Result<SourceTree> SourceTree::ofFolder(const QString &folder, const QString &originPrefix,
+                                        const GitIgnores &gitIgnores, const StopToken &stop)
 {
+    // Qt's own listing passes over names that are not UTF-8, at which Flux fails.
+    using Listing = std::filesystem::directory_iterator;
     SourceTree tree;
-    QStringList unlisted{QString()};
+    QSet<QString> ignored;
+    QList<std::pair<QString, std::filesystem::path>> unlisted{{QString(), folder.toStdString()}};
     while (!unlisted.isEmpty()) {
-        const QString parent = unlisted.takeLast();
-        for (const auto &entry : QDirListing(childPath(folder, parent), QDirListing::IteratorFlag::IncludeHidden)) {
-            const QString path = childPath(parent, entry.fileName());
-            const auto load = [place = entry.filePath()] { return readFile(place, SourceFile::maxMebibytes); };
-            if (entry.fileName() == u".git")
-                continue;
-            if (entry.isSymLink())
-                tree.omit(path, Omission::SymbolicLink);
-            else if (entry.isDir())
-                tree.addFolder(unlisted.emplaceBack(path));
-            else if (entry.isFile())
-                tree.addFile(path, std::make_shared<SourceFile>(childPath(originPrefix, path), load));
-            else
-                tree.omit(path, Omission::SpecialFile);
+        const auto [parent, place] = unlisted.takeLast();
+        for (const QString &path : gitIgnores ? gitIgnores(parent) : QStringList())
+            ignored.insert(path);
+        std::error_code error;
+        for (Listing entry(place, error); entry != Listing(); entry.increment(error)) {
+            const QString name = QString::fromStdString(entry->path().filename().native());
+            const QString path = childPath(parent, name);
+            if (stop.stop_requested())
+                return cancelled();
+            if (ignored.contains(path))
+                tree.omit(path, Omission::IgnoredByGit);
+            else if (name != u".git")
+                tree.addListed(*entry, path, childPath(originPrefix, path));
+            if (tree.isFolder(path))
+                unlisted.append({path, entry->path()});
             if (tree.m_files.size() + tree.m_folders.size() > maxEntries) {
                 return failure(Error::Kind::BadInput,
                                u"%1 holds more than %L2 files and folders."_s.arg(folder).arg(maxEntries),
@@ -44,6 +49,23 @@ Result<SourceTree> SourceTree::ofFolder(const QString &folder, const QString &or
         }
     }
     return tree;
+}
+
+void SourceTree::addListed(const std::filesystem::directory_entry &entry, const QString &path, const QString &origin)
+{
+    const std::string &place = entry.path().native();
+    const auto load = [file = QString::fromStdString(place)] { return readFile(file, SourceFile::maxMebibytes); };
+    std::error_code error;
+    if (entry.is_symlink(error))
+        omit(path, Omission::SymbolicLink);
+    else if (entry.is_directory(error))
+        addFolder(path);
+    else if (!entry.is_regular_file(error))
+        omit(path, Omission::SpecialFile);
+    else if (QByteArrayView(place).isValidUtf8())
+        addFile(path, std::make_shared<SourceFile>(origin, load));
+    else
+        addFile(path, misnamedFile(origin));
 }
 
 void SourceTree::addFile(const QString &path, const SourceFilePtr &file)
@@ -84,6 +106,8 @@ QString SourceTree::whyAbsent(const QString &path) const
                                                                                                : u"leads through");
         case Omission::SpecialFile:
             return u"is not a regular file"_s;
+        case Omission::IgnoredByGit:
+            return u"is ignored by Git, so Flux will never have it"_s;
         case Omission::Ignored:
             return u"is left out of the source by .sourceignore, spec.ignore or Flux's default patterns"_s;
         }

@@ -2,6 +2,9 @@
 
 #include "controllers/kustomizations/source/paths.h"
 #include "controllers/kustomizations/source/sourcefile.h"
+#include "core/base/async.h"
+
+#include <filesystem>
 
 namespace Pilothouse::Flux {
 
@@ -13,10 +16,13 @@ public:
     static constexpr qsizetype maxEntries = 500'000;
 
     /// Why something that is on disk is not in the tree.
-    enum class Omission { SymbolicLink, SpecialFile, Ignored };
+    enum class Omission { SymbolicLink, SpecialFile, Ignored, IgnoredByGit };
+    /// Called for each folder before it is listed. It gives paths, there or deeper, that Git ignores.
+    using GitIgnores = std::function<QStringList(const QString &folder)>;
 
     /// Lists all but ".git". \a originPrefix goes before each file's path where people are shown it.
-    static Result<SourceTree> ofFolder(const QString &folder, const QString &originPrefix = {});
+    static Result<SourceTree> ofFolder(const QString &folder, const QString &originPrefix = {},
+                                       const GitIgnores &gitIgnores = {}, const StopToken &stop = {});
 
     void addFile(const QString &path, const SourceFilePtr &file);
     void addFolder(const QString &path);
@@ -37,6 +43,8 @@ public:
     [[nodiscard]] SourceTree asArtifact(const QString &specIgnore) const;
 
 private:
+    void addListed(const std::filesystem::directory_entry &entry, const QString &path, const QString &origin);
+
     QHash<QString, SourceFilePtr> m_files;
     QHash<QString, QStringList> m_folders{{u""_s, {}}};
     QHash<QString, Omission> m_omitted;

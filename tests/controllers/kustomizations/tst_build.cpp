@@ -88,6 +88,7 @@ private slots:
         write("app/empty.yaml", "# Nothing yet.\n");
         const Row app = render();
         QCOMPARE(namesIn(app), QStringList({"h", "b", "x", "a", "listed"}));
+        QCOMPARE(warningsOf(app), "app/U.YAML: Flux skips this file: it takes only .yaml and .yml, in lower case.");
         compareWithFlux(app);
     }
 
@@ -133,6 +134,82 @@ private slots:
         compareWithFlux(app);
         m_repository->options.profile.version = QVersionNumber(2, 9, 4);
         QCOMPARE(image(render(spec)), "other:2");
+    }
+
+    void aTagAndADigestReplaceEachOtherWhereImagesAreMerged()
+    {
+        write("app/d.yaml", deployment);
+        write("app/kustomization.yaml",
+              "resources: [d.yaml]\nimages: [{name: img, newName: other, newTag: '2', digest: 'sha256:a'}]");
+        m_repository->options.profile.version = QVersionNumber(2, 9, 4);
+        const auto imageWith = [this](const QString &fields) {
+            return fieldOf(render("images: [{name: img, " + fields + "}]"), "spec.template.spec.containers")[0]["image"]
+                .toString();
+        };
+        QCOMPARE(imageWith("newTag: '3'"), "other:3");
+        QCOMPARE(imageWith("digest: 'sha256:b'"), "other@sha256:b");
+        QCOMPARE(imageWith("newName: third"), "third:2@sha256:a");
+    }
+
+    void numbersInTheTopBuildFileBecomeTheTextThatFluxMakesOfThem()
+    {
+        write("app/d.yaml", deployment);
+        write(
+            "app/kustomization.yaml",
+            "resources: [d.yaml]\nimages: [{name: img, newTag: 1.23456789}]\nreplicas: [{name: d, count: 2}]\n"
+            "commonAnnotations: {a: 3.141592653589793238, b: 20240102.1, c: 1e6, d: 1000000, e: 0.00001234, f: 0.0001, "
+            "g: 18446744073709551615, h: 123456789012345678901234567890, i: 1e39, j: 999999.99, k: 0x1F, l: -0.0, "
+            "1.23456789: m}");
+        const Row app = render();
+        QCOMPARE(fieldOf(app, "spec.template.spec.containers")[0]["image"], "img:1.2345679");
+        QCOMPARE(fieldOf(app, "metadata.annotations.b"), "2.0240102e+07");
+        compareWithFlux(app);
+    }
+
+    void unicodeLineSeparatorsComeOutAsWithFlux()
+    {
+        const QJsonObject texts{{"quoted", "x\u2028y"},
+                                {"spaced", "x \u2028 y"},
+                                {"block", "a\nb\u2028c\u2029\u2028d\n"},
+                                {"first", "\u2028x"},
+                                {"tail", "a\n\u2028"}};
+        const QString object = "---\n{apiVersion: example.com/v1, kind: A, metadata: {name: %1}, spec: %2}\n";
+        write("app/a.yaml", object.arg("a", compactJson(texts)) + object.arg("b", "{}"));
+        write("app/kustomization.yaml", "resources: [a.yaml]\ncommonAnnotations: {note: \"x \\L y\"}");
+        for (const QString spec : {"", "postBuild: {substitute: {A: b}}"}) {
+            const Row app = render(spec);
+            QCOMPARE(namesIn(app), QStringList({"a", "b"}));
+            QCOMPARE(fieldOf(app, "spec"), texts);
+            QCOMPARE(fieldOf(app, "metadata.annotations.note"), "x \u2028 y");
+            compareWithFlux(app);
+        }
+    }
+
+    void onlyTheFirstDocumentOfABuildFileCountsEvenIfItIsEmpty()
+    {
+        write("app/a.yaml", "---\n" + configMap("a"));
+        write("app/kustomization.yaml", "---\n# Note.\n---\nresources: [a.yaml]\n");
+        const Row app = render();
+        QCOMPARE(app.message, "Rendered 0 objects.");
+        VERIFY_CONTAINS(warningsOf(app), "app/kustomization.yaml:4: An empty document comes before this one");
+        compareWithFlux(app);
+        write("app/kustomization.yaml", "# Note.\n---\nresources: [a.yaml]\n---\n[\n");
+        QCOMPARE(namesIn(render()), {"a"});
+        compareWithFlux(render());
+    }
+
+    void aNameThatIsNotUtf8FailsWhereFluxWouldOpenIt()
+    {
+        const auto shell = [this](const QString &script) {
+            return runToEnd("sh", {"-ec", "name=$(printf 'caf\\351'); " + script}, m_repository->path("app")).status;
+        };
+        write("app/a.yaml", configMap("a"));
+        QCOMPARE(shell("touch $name.txt"), 0);
+        compareWithFlux(render());
+        QCOMPARE(shell("mv a.yaml $name.yaml"), 0);
+        VERIFY_CONTAINS(render().message, "The name of app/caf\uFFFD.yaml is not UTF-8, so Flux cannot open it.");
+        QCOMPARE(shell("mkdir $name; mv $name.yaml $name/a.yaml"), 0);
+        VERIFY_CONTAINS(render().message, "The name of app/caf\uFFFD/a.yaml is not UTF-8");
     }
 
     void theSpecsPatchComesAfterTheFiles()
@@ -206,12 +283,10 @@ private slots:
     void typosThatFluxPassesOverAreWarnedOf()
     {
         write("app/kustomization.yaml", "resource: [a.yaml]");
-        const Row app = render("dependOn: [{name: a}]");
+        const Row app = render();
         QCOMPARE(app.state, State::Ready);
         VERIFY_CONTAINS(warningsOf(app), "app/kustomization.yaml:1: A build file has no field resource, and Flux "
                                          "ignores it. Did you mean resources?");
-        VERIFY_CONTAINS(warningsOf(app),
-                        "cluster/ks.yaml:8: A Kustomization has no field dependOn. Did you mean dependsOn?");
     }
 
     void trailingBlankLinesAndPluginsComeOutAsWithFlux()

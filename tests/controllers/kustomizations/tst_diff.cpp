@@ -29,11 +29,19 @@ class TestDiff : public QObject
 
     void write(const QString &path, const QString &text) { m_repository->write(path, text); }
 
-    RenderDiff diffSinceHead()
+    Result<RenderDiff> diffSince(const QString &ref)
     {
         LiveCheckout live(m_repository->target, m_repository->options);
-        live.setBase("HEAD");
-        return QTest::qWaitFor([&live] { return !live.isBusy(); }, patience) ? live.diff().value() : RenderDiff();
+        live.setBase(ref);
+        return QTest::qWaitFor([&live] { return !live.isBusy(); }, patience) ? live.diff() : cancelled();
+    }
+
+    RenderDiff diffSinceHead() { return diffSince("HEAD").value(); }
+
+    QString textSince(const QString &ref)
+    {
+        const Result<RenderDiff> diff = diffSince(ref);
+        return diff ? diffAsText(*diff, ref) : diff.error().text();
     }
 
 private slots:
@@ -116,6 +124,78 @@ private slots:
         VERIFY_CONTAINS(diffAsText(diffSinceHead(), "HEAD"), "spec.path\n-   \"./apps\"");
     }
 
+    void theEntrysOwnObjectsAndPatchesAreCompared()
+    {
+        write("cluster/vars/kustomization.yaml", "resources: [cm.yaml]\npatches: [{path: patch.yaml}]");
+        write("cluster/vars/cm.yaml", configMap("vars", "k: base", "flux-system"));
+        write("cluster/vars/patch.yaml", configMap("vars", "k: old", "flux-system"));
+        m_repository->commit();
+        QCOMPARE(textSince("HEAD"), "No changes since HEAD.");
+        m_repository->replace("cluster/vars/patch.yaml", "old", "new");
+        VERIFY_CONTAINS(textSince("HEAD"), "ConfigMap flux-system/vars (changed)\n  data.k\n-   old\n+   new\n");
+        write("cluster/broken.yaml", "a: b");
+        VERIFY_CONTAINS(textSince("HEAD"), "1 failed and 0 blocked. 0 objects added, 0 changed and 0 removed");
+    }
+
+    void anEntryThatCannotBeReadRemovesNothing()
+    {
+        write("cluster/apps.yaml", kustomization("apps", "./apps", "a: b: c"));
+        VERIFY_CONTAINS(textSince("HEAD"), "1 failed and 0 blocked. 0 objects added, 0 changed and 0 removed");
+    }
+
+    void whatMainHasGainedSinceTheBranchIsLeftOut()
+    {
+        m_repository->git("branch feature");
+        write("b/own.yaml", configMap("b", "k: main"));
+        m_repository->commit();
+        m_repository->git("checkout --quiet feature");
+        write("a/own.yaml", configMap("a", "k: feature"));
+        m_repository->commit();
+        const QString summary = "0 objects added, 1 changed and 0 removed, in 1 Kustomization since main.";
+        VERIFY_CONTAINS(textSince("main"), summary);
+        m_repository->render("main");
+        QCOMPARE(m_repository->states(), "a=ready apps=ready b=skipped");
+
+        m_repository->git("merge --quiet --no-commit main");
+        VERIFY_CONTAINS(textSince("main"), summary);
+    }
+
+    void aShallowCloneIsComparedOnlyIfItReachesTheBase()
+    {
+        m_repository->git("checkout --quiet -b feature");
+        write("a/own.yaml", configMap("a", "k: feature"));
+        m_repository->commit();
+        const auto textInClone = [this](const QString &name) {
+            m_repository->git(
+                u"clone --quiet --no-local --depth 1 --no-single-branch . \"%1\""_s.arg(m_repository->outside(name)));
+            m_repository->target.entry = m_repository->outside(name + "/cluster");
+            return textSince("origin/main");
+        };
+        VERIFY_CONTAINS(textInClone("near"), "+   feature");
+        m_repository->commit();
+        VERIFY_CONTAINS(textInClone("far"), "git fetch --unshallow");
+    }
+
+    void aSubmoduleIsComparedAtTheCommitThatTheBaseNames()
+    {
+        const FluxRepository library;
+        library.write("own.yaml", configMap("shared", "k: old"));
+        library.commit();
+        m_repository->git(
+            u"-c protocol.file.allow=always submodule --quiet add \"%1\" a/library"_s.arg(library.path()));
+        m_repository->commit();
+        QCOMPARE(textSince("HEAD"), "No changes since HEAD.");
+
+        write("a/library/own.yaml", configMap("shared", "k: new"));
+        m_repository->git("-C a/library commit --quiet --all --message New");
+        m_repository->commit();
+        VERIFY_CONTAINS(textSince("HEAD~"), "ConfigMap shared (changed)\n  data.k\n-   old\n+   new\n");
+
+        m_repository->git("submodule --quiet deinit --force a/library");
+        QCOMPARE(textSince("HEAD"), "No changes since HEAD.");
+        VERIFY_CONTAINS(textSince("HEAD~"), "The submodule a/library has changed, and its earlier commit");
+    }
+
     void aCommitMovesTheBase()
     {
         write("a/own.yaml", configMap("renamed"));
@@ -150,7 +230,7 @@ private slots:
         bool hasFallenBack = false;
         connect(&live, &LiveCheckout::changed, this, [&] {
             hasFallenBack =
-                hasFallenBack || std::ranges::count(live.report().listedRows(), State::Ready, &Row::state) != 3;
+                hasFallenBack || std::ranges::count(live.report().listedRows(), State::Ready, &Row::state) != 4;
         });
         const auto namesInA = [&live] {
             return namesIn(live.report().rows.value({kustomizationKind, "flux-system", "a"}));
@@ -176,7 +256,7 @@ private slots:
         m_repository->wrapKustomize("if [ -e hang.yaml ]; then sleep 600; fi");
         m_repository->options.timeout = 5min;
         LiveCheckout live(m_repository->target, m_repository->options);
-        EVENTUALLY(live.progress() == std::pair(qsizetype(2), qsizetype(3)));
+        EVENTUALLY(live.progress() == std::pair(qsizetype(3), qsizetype(4)));
         QCOMPARE(live.report().rows.value({kustomizationKind, "flux-system", "a"}).state, State::Ready);
         live.cancel();
         QVERIFY(!live.isBusy());

@@ -1,3 +1,4 @@
+#include "controllers/kustomizations/render/survey.h"
 #include "tests/support/fluxrepository.h"
 
 #include <QRandomGenerator>
@@ -216,23 +217,157 @@ private slots:
     void discoveryFindsAnUnlistedBootstrapAndPassesOverWhatIsNotOne()
     {
         add("app");
-        add("hidden", {}, "cluster/templates");
-        add("ignored");
-        write("cluster/.krmignore", "ignored.yaml");
+        add("listed");
         write("cluster/fragment.yaml",
               "{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: patch}}");
-        write("cluster/other.json", compactJson(yaml(kustomization("json", "./hidden"))));
-        QCOMPARE(render(), "app=ready json=ready");
-        write("cluster/kustomization.yaml", "resources: [other.json]");
-        QCOMPARE(render(), "app=ready json=ready");
+        write("cluster/other.json", compactJson(yaml(kustomization("json", "./listed"))));
+        write("cluster/kustomization.yaml", "resources: [listed.yaml]");
+        QCOMPARE(render(), "app=ready json=ready listed=ready");
+        write("setup/instance.yaml", "kind: FluxInstance\nspec: {sync: {path: cluster}}");
+        QCOMPARE(render(), "listed=ready");
     }
 
-    void aBrokenFileInTheEntryIsARowOfItsOwn()
+    void theEntryIsScannedAsFluxScansIt()
     {
         add("app");
+        add("hidden", {}, "cluster/.hidden");
+        add("template", {}, "cluster/templates");
+        write("cluster/settings.yaml", configMap("settings", {}, "default"));
+        QCOMPARE(render(), "app=ready hidden=ready template=ready");
+        QCOMPARE(namesIn(row("flux-system")), QStringList({"hidden", "app", "settings", "template"}));
+    }
+
+    void aBrokenFileFailsTheEntryAndBlocksOnlyWhatItMayPatch()
+    {
+        add("app");
+        add("inner", {}, "cluster/overlay");
+        write("cluster/overlay/kustomization.yaml", "resources: [inner.yaml]");
         write("cluster/broken.yaml", kustomization("lost", "./app", "a: b: c"));
-        QCOMPARE(render(), "cluster/broken.yaml=failed app=ready");
+        QCOMPARE(render(), "app=ready flux-system=failed inner=blocked");
+        QCOMPARE(row("flux-system").location.text(), "cluster/broken.yaml:8");
+    }
+
+    void aBrokenFileThatIsAllOfTheEntryIsARowOfItsOwn()
+    {
+        write("cluster/broken.yaml", kustomization("lost", "./app", "a: b: c"));
+        QCOMPARE(render(), "cluster/broken.yaml=failed");
         QCOMPARE(row("cluster/broken.yaml").location.line, 8);
+    }
+
+    void variablesAreAsAFolderOfTheEntryPatchesThem()
+    {
+        add("app", needsVariables);
+        write("cluster/vars/kustomization.yaml", "resources: [cm.yaml]\npatches: [{path: patch.yaml}]");
+        write("cluster/vars/cm.yaml", configMap("vars", "X: unpatched", "flux-system"));
+        write("cluster/vars/patch.yaml", configMap("vars", "X: patched", "flux-system"));
+        QCOMPARE(fieldOf(m_repository->rendered(), "data.v"), "xpatched");
+        QCOMPARE(namesIn(row("flux-system")), QStringList({"app", "vars"}));
+    }
+
+    void aRootThatItsOwnEntryPatchesIsTakenFromThatBuild_data()
+    {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<QString>("path");
+        QTest::newRow("bootstrap") << "flux-system" << "./${ENV}";
+        QTest::newRow("another name") << "root" << "./${ENV}";
+        QTest::newRow("the whole repository") << "root" << "./";
+    }
+
+    void aRootThatItsOwnEntryPatchesIsTakenFromThatBuild()
+    {
+        QFETCH(const QString, name);
+        QFETCH(const QString, path);
+        write("base/ks.yaml", kustomization(name, path) + kustomization("app", "./apps/${ENV}"));
+        write("base/kustomization.yaml", "resources: [ks.yaml]");
+        write("cluster/kustomization.yaml", "resources: [../base]\npatches: [{target: {name: " + name
+                                                + "}, patch: '{kind: K, metadata: {name: k}, "
+                                                  "spec: {path: ./cluster, postBuild: {substitute: {ENV: prod}}}}'}]");
+        write("apps/prod/a.yaml", configMap("a"));
+        QCOMPARE(render(), "app=ready " + name + "=ready");
+        QCOMPARE(m_repository->report.listedRows().size(), 2);
+        QCOMPARE(namesIn(row("app")), {"a"});
+    }
+
+    void whatAnotherBuildsOfTheEntryIsLeftToIt()
+    {
+        write("cluster/ks.yaml", kustomization("flux-system", "./cluster/apps", "postBuild: {substitute: {DIR: app}}"));
+        write("cluster/apps/ks.yaml", kustomization("app", "./${DIR}"));
+        write("app/a.yaml", configMap("a"));
+        QCOMPARE(render(), "app=ready flux-system=ready");
+        QCOMPARE(namesIn(row("flux-system-entry")), {"flux-system"});
+    }
+
+    void anOperatorsEntryIsRenderedThoughItHoldsNoKustomization()
+    {
+        write("cluster/instance.yaml", "apiVersion: fluxcd.controlplane.io/v1\nkind: FluxInstance\n"
+                                       "metadata: {name: flux}\nspec: {sync: {path: cluster}}");
+        QCOMPARE(namesIn(m_repository->rendered("flux-system")), {"flux"});
+    }
+
+    void anEntryOfPlainFilesIsTheSameWithoutKustomize()
+    {
+        const QStringList values =
+            QString(
+                "a|3|-4|1.50|1e3|true|null|~|''|\"a\\nb\"|[]|{}|a b|é|1h|0.5|0|1:30|&x a|'007'|${A}|a #b|yes|Off|010|"
+                "0x1F|1_0|2024-01-02|!!str 3|{<<: {a: 1}}|{on: 1}|{1: a}|{1.50: a}|.5|+1|1.|.inf|=|{true: a}")
+                .split('|');
+        QRandomGenerator random(5);
+        add("app", "suspend: true");
+        int withoutKustomize = 0;
+        for (qsizetype round = 0; round < values.size(); ++round) {
+            write("cluster/own.yaml",
+                  u"apiVersion: example.com/v1\nkind: A\nmetadata: {name: a}\nspec:\n  a: %1\n  b:\n  - %2\n"_s.arg(
+                      values[round], values[random.bounded(20)]));
+            const auto printed = [this] {
+                const Row entry = m_repository->rendered("flux-system");
+                return entry.objects().isEmpty() ? "failed" : compactJson(entry.objects().last().json);
+            };
+            QFile::remove(m_repository->path("cluster/kustomization.yaml"));
+            const QByteArray plain = printed();
+            withoutKustomize += m_repository->buildCount == 0 ? 1 : 0;
+            write("cluster/kustomization.yaml", "resources: [app.yaml, own.yaml]");
+            QCOMPARE(plain, printed());
+            QCOMPARE(m_repository->buildCount, 1);
+        }
+        QCOMPARE_GE(withoutKustomize, 20);
+    }
+
+    void whatTheApiServerWouldRefuseFails_data()
+    {
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("dependOn: [{name: a}]") << "has no field dependOn. Did you mean dependsOn?";
+        QTest::newRow("dependsOn: {name: a}") << "Is a dash missing?";
+        QTest::newRow("dependsOn: [a]") << "is written like {name: a}";
+        QTest::newRow("sourceRef: {kind: GitRepo, name: flux-system}") << "GitRepo is no kind of source";
+        QTest::newRow("postBuild: {substitute: {A: 1}}") << "The value of A is not a string";
+        QTest::newRow("wiat: true\nsuspend: true") << "has no field wiat";
+    }
+
+    void whatTheApiServerWouldRefuseFails()
+    {
+        QFETCH(const QString, cause);
+        add("app", QTest::currentDataTag());
+        add("fine");
+        QCOMPARE(render(), "app=failed fine=ready");
+        QCOMPARE(row("app").location.text(), "cluster/app.yaml:8");
+        VERIFY_CONTAINS(row("app").message, cause);
+    }
+
+    void aStopEndsDiscoveryAndTheSurvey()
+    {
+        add("app");
+        add("child", {}, "app");
+        const Checkout checkout = Checkout::open(m_repository->target).value();
+        Sources sources(checkout);
+        const Catalog catalog = Catalog::discover(checkout, sources);
+        QCOMPARE(catalog.kustomizations.size(), 3);
+        QVERIFY(!Survey::of(catalog, {}, {}, sources).wanted.isEmpty());
+
+        std::stop_source stop;
+        stop.request_stop();
+        QVERIFY(failedWith(Checkout::open(m_repository->target, stop.get_token()), Error::Kind::Cancelled));
+        QVERIFY(Catalog::discover(checkout, sources, nullptr, stop.get_token()).kustomizations.isEmpty());
+        QVERIFY(Survey::of(catalog, {}, {}, sources, stop.get_token()).wanted.isEmpty());
     }
 
     void readyExprReplacesTheReadyTest_data()
@@ -382,7 +517,8 @@ private slots:
         write("production/a.yaml", configMap("production"));
         write("cluster/kustomization.yaml", "resources: [../base/app.yaml]\npatches: [{target: {name: app}, patch: '- "
                                             "{op: replace, path: /spec/path, value: ./production}'}]");
-        QCOMPARE(render(), "app=ready flux-system=ready");
+        QCOMPARE(render(), "app=ready");
+        QCOMPARE(namesIn(row("flux-system")), {"app"});
         QCOMPARE(namesIn(row("app")), {"production"});
     }
 

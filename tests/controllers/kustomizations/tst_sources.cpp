@@ -100,6 +100,7 @@ private slots:
             repository.write("app/" + name + ".yaml", configMap(name.right(1)));
         repository.write(".sourceignore", "\uFEFFold/\r\n# a.yaml\r\n\r\n!c.yaml\r\ne.yaml\r\n");
         repository.write("app/inner/.sourceignore", "!e.yaml\n/f.yaml\na.yaml");
+        repository.commit();
         repository.write(".gitignore", "a.yaml");
         QCOMPARE(namesIn(repository.rendered()), QStringList({"a", "e", "c"}));
     }
@@ -165,17 +166,88 @@ private slots:
         QCOMPARE(namesIn(repository.rendered()), QStringList({"home", "app"}));
     }
 
-    void aMisspeltSourceRendersWithAWarning()
+    void aSourceThatNothingDefinesFails_data()
+    {
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("kind: GitRepository, name: flux-sytem") << "Did you mean flux-system?";
+        QTest::newRow("kind: OCIRepository, name: team") << "Did you mean GitRepository/flux-system/team?";
+        QTest::newRow("kind: GitRepository, name: team, namespace: shop")
+            << "Did you mean GitRepository/flux-system/team?";
+        QTest::newRow("kind: Bucket, name: files") << "add --source Bucket/flux-system/files=FOLDER";
+        QTest::newRow("kind: ExternalArtifact, name: apps") << "Nothing in the checkout defines it.";
+    }
+
+    void aSourceThatNothingDefinesFails()
+    {
+        QFETCH(const QString, cause);
+        FluxRepository repository;
+        repository.write("a/a.yaml", configMap("a"));
+        repository.write("cluster/ks.yaml",
+                         kustomization("app", "./a", u"sourceRef: {%1}"_s.arg(QTest::currentDataTag()))
+                             + kustomization("next", "./a", "dependsOn: [{name: app}]")
+                             + source("GitRepository", "team", "url: 'https://example.com/team'"));
+        VERIFY_CONTAINS(repository.rendered().message, "cluster/ks.yaml:8: Its source ");
+        VERIFY_CONTAINS(repository.row("app").message, cause);
+        QCOMPARE(repository.states(), "app=failed next=blocked");
+    }
+
+    void aSourceThatABootstrapOrAnOperatorMakesIsTheCheckout()
     {
         FluxRepository repository;
         repository.write("a/a.yaml", configMap("a"));
-        repository.write("b/b.yaml", configMap("b"));
-        repository.write("cluster/typo.yaml",
-                         kustomization("app", "./a", "sourceRef: {kind: GitRepository, name: flux-sytem}"));
-        QCOMPARE(warningsOf(repository.rendered()), "");
-        repository.write("cluster/right.yaml", kustomization("right", "./b"));
-        VERIFY_CONTAINS(warningsOf(repository.rendered()), "cluster/typo.yaml:8: Nothing defines its source");
-        QCOMPARE(warningsOf(repository.row("right")), "");
+        repository.write("cluster/ks.yaml",
+                         kustomization("app", "./a", "sourceRef: {kind: OCIRepository, name: flux-system}"));
+        QCOMPARE(namesIn(repository.rendered()), {"a"});
+        repository.replace("cluster/ks.yaml", "name: flux-system", "name: fleet");
+        QCOMPARE(repository.rendered().state, State::Failed);
+        repository.write("setup/values.yaml", "instance: {sync: {kind: OCIRepository, name: fleet, path: cluster}}");
+        QCOMPARE(namesIn(repository.rendered()), {"a"});
+    }
+
+    void whatGitIgnoresIsNotInTheSourceUnlessItIsCommitted()
+    {
+        FluxRepository repository;
+        repository.write("cluster/ks.yaml", kustomization("app", "./app"));
+        repository.write("app/a.yaml", configMap("a"));
+        repository.write("app/local/b.yaml", configMap("b"));
+        repository.write("app/.env", "A=1");
+        repository.write(".gitignore", ".env\nlocal/");
+        QCOMPARE(namesIn(repository.rendered()), {"a"});
+        repository.write("app/kustomization.yaml", "configMapGenerator:\n- {name: a, envs: [.env]}");
+        QCOMPARE(repository.rendered().message,
+                 "app/kustomization.yaml:2: .env is ignored by Git, so Flux will never have it.");
+        repository.git("add --force app/.env");
+        QCOMPARE(fieldOf(repository.rendered(), "data.A"), "1");
+        repository.write("cluster/ks.yaml", kustomization("app", "./app/local"));
+        VERIFY_CONTAINS(repository.rendered().message, "./app/local is ignored by Git");
+    }
+
+    void aFolderThatGitIgnoresCanStillBeTheEntryOrAnotherSource()
+    {
+        FluxRepository repository;
+        repository.write(".gitignore", "/scratch");
+        repository.write("scratch/app/a.yaml", configMap("a"));
+        repository.write("cluster/ks.yaml",
+                         kustomization("app", "./app", "sourceRef: {kind: GitRepository, name: team}"));
+        repository.target.sourceFolders =
+            parseSourceFolders({"GitRepository/flux-system/team=" + repository.path("scratch")}).value();
+        QCOMPARE(namesIn(repository.rendered()), {"a"});
+        repository.write("scratch/cluster/ks.yaml", kustomization("app", "./app"));
+        repository.target = {repository.path("scratch/cluster")};
+        QCOMPARE(namesIn(repository.rendered()), {"a"});
+    }
+
+    void aBootstrapInADotFolderIsFoundAndAnArchivedOneIsNot()
+    {
+        FluxRepository repository;
+        repository.write(".flux/prod/.system/sync.yaml", kustomization("flux-system", "./.flux/prod"));
+        repository.write(".archive/clusters/old/sync.yaml", kustomization("flux-system", "./clusters/old"));
+        repository.write(".flux/prod/apps.yaml", kustomization("app", "./app"));
+        repository.write("app/a.yaml", configMap("a"));
+        QCOMPARE(entriesOf(repository), {".flux/prod"});
+        repository.target.entry = repository.path(".flux/prod");
+        QCOMPARE(repository.rendered().parent.value_or(ObjectId()).name, "flux-system");
+        QCOMPARE(repository.states(), "app=ready flux-system=ready");
     }
 
     void anArtifactGeneratorCopiesLikeCp_data()

@@ -71,6 +71,34 @@ private slots:
         }
     }
 
+    void unicodeSeparatorsEndALineAndStayInItsValue_data()
+    {
+        // ¶ stands for the separator.
+        QTest::addColumn<QString>("expected");
+        QTest::newRow("a: 'x¶  y'") << "x¶y";
+        QTest::newRow("a: &b !!str 'it''s ¶\n  ¶ y¶'") << "it's¶\n¶y¶";
+        QTest::newRow("a: \"x\\t\n ¶ \\\"y\\¶  z\"") << "x\t¶\"yz";
+        QTest::newRow("a: x ¶  y\n  z¶b: c") << "x¶y z";
+        QTest::newRow("a: |\n  x¶¶   y\n  z¶b: c") << "x¶¶ y\nz¶";
+        QTest::newRow("a: |+\n¶  x\n¶b: c") << "¶x\n¶";
+        QTest::newRow("a: >-\n  x¶  y\n  z\n") << "x¶y z";
+        QTest::newRow("\uFEFF# note¶a: 'x\n  y¶ z'") << "x y¶z";
+    }
+
+    void unicodeSeparatorsEndALineAndStayInItsValue()
+    {
+        QFETCH(const QString, expected);
+        for (const QString separator : {"\u2028", "\u2029"})
+            QCOMPARE(yaml(QString(QTest::currentDataTag()).replace("¶", separator)).value("a"),
+                     QString(expected).replace("¶", separator));
+    }
+
+    void whatYamlTakesForALineBreakIsWrittenEscaped()
+    {
+        QCOMPARE(Yaml::write("a \u2028 b\u2029\xc2\x85"), R"("a \u2028 b\u2029\u0085")"
+                                                          "\n");
+    }
+
     void leavesOutEmptyDocuments()
     {
         const auto documents = Yaml::read("# comment\n---\n---\na: 1\n---\n# nothing\n---\nb: 2\n");
@@ -128,7 +156,8 @@ private slots:
     void damagedInputIsReadOrRefusedWithItsLine()
     {
         const QByteArray sample =
-            "a: &x {b: [1, 'two', \"3\"]}\n---\n- ? k\n  : |\n    text\n- <<: &y {c: !!str d}\n- *y\n";
+            "a: &x {b: [1, 'two', \"3\"]}\n---\n- ? k\n  : |\n    text\n- <<: &y {c: !!str d}\n- *y\n"
+            "- 'a\u2028  b'\n- \"a\\\u2028\u2028  b\"\n- >\n  a\u2029  b\n";
         for (quint32 seed = 0; seed < 3000; ++seed) {
             QRandomGenerator random(seed);
             const QString error = errorOf(mutated(sample, random));
