@@ -38,6 +38,14 @@ bool isFluxVersion(const QString &text)
 
 const Tunable fluxVersion{u"flux-version"_s, u"VERSION"_s, u"Render as this Flux would, such as 2.9"_s,
                           Flux::Profile().version.toString(), isFluxVersion};
+bool isStatedFluxOrEmpty(const QString &text)
+{
+    return text.isEmpty() || Flux::FluxFlags::stated(text, {}).has_value();
+}
+
+const Tunable assumeFlux{u"assume-flux"_s, u"VERSION+FLAGS"_s,
+                         u"--local: Flux's version and kustomize-controller's flags, if they cannot be read"_s,
+                         QString(), isStatedFluxOrEmpty};
 const Tunable substitution{
     u"substitution"_s, u"MODE"_s, u"strict or lenient, if not that Flux's default"_s, QString(),
     [](const QString &text) { return text.isEmpty() || text == u"strict" || text == u"lenient"; }};
@@ -61,7 +69,8 @@ std::unique_ptr<ControllerPage> kustomizationsPage(Session &session, Reconciler 
 
 std::unique_ptr<Controller> makeKustomizations(Session &session, const TunableValues &values)
 {
-    const Flux::Planner::Options options{tunedBuildOptions(values), values.value(artifactLimit.name).toInt()};
+    const Flux::Planner::Options options{tunedBuildOptions(values), values.value(artifactLimit.name).toInt(),
+                                         values.value(assumeFlux.name)};
     session.add(std::make_unique<Flux::ApplyController>(session.cluster(), session.gate(), options));
     return std::make_unique<Flux::KustomizationController>(session.cluster());
 }
@@ -78,8 +87,9 @@ const QList<Feature> &features()
 {
     static const QList<Feature> all{
         {Flux::KustomizationController::describe(),
-         {fluxVersion.labelled(u"Flux version"_s), substitution.labelled(u"Substitution"_s),
-          buildTimeout.labelled(u"Build timeout"_s), artifactLimit.labelled(u"Artifact limit, MiB"_s), editor},
+         {fluxVersion.labelled(u"Flux version"_s), assumeFlux.labelled(u"Flux, if unreadable"_s),
+          substitution.labelled(u"Substitution"_s), buildTimeout.labelled(u"Build timeout"_s),
+          artifactLimit.labelled(u"Artifact limit, MiB"_s), editor},
          makeKustomizations,
          kustomizationsPage},
         kmsFeature(),

@@ -78,11 +78,19 @@ Request requestFor(const Step &step, ApiResource resource, bool dryRun)
     return request;
 }
 
+/// A version that is no longer served answers 404 too, but names no object.
+template<typename T>
+bool isAbsent(const Step &step, const Result<T> &answer)
+{
+    return failedWith(answer, Error::Kind::NotFound)
+           && answer.error().message.contains(u"\"%1\" not found"_s.arg(step.target.name));
+}
+
 /// Whether \a live, read after a lost reply, shows that the step was stored.
 bool tookEffect(const Step &step, const Result<QJsonObject> &live)
 {
     if (!live)
-        return step.verb == Verb::Delete && failedWith(live, Error::Kind::NotFound);
+        return step.verb == Verb::Delete && isAbsent(step, live);
     if (step.verb == Verb::Delete) {
         const Object object(step.target.type, *live);
         return object.deleting || object.uid != step.precondition.uid;
@@ -93,7 +101,7 @@ bool tookEffect(const Step &step, const Result<QJsonObject> &live)
 
 Result<WriteReply> replyFrom(const Step &step, const Result<Response> &response)
 {
-    if (step.verb == Verb::Delete && failedWith(response, Error::Kind::NotFound))
+    if (step.verb == Verb::Delete && isAbsent(step, response))
         return WriteReply();
     const Result<QJsonObject> object = response.and_then(&Response::json);
     if (!object)

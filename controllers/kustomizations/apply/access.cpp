@@ -1,8 +1,45 @@
 #include "controllers/kustomizations/apply/access.h"
 
+#include "controllers/kustomizations/apply/manifests.h"
 #include "core/runtime/clusterdestination.h"
 
 namespace Pilothouse::Flux {
+namespace {
+
+/// A path that is not served answers 404 too, but names no object.
+bool saysItIsAbsent(const Error &error, const ObjectId &id)
+{
+    return error.kind == Error::Kind::NotFound && error.message.contains(u"\"%1\" not found"_s.arg(id.name));
+}
+
+Error unserved(const GroupKind &type, const QString &why = u"the server does not serve the version that it offers"_s)
+{
+    return {Error::Kind::Rejected, u"%1 (%2) cannot be read: %3."_s.arg(type.kind, type.group, why)};
+}
+
+/// Discovery lacks a kind whose CRD serves no version, though its objects are still stored.
+Task<Result<ApiResource>> resolveStored(Cluster *cluster, GroupKind type, StopToken stop)
+{
+    const Result<ApiResource> resource = co_await cluster->discovery().resolve(type, stop);
+    if (!failedWith(resource, Error::Kind::NotInstalled) || type == definitionKind)
+        co_return resource;
+    const Access asUser{cluster};
+    const Result<QList<ObjectId>> definitions = co_await listIds(asUser, {definitionKind}, stop);
+    if (!definitions)
+        co_return definitions.error().kind == Error::Kind::Forbidden ? resource : failure(definitions.error());
+    for (const ObjectId &id : *definitions) {
+        if (id.name.section(u'.', 1) != type.group)
+            continue;
+        const Result<QJsonObject> definition = co_await lookUp(asUser, id, {}, stop);
+        if (!definition)
+            co_return failure(definition.error());
+        if (typeDefinedBy(*definition) == type && !servesAnyVersion(*definition))
+            co_return failure(unserved(type, u"its CRD serves no version"_s));
+    }
+    co_return resource;
+}
+
+} // namespace
 
 Step Access::step(Verb verb, const ObjectId &target, const QString &reason) const
 {
@@ -17,36 +54,51 @@ Step Access::step(Verb verb, const ObjectId &target, const QString &reason) cons
 
 Task<Result<QJsonObject>> lookUp(Access access, ObjectId id, QString version, StopToken stop)
 {
-    Result<ApiResource> resource = co_await access.cluster->discovery().resolve(id.type, stop);
-    if (failedWith(resource, Error::Kind::NotInstalled))
-        co_return QJsonObject();
-    if (!resource)
-        co_return failure(resource.error());
-    const bool isPreferred = version.isEmpty() || std::exchange(resource->version, version) == version;
-    const Request request{.path = resource->objectPath(id), .actAs = access.actAs, .retries = 2};
-    const Result<QJsonObject> object = co_await access.cluster->client().getJson(request, stop);
-    // A version that is not served yet says nothing of the object.
-    if (const QString preferred; failedWith(object, Error::Kind::NotFound) && !isPreferred)
-        co_return co_await lookUp(access, id, preferred, stop);
-    co_return failedWith(object, Error::Kind::NotFound) ? QJsonObject() : object;
+    // The version that was asked for, the one that discovery remembers, and the one that it names when asked again.
+    for (int attempt = version.isEmpty() ? 1 : 0; attempt < 3; ++attempt) {
+        Result<ApiResource> resource = co_await resolveStored(access.cluster, id.type, stop);
+        if (failedWith(resource, Error::Kind::NotInstalled))
+            co_return QJsonObject();
+        if (!resource)
+            co_return failure(resource.error());
+        if (attempt == 0)
+            resource->version = version;
+        const Request request{.path = resource->objectPath(id), .actAs = access.actAs, .retries = 2};
+        const Result<QJsonObject> object = co_await access.cluster->client().getJson(request, stop);
+        if (!failedWith(object, Error::Kind::NotFound))
+            co_return object;
+        // Without a namespace, as in a health check that forgot it, the path is none that the server has.
+        if (saysItIsAbsent(object.error(), id) || (resource->namespaced && id.namespaceName.isEmpty()))
+            co_return QJsonObject();
+        if (attempt > 0)
+            access.cluster->discovery().invalidate();
+    }
+    co_return failure(unserved(id.type));
 }
 
 Task<Result<QList<ObjectId>>> listIds(Access access, Query query, StopToken stop)
 {
-    const Result<ApiResource> resource = co_await access.cluster->discovery().resolve(query.type, stop);
-    if (!resource)
-        co_return failure(resource.error());
     query.metadataOnly = true;
-    Request request = collectionRequest(*resource, query, false);
-    request.actAs = access.actAs;
-    request.retries = 1;
-    const auto list = co_await listAll(access.cluster->client(), request, query.type, &parseAs<Object>, stop);
-    if (!list)
-        co_return failure(list.error());
-    QList<ObjectId> ids;
-    for (const ObjectPtr &object : list->objects)
-        ids.append(object->id);
-    co_return ids;
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        const Result<ApiResource> resource = co_await resolveStored(access.cluster, query.type, stop);
+        if (!resource)
+            co_return failure(resource.error());
+        Request request = collectionRequest(*resource, query, false);
+        request.actAs = access.actAs;
+        request.retries = 1;
+        const auto list = co_await listAll(access.cluster->client(), request, query.type, &parseAs<Object>, stop);
+        if (failedWith(list, Error::Kind::NotFound)) {
+            access.cluster->discovery().invalidate();
+            continue;
+        }
+        if (!list)
+            co_return failure(list.error());
+        QList<ObjectId> ids;
+        for (const ObjectPtr &object : list->objects)
+            ids.append(object->id);
+        co_return ids;
+    }
+    co_return failure(unserved(query.type));
 }
 
 Accesses::Accesses(Cluster &home, WriteGate &gate)

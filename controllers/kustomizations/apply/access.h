@@ -1,5 +1,6 @@
 #pragma once
 
+#include "controllers/kustomizations/apply/fluxflags.h"
 #include "controllers/kustomizations/apply/spec.h"
 #include "core/kube/cluster.h"
 #include "core/runtime/writegate.h"
@@ -16,7 +17,8 @@ struct Access
     QString actAs = {};
 };
 
-/// Empty if the object, or its kind, does not exist. An empty \a version is the one that the server prefers.
+/// Empty only if the object, or its kind, does not exist. It is read in \a version if that is served, and otherwise in
+/// the one that the server prefers.
 Task<Result<QJsonObject>> lookUp(Access access, ObjectId id, QString version, StopToken stop);
 Task<Result<QList<ObjectId>>> listIds(Access access, Query query, StopToken stop);
 

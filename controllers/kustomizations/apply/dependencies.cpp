@@ -19,6 +19,8 @@ Attempt<void> byExpression(const Dependency &entry, const QJsonObject &self, con
         return setback(verdict.kind == Invalid ? Reason::invalidExpression : QString(),
                        u"The readyExpr for %1 cannot be evaluated: %2."_s.arg(entry.id.path(), verdict.reason));
     }
+    if (verdict.kind == Undecided)
+        return unmet(entry.id, u"is not ready: its readyExpr ends in an error: "_s + verdict.reason);
     return verdict.kind == True ? Attempt<void>() : unmet(entry.id, u"is not ready according to readyExpr eval"_s);
 }
 
@@ -46,12 +48,13 @@ Task<Attempt<void>> checkDependencies(Access home, Recipe recipe, QString revisi
         if (!entry.readyExpr.isEmpty()) {
             if (const auto met = byExpression(entry, recipe.live.isEmpty() ? self.json : recipe.live, *json); !met)
                 co_return met;
+            if (!round->flags.addsReadyExpr)
+                continue;
         }
         const FluxObject dependency(entry.id.type, *json);
-        const bool isTestedAsUsual = entry.readyExpr.isEmpty() || round->flags.addsReadyExpr;
-        if (dependency.observedGeneration != dependency.generation || (isTestedAsUsual && !dependency.isReadyNow()))
+        if (dependency.observedGeneration != dependency.generation || !dependency.isReadyNow())
             co_return unmet(entry.id, u"is not ready"_s);
-        if (isTestedAsUsual && dependency.source == self.source && !revisions.contains(dependency.revision))
+        if (dependency.source == self.source && !revisions.contains(dependency.revision))
             co_return unmet(entry.id, u"revision is not up to date"_s);
     }
     co_return {};

@@ -180,10 +180,14 @@ Health healthOf(const QJsonObject &object, const QList<HealthRule> &rules, const
         return {InProgress, u"it does not exist"_s};
     const GroupKind type = typeOf(object);
     const Subject it{Object(type, object), object[u"spec"], object[u"status"], now};
-    if (it.status[u"observedGeneration"].toInteger(it.object.generation) != it.object.generation)
+    const qint64 generation = it.object.generation;
+    if (generation > 0 && it.status[u"observedGeneration"].toInteger(generation) != generation)
         return {InProgress, u"its controller has not seen its latest change"_s};
-    if (const auto rule = std::ranges::find(rules, type, &HealthRule::type); rule != rules.end())
-        return byRule(*rule, object);
+    // A rule with no kind covers those of its group that have none of their own.
+    for (const GroupKind &covered : {type, GroupKind{type.group, {}}}) {
+        if (const auto rule = std::ranges::find(rules, covered, &HealthRule::type); rule != rules.end())
+            return byRule(*rule, object);
+    }
     if (type == GroupKind{u"batch"_s, u"Job"_s})
         return ofJob(it);
     if (it.object.deleting)
@@ -196,9 +200,14 @@ Health healthOf(const QJsonObject &object, const QList<HealthRule> &rules, const
 QString faultIn(const QList<HealthRule> &rules)
 {
     for (const HealthRule &rule : rules) {
+        const QString subject = rule.type.kind.isEmpty() ? u"the group \"%1\""_s.arg(rule.type.group) : rule.type.kind;
+        if (std::ranges::count(rules, rule.type, &HealthRule::type) > 1)
+            return u"healthCheckExprs has more than one check of %1."_s.arg(subject);
+        if (rule.current.isEmpty())
+            return u"The health check of %1 has no \"current\" expression."_s.arg(subject);
         for (const QString &expression : {rule.inProgress, rule.failed, rule.current}) {
             if (const Cel::Verdict verdict = test(expression, {}); verdict.kind == Verdict::Invalid)
-                return u"The health check of %1 is invalid: %2."_s.arg(rule.type.kind, verdict.reason);
+                return u"The health check of %1 is invalid: %2."_s.arg(subject, verdict.reason);
         }
     }
     return {};

@@ -34,17 +34,23 @@ void changeEach(QJsonObject &object, const FieldPath &list, const std::function<
 /// The protocol is half of a port's key in a server-side apply.
 void defaultProtocols(QJsonObject &object, const GroupKind &type)
 {
+    static const QString inTemplate = u"spec.template.spec"_s;
+    static const QHash<GroupKind, QString> podSpecs{{{{}, u"Pod"_s}, u"spec"_s},
+                                                    {{u"apps"_s, u"Deployment"_s}, inTemplate},
+                                                    {{u"apps"_s, u"StatefulSet"_s}, inTemplate},
+                                                    {{u"apps"_s, u"DaemonSet"_s}, inTemplate},
+                                                    {{u"apps"_s, u"ReplicaSet"_s}, inTemplate},
+                                                    {{u"batch"_s, u"Job"_s}, inTemplate},
+                                                    {{u"batch"_s, u"CronJob"_s}, u"spec.jobTemplate."_s + inTemplate}};
     const auto defaultProtocol = [](QJsonObject &port) {
-        if (!port.contains(u"protocol"))
+        if (scalarText(port.value(u"protocol")).isEmpty())
             port[u"protocol"] = u"TCP"_s;
     };
     const auto inContainer = [&](QJsonObject &container) { changeEach(container, {u"ports"_s}, defaultProtocol); };
     if (type == GroupKind{{}, u"Service"_s})
         changeEach(object, {u"spec"_s, u"ports"_s}, defaultProtocol);
-    if (!QStringList{{}, u"apps"_s, u"batch"_s}.contains(type.group))
-        return;
-    for (const QString &path : {u"spec"_s, u"spec.template.spec"_s, u"spec.jobTemplate.spec.template.spec"_s})
-        changeEach(object, path.split(u'.') << u"containers"_s, inContainer);
+    if (podSpecs.contains(type))
+        changeEach(object, podSpecs.value(type).split(u'.') << u"containers"_s, inContainer);
 }
 
 } // namespace
@@ -83,8 +89,8 @@ QJsonObject prepared(const Manifest &manifest)
         }
     }
     const FieldPath bundle{u"spec"_s, u"conversion"_s, u"webhook"_s, u"clientConfig"_s, u"caBundle"_s};
-    if (const QJsonValue pem = fieldAt(object, bundle); type == definitionKind && pem.isString()) {
-        if (QSslCertificate::fromData(QByteArray::fromBase64(pem.toString().toLatin1())).isEmpty())
+    if (const QString pem = fieldAt(object, bundle).toString(); type == definitionKind && !pem.isEmpty()) {
+        if (QSslCertificate::fromData(QByteArray::fromBase64(pem.toLatin1())).isEmpty())
             setField(object, bundle, QJsonValue::Undefined);
     }
     defaultProtocols(object, type);
@@ -99,6 +105,13 @@ QString versionOf(const QJsonObject &object)
 GroupKind typeDefinedBy(const QJsonObject &definition)
 {
     return {definition[u"spec"][u"group"].toString(), definition[u"spec"][u"names"][u"kind"].toString()};
+}
+
+bool servesAnyVersion(const QJsonObject &definition)
+{
+    const QJsonArray versions = definition[u"spec"][u"versions"].toArray();
+    const auto isServed = [](const QJsonValue &version) { return version[u"served"].toBool(); };
+    return std::any_of(versions.begin(), versions.end(), isServed);
 }
 
 } // namespace Pilothouse::Flux

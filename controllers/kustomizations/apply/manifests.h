@@ -14,9 +14,10 @@ ApplyStage stageOf(const GroupKind &type, const QList<GroupKind> &earlyKinds);
 /// Flux's order within a stage. It prunes in the reverse.
 bool isAppliedBefore(const ObjectId &left, const ObjectId &right);
 
-/// The object as Flux sends it.
+/// The object with what Flux changes in it by hand. normalize() does the rest.
 QJsonObject prepared(const Manifest &manifest);
 QString versionOf(const QJsonObject &object);
 GroupKind typeDefinedBy(const QJsonObject &definition);
+bool servesAnyVersion(const QJsonObject &definition);
 
 } // namespace Pilothouse::Flux

@@ -65,6 +65,7 @@ HealthChecks healthChecksOf(const Gathered &gathered, const Rendering &rendering
     const ObjectId &id = gathered.status.id;
     HealthChecks checks{gathered.access, gathered.spec.healthChecks, gathered.spec.healthRules};
     checks.secrecy.values = rendering.secretValues;
+    checks.failsFast = round.flags.failsFast;
     checks.passesOverUnknown = round.choices.waivesAll || round.choices.waived.contains(id);
     if (gathered.spec.checksEverything)
         checks.objects.clear();
@@ -110,6 +111,7 @@ QStringList remarksOn(const Gathered &gathered)
         remarks.append(u"It is applied as %1."_s.arg(gathered.access.actAs));
     QStringList withheld;
     for (const Rehearsed &object : gathered.objects) {
+        remarks += object.remarks;
         if (object.kind == Kind::Withheld)
             withheld.append(object.id.text());
     }
@@ -158,7 +160,7 @@ Node Preview::verdict() const
 Planner::Planner(Cluster &cluster, WriteGate &gate, const Options &options)
     : m_home{&cluster}
     , m_gate(gate)
-    , m_assumedProfile(options.build.profile)
+    , m_flux(cluster, options.build.profile, options.assumedFlux)
     , m_accesses(cluster, gate)
     , m_artifacts(cluster, options.maxArtifactMebibytes)
     , m_renderer(cluster, options.build)
@@ -167,16 +169,17 @@ Planner::Planner(Cluster &cluster, WriteGate &gate, const Options &options)
 
 Task<Result<Round>> Planner::beginRound(Choices choices, StopToken stop)
 {
-    const ObjectId id{{u"apps"_s, u"Deployment"_s}, fluxNamespace, fluxManager};
-    const Result<QJsonObject> deployment = co_await lookUp(m_home, id, {}, stop);
-    if (!deployment && deployment.error().kind != Error::Kind::Forbidden)
-        co_return failure(deployment.error());
-    co_return Round{choices, FluxFlags::of(deployment.value_or(QJsonObject()), m_assumedProfile)};
+    const Result<> searched = co_await m_flux.search(stop);
+    co_return searched.transform([&choices] { return Round{choices, {}}; });
 }
 
 Task<Attempt<Recipe>> Planner::recipeFor(ObjectId id, Round *round, StopToken stop)
 {
-    return m_renderer.recipeFor(std::move(id), round, std::move(stop));
+    const Result<FluxFlags> flags = co_await m_flux.flagsFor(id, round->foreseen.value(clusterDestination), stop);
+    if (!flags)
+        co_return setback({}, flags.error());
+    round->flags = *flags;
+    co_return co_await m_renderer.recipeFor(id, round, stop);
 }
 
 Task<Preview> Planner::preview(ObjectId id, Round *round, StopToken stop)
@@ -197,6 +200,8 @@ Task<Preview> Planner::preview(ObjectId id, Round *round, StopToken stop)
     // An unmet dependency comes first, since it may well be the cause of the rest.
     if (!planned && !preview.setback)
         preview.setback = planned.error();
+    if (!preview.plan.isEmpty() && !round->flags.assumption.isEmpty())
+        preview.plan.remarks.append(round->flags.assumption);
     co_return preview;
 }
 
@@ -269,7 +274,8 @@ Task<Attempt<void>> Planner::compare(Recipe recipe, Rendering rendering, Gathere
                               rendering.secretValues,
                               round->foreseen.value(gathered->access.destination),
                               !rendering.secretValues.isEmpty() || mayHaveAppliedSecrets(recipe.live),
-                              rendering.vocabulary};
+                              rendering.vocabulary,
+                              round->flags};
     const Result<Inventory> before = inventoryOf(recipe.live);
     if (!before)
         co_return setback(Reason::reconciliationFailed, before.error());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "controllers/kustomizations/apply/fluxfinder.h"
 #include "controllers/kustomizations/apply/liverenderer.h"
 #include "controllers/kustomizations/apply/stages.h"
 #include "core/graph/graph.h"
@@ -33,6 +34,7 @@ public:
     {
         BuildOptions build;
         qint64 maxArtifactMebibytes = 256;
+        QString assumedFlux = {};
     };
 
     Planner(Cluster &cluster, WriteGate &gate, const Options &options);
@@ -51,7 +53,7 @@ private:
 
     Access m_home;
     WriteGate &m_gate;
-    Profile m_assumedProfile;
+    FluxFinder m_flux;
     Accesses m_accesses;
     Artifacts m_artifacts;
     LiveRenderer m_renderer;

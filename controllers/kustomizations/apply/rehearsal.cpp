@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/apply/display.h"
 #include "controllers/kustomizations/apply/manifests.h"
+#include "controllers/kustomizations/apply/normalization.h"
 #include "controllers/kustomizations/apply/takeover.h"
 #include "core/base/text.h"
 
@@ -49,6 +50,12 @@ bool isAnothers(const QJsonObject &live, const QJsonObject &wanted)
     return fieldAt(live, owner).isString() && fieldAt(live, owner) != fieldAt(wanted, owner);
 }
 
+/// An object whose json is what Flux keeps of it.
+struct Outgoing : Wanted
+{
+    QJsonObject body;
+};
+
 /// Lives in the frame of rehearse(), which awaits all that it starts.
 class Rehearser
 {
@@ -83,7 +90,7 @@ public:
         else if (*isNamespaced && object.id.namespaceName.isEmpty())
             result = failure(Error::Kind::Failed, u"It has no namespace."_s);
         else
-            result = co_await compare(object, stop);
+            result = co_await compareNormalized(object, stop);
         if (!result) {
             const QString cause = withoutDump(secrecyOf(object).forDisplay(result.error().message));
             result.error().message = Problem{u"%1: %2"_s.arg(object.id.text(), cause), object.origin.start}.text();
@@ -97,10 +104,10 @@ private:
         return {object.secretFields, m_rehearsal.secretValues};
     }
 
-    [[nodiscard]] Step applyOf(const Wanted &object, const QString &reason) const
+    [[nodiscard]] Step applyOf(const Outgoing &object, const QString &reason) const
     {
         Step step = m_rehearsal.access.step(Verb::Apply, object.id, reason);
-        step.body = object.json;
+        step.body = object.body;
         describeChange(step, {}, object.json, secrecyOf(object));
         return step;
     }
@@ -113,12 +120,40 @@ private:
         co_return resource.transform([](const ApiResource &found) { return found.namespaced; });
     }
 
-    Task<Result<Rehearsed>> compare(Wanted object, StopToken stop)
+    Task<Result<Rehearsed>> compareNormalized(Wanted object, StopToken stop)
+    {
+        const Result<Normalized> normalized = normalize(object.json, m_rehearsal.flags.profile.version);
+        if (!normalized)
+            co_return failure(normalized.error());
+        object.json = normalized->kept;
+        const Outgoing outgoing{object, normalized->sent};
+        Result<Rehearsed> result = co_await compare(outgoing, stop);
+        if (result && result->kind != Kind::Withheld && !normalized->unknownFields.isEmpty()) {
+            const QString text = u"%1: Flux leaves out what this kind does not have: %2."_s.arg(
+                object.id.text(), listed(normalized->unknownFields));
+            result->remarks.append(Problem{secrecyOf(object).forDisplay(text), object.origin.start}.text());
+        }
+        co_return result;
+    }
+
+    Task<Result<QJsonObject>> liveOf(Outgoing object, StopToken stop)
+    {
+        // Of a kind that is yet to be served, the dry run in its turn will tell.
+        if (m_comingKinds.contains(object.id.type)) {
+            const Result<ApiResource> resource =
+                co_await m_rehearsal.access.cluster->discovery().resolve(object.id.type, stop);
+            if (failedWith(resource, Error::Kind::NotInstalled))
+                co_return QJsonObject();
+        }
+        co_return co_await lookUp(m_rehearsal.access, object.id, versionOf(object.json), stop);
+    }
+
+    Task<Result<Rehearsed>> compare(Outgoing object, StopToken stop)
     {
         Rehearsed result{object.id, object.json, object.hasPlaceholder ? Kind::Withheld : Kind::Skipped};
         if (object.hasPlaceholder || isLeftAlone(object.json))
             co_return result;
-        const Result<QJsonObject> live = co_await lookUp(m_rehearsal.access, object.id, versionOf(object.json), stop);
+        const Result<QJsonObject> live = co_await liveOf(object, stop);
         if (!live && awaitsRights(live.error())) {
             const Step step = applyOf(object, u"To be applied, and not validated: its account's rights come first."_s);
             co_return Rehearsed{object.id, object.json, Kind::Created, {step}, {}, false};
@@ -174,12 +209,13 @@ private:
         return error.kind == Error::Kind::NotFound && isNamespaceComing ? u"Namespace"_s : QString();
     }
 
-    Task<Result<Rehearsed>> changeOf(Wanted object, QJsonObject live, QJsonObject dryRun, StopToken stop)
+    Task<Result<Rehearsed>> changeOf(Outgoing object, QJsonObject live, QJsonObject dryRun, StopToken stop)
     {
         const Object stored(object.id.type, live);
         const QStringList losers = losersOf(live, dryRun);
         const bool merges = isMarked(object.json, u"ssa"_s, u"Merge"_s) || isMarked(live, u"ssa"_s, u"Merge"_s);
-        const std::optional<Takeover> takeover = merges ? std::nullopt : Takeover::of(live);
+        const QStringList &overridden = m_rehearsal.flags.overriddenManagers;
+        const std::optional<Takeover> takeover = merges ? std::nullopt : Takeover::of(live, overridden);
         Rehearsed result{object.id, object.json};
         if (takeover) {
             Step step = m_rehearsal.access.step(
@@ -191,7 +227,7 @@ private:
             step.body = takeover->patch;
             step.precondition = {stored.uid, stored.resourceVersion};
             result.steps.append(step);
-            dryRun = co_await withDefaults(object, withoutTakenFields(dryRun), stop);
+            dryRun = co_await withDefaults(object, withoutTakenFields(dryRun, overridden), stop);
         }
         const bool hasDrifted = compared(live) != compared(dryRun);
         result.generation = Object(object.id.type, dryRun).generation;
@@ -213,7 +249,7 @@ private:
     }
 
     /// Many of the fields that a take-over removes are defaults, which the server puts back at once.
-    Task<QJsonObject> withDefaults(Wanted object, QJsonObject predicted, StopToken stop)
+    Task<QJsonObject> withDefaults(Outgoing object, QJsonObject predicted, StopToken stop)
     {
         Step step = applyOf(object, {});
         step.verb = Verb::Update;
@@ -224,7 +260,7 @@ private:
 
     /// Flux deletes on any 422, and only then finds that the manifest is invalid. We ask first: a server that has
     /// nothing else against it answers that the name is taken.
-    Task<Result<Rehearsed>> recreationOf(Wanted object, Object stored, Error objection, StopToken stop)
+    Task<Result<Rehearsed>> recreationOf(Outgoing object, Object stored, Error objection, StopToken stop)
     {
         Step creation = applyOf(object, {});
         creation.verb = Verb::Create;

@@ -23,6 +23,7 @@ struct Rehearsed
     std::optional<Step> removal = {}; ///< It goes first, if the object is recreated.
     bool isValidated = true; ///< False if the server cannot judge it before something else is applied.
     qint64 generation = 1; ///< Afterwards.
+    QStringList remarks = {};
 };
 
 struct Rehearsal
@@ -34,6 +35,7 @@ struct Rehearsal
     QHash<ObjectId, QJsonObject> foreseen = {}; ///< What will have been written by then.
     bool mayHoldOldSecrets = false; ///< An earlier apply may have put secret values into the live objects.
     Vocabulary vocabulary = {};
+    FluxFlags flags = {};
 };
 
 /// Stores nothing. The objects come back in the order in which they are applied.

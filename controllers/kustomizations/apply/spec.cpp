@@ -3,17 +3,6 @@
 #include <QRegularExpression>
 
 namespace Pilothouse::Flux {
-namespace {
-
-/// kustomize-controller 1.8.2 is of Flux 2.8.
-QVersionNumber fluxVersionOf(const QString &image)
-{
-    static const QRegularExpression tag(uR"(:v1\.(\d+\.\d+))"_s);
-    const QRegularExpressionMatch match = tag.match(image);
-    return match.hasMatch() ? QVersionNumber::fromString(u"2."_s + match.captured(1)) : QVersionNumber();
-}
-
-} // namespace
 
 ApplySpec::ApplySpec(const QJsonObject &kustomization)
 {
@@ -45,42 +34,6 @@ ApplySpec::ApplySpec(const QJsonObject &kustomization)
     kubeconfigSecret = spec[u"kubeConfig"][u"secretRef"][u"name"].toString();
     kubeconfigKey = spec[u"kubeConfig"][u"secretRef"][u"key"].toString();
     kubeconfigMap = spec[u"kubeConfig"][u"configMapRef"][u"name"].toString();
-}
-
-FluxFlags FluxFlags::of(const QJsonObject &deployment, const Profile &assumed)
-{
-    const QJsonArray containers = deployment[u"spec"][u"template"][u"spec"][u"containers"].toArray();
-    QJsonValue manager = containers.at(0);
-    for (const QJsonValue container : containers) {
-        if (container[u"name"] == "manager"_L1)
-            manager = container;
-    }
-    const QStringList arguments = stringsOf(manager[u"args"]);
-    const auto valuesOf = [&arguments](const QString &flag) {
-        QStringList values;
-        for (qsizetype i = 0; i < arguments.size(); ++i) {
-            if (arguments[i].startsWith(flag + u'='))
-                values += arguments[i].sliced(flag.size() + 1).split(u',');
-            else if (arguments[i] == flag)
-                values += arguments.value(i + 1, u"-"_s).startsWith(u'-') ? QStringList{u"true"_s}
-                                                                          : arguments[i + 1].split(u',');
-        }
-        return values;
-    };
-
-    FluxFlags flags{assumed};
-    if (const QVersionNumber version = fluxVersionOf(manager[u"image"].toString()); !version.isNull())
-        flags.profile.version = version;
-    const QStringList gates = valuesOf(u"--feature-gates"_s);
-    for (const QString &gate : gates.filter(u"StrictPostBuildSubstitutions="))
-        flags.profile.strict = gate.endsWith(u"=true");
-    flags.addsReadyExpr = gates.contains(u"AdditiveCELDependencyCheck=true");
-    flags.confinesReferences = valuesOf(u"--no-cross-namespace-refs"_s).contains(u"true");
-    for (const QString &account : valuesOf(u"--default-service-account"_s))
-        flags.defaultServiceAccount = account;
-    for (const QString &kind : valuesOf(u"--custom-apply-stage-kinds"_s))
-        flags.earlyKinds.append({kind.section(u'/', -2, -2), kind.section(u'/', -1)});
-    return flags;
 }
 
 std::optional<Duration> parseGoDuration(const QString &text)

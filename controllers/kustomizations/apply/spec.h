@@ -39,19 +39,6 @@ struct ApplySpec
     QString kubeconfigMap;
 };
 
-/// How the cluster's kustomize-controller is started, or would be.
-struct FluxFlags
-{
-    /// From its Deployment. Where that is silent, \a assumed stands.
-    static FluxFlags of(const QJsonObject &deployment, const Profile &assumed);
-
-    Profile profile;
-    QString defaultServiceAccount = {};
-    QList<GroupKind> earlyKinds = {};
-    bool confinesReferences = false;
-    bool addsReadyExpr = false; ///< To the usual tests of a dependency, and not in their place.
-};
-
 /// As Go writes one: "1h30m", "1.5s".
 std::optional<Duration> parseGoDuration(const QString &text);
 

@@ -23,11 +23,16 @@ bool isFluxs(const QJsonValue &entry)
     return entry[u"manager"] == fluxManager && entry[u"operation"] == "Apply"_L1;
 }
 
-bool isTaken(const QJsonValue &entry)
+/// Flux matches each name as a prefix.
+bool isTaken(const QJsonValue &entry, const QStringList &overridden)
 {
-    const QString manager = entry[u"manager"].toString();
-    const bool isOutdated = manager == u"before-first-apply" || (manager == fluxManager && !isFluxs(entry));
-    return entry[u"subresource"].toString().isEmpty() && (manager.startsWith(u"kubectl") || isOutdated);
+    QStringList names = overridden + QStringList{u"kubectl"_s};
+    if (entry[u"operation"] == "Update"_L1)
+        names << u"before-first-apply"_s << fluxManager;
+    const auto matches = [manager = entry[u"manager"].toString()](const QString &name) {
+        return manager.startsWith(name);
+    };
+    return entry[u"subresource"].toString().isEmpty() && !isFluxs(entry) && std::ranges::any_of(names, matches);
 }
 
 QJsonObject united(QJsonObject fields, const QJsonObject &more)
@@ -89,18 +94,18 @@ QJsonValue stripped(const QJsonValue &value, const QJsonObject &taken, const QJs
 
 } // namespace
 
-std::optional<Takeover> Takeover::of(const QJsonObject &live)
+std::optional<Takeover> Takeover::of(const QJsonObject &live, const QStringList &overridden)
 {
     Takeover takeover;
     QJsonArray entries;
     QJsonObject own;
     QJsonObject fields;
     for (const QJsonValue entry : fieldAt(live, managedFields).toArray()) {
-        if (!isTaken(entry) && !isFluxs(entry)) {
+        if (!isTaken(entry, overridden) && !isFluxs(entry)) {
             entries.append(entry);
             continue;
         }
-        if (isTaken(entry))
+        if (isTaken(entry, overridden))
             takeover.managers.append(entry[u"manager"].toString());
         if (own.isEmpty() || isFluxs(entry))
             own = entry.toObject();
@@ -119,12 +124,12 @@ std::optional<Takeover> Takeover::of(const QJsonObject &live)
     return takeover.patch.isEmpty() ? std::nullopt : std::optional(takeover);
 }
 
-QJsonObject withoutTakenFields(const QJsonObject &dryRun)
+QJsonObject withoutTakenFields(const QJsonObject &dryRun, const QStringList &overridden)
 {
     QJsonObject taken;
     QJsonObject kept;
     for (const QJsonValue entry : fieldAt(dryRun, managedFields).toArray()) {
-        QJsonObject &fields = isTaken(entry) ? taken : kept;
+        QJsonObject &fields = isTaken(entry, overridden) ? taken : kept;
         fields = united(fields, entry[u"fieldsV1"].toObject());
     }
     QJsonObject object = stripped(dryRun, taken, kept).toObject();

@@ -25,11 +25,8 @@ QString subjectOf(const QList<ObjectId> &ids)
 /// Discovery learns of a kind a moment after its CRD is established.
 Task<bool> isServed(Access access, QJsonObject definition, StopToken stop)
 {
-    const QJsonArray versions = definition.value(u"spec")[u"versions"].toArray();
-    const auto serves = [](const QJsonValue &version) { return version[u"served"].toBool(); };
     Discovery &discovery = access.cluster->discovery();
-    const GroupKind type = typeDefinedBy(definition);
-    if (std::none_of(versions.begin(), versions.end(), serves) || co_await discovery.resolve(type, stop))
+    if (!servesAnyVersion(definition) || co_await discovery.resolve(typeDefinedBy(definition), stop))
         co_return true;
     discovery.invalidate();
     co_return false;
@@ -52,6 +49,8 @@ Task<Finding> examine(std::shared_ptr<const HealthChecks> checks, ObjectId id, S
         if (!co_await isServed(checks->access, *object, stop))
             health = {Health::Kind::InProgress, u"it is not served yet"_s};
     }
+    if (health.kind == Health::Kind::Failed && !checks->failsFast)
+        health.kind = Health::Kind::InProgress;
     co_return Finding{health, *object};
 }
 
@@ -94,7 +93,10 @@ Task<Progress> pollAbsence(Access access, QList<Step> deletions, StopToken stop)
 {
     for (const Step &step : std::as_const(deletions)) {
         const Result<QJsonObject> object = co_await lookUp(access, step.target, {}, stop);
-        if (!object || Object(step.target.type, *object).uid == step.precondition.uid)
+        if (!object)
+            co_return Wait::Progress{false,
+                                     u"Waiting for %1 to go. %2"_s.arg(step.target.text(), object.error().message)};
+        if (Object(step.target.type, *object).uid == step.precondition.uid)
             co_return Wait::Progress{false, u"Waiting for %1 to go."_s.arg(step.target.text())};
     }
     co_return Wait::Progress{true, {}};

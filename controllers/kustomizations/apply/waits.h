@@ -15,6 +15,7 @@ struct HealthChecks
     QSet<ObjectId> withheld = {}; ///< They are not ours to write, and need only exist.
     Secrecy secrecy = {};
     bool passesOverUnknown = false;
+    bool failsFast = true; ///< Otherwise one that has failed is awaited too.
 };
 
 /// The Error::reason with which a wait ends at a health check that cannot be evaluated.

@@ -1,4 +1,5 @@
 #include "controllers/kustomizations/apply/health.h"
+#include "controllers/kustomizations/apply/installation.h"
 #include "controllers/kustomizations/apply/inventory.h"
 #include "controllers/kustomizations/apply/manifests.h"
 #include "tests/support/testing.h"
@@ -84,14 +85,48 @@ private slots:
 
     void theControllersOwnFlagsAreRead()
     {
-        const FluxFlags flags =
-            FluxFlags::of(yaml(R"(spec: {template: {spec: {containers: [{name: proxy}, {name: manager,
-            image: "fluxcd/kustomize-controller:v1.6.1", args: [--no-cross-namespace-refs, --default-service-account,
-            tenant, "--feature-gates=A=true,AdditiveCELDependencyCheck=true"]}]}}})"),
-                          {});
-        QCOMPARE(flags.profile.version, QVersionNumber(2, 6, 1));
+        const Installation flux(deploymentKind, yaml(R"(spec: {template: {spec: {containers: [{name: proxy}, {name: m,
+            image: "mirror:5000/kustomize-controller:v1.6.1@sha256:0", command: [run, --no-cross-namespace-refs=T],
+            env: [{name: WHO, value: tenant}, {name: SPACE, valueFrom: {}}],
+            args: [--default-service-account=a, --default-service-account, $(WHO), --events-addr=$(SPACE),
+            "--feature-gates=A=true, AdditiveCELDependencyCheck=True", --feature-gates=DisableFailFastBehavior=1]}]}}})"));
+        QVERIFY(flux.isKustomizeController);
+        QCOMPARE(flux.version, QVersionNumber(2, 6, 1));
+        const FluxFlags flags = FluxFlags::of(flux.arguments, {}).value();
         QCOMPARE(flags.defaultServiceAccount, "tenant");
-        QVERIFY(flags.confinesReferences && flags.addsReadyExpr);
+        QVERIFY(flags.confinesReferences && flags.addsReadyExpr && !flags.failsFast);
+    }
+
+    void anImagePinnedByDigestHasItsVersionInALabel()
+    {
+        const Installation flux(deploymentKind, yaml(R"({metadata: {labels: {app.kubernetes.io/version: v2.7.5}},
+            spec: {template: {spec: {containers: [{image: "fluxcd/kustomize-controller@sha256:1"}]}}}})"));
+        QCOMPARE(flux.version, QVersionNumber(2, 7, 5));
+    }
+
+    void flagsThatCannotBeSeenAreNotGuessed()
+    {
+        for (const char *line : {"--default-service-account=$(WHO)", "--default-service-account|$(WHO)", "$(MORE)",
+                                 "sh|-c|exec kustomize-controller --default-service-account=a"})
+            QVERIFY2(!FluxFlags::of({QString(line).split('|')}, {}), line);
+    }
+
+    void statedFlagsAreReadOrRefusedWhole()
+    {
+        const QStringList parts{"--no-cross-namespace-refs", "--override-manager=k9s", "--feature-gates A=true"};
+        QRandomGenerator random(7);
+        for (int round = 0; round < 200; ++round) {
+            QStringList words{u"--default-service-account%1a%2"_s.arg(random.bounded(2) == 0 ? "=" : "  ").arg(round)};
+            for (int count = random.bounded(4); count > 0; --count)
+                words.insert(random.bounded(words.size() + 1), parts.at(random.bounded(parts.size())));
+            const FluxFlags flags = FluxFlags::stated("v2.9.1 " + words.join(' '), {}).value();
+            QCOMPARE(flags.profile.version, QVersionNumber(2, 9, 1));
+            QCOMPARE(flags.defaultServiceAccount, u"a%1"_s.arg(round));
+            QCOMPARE(flags.confinesReferences, words.contains(parts.first()));
+        }
+        for (const char *text : {"", "latest", "--default-service-account=a", "2.8 --default-service-account",
+                                 "2.8 --default-sa=a", "2.8 a"})
+            QVERIFY2(!FluxFlags::stated(text, {}), text);
     }
 
     void healthIsJudgedAsFluxJudgesIt_data()
@@ -156,6 +191,26 @@ private slots:
         QCOMPARE(verdictOn(widget.arg("spec: {}"), {rule}), "in progress");
         QCOMPARE(faultIn({rule}), "");
         VERIFY_CONTAINS(faultIn({{rule.type, {}, {}, "status.("}}), "The health check of Widget is invalid");
+    }
+
+    void aRuleWithNoKindCoversItsGroup()
+    {
+        const QList<HealthRule> rules = ApplySpec(yaml(R"(spec: {healthCheckExprs: [
+            {apiVersion: example.com/v2, failed: "true", current: "false"},
+            {apiVersion: example.com/v1, kind: Gadget, current: "false"}]})"))
+                                            .healthRules;
+        const QString object = "{apiVersion: %1/v1, kind: %2, metadata: {name: a}}";
+        QCOMPARE(verdictOn(object.arg("example.com", "Widget"), rules), "failed");
+        QCOMPARE(verdictOn(object.arg("example.com", "Gadget"), rules), "in progress");
+        QCOMPARE(verdictOn(object.arg("example.org", "Widget"), rules), "current");
+        QCOMPARE(faultIn(rules), "");
+        VERIFY_CONTAINS(faultIn(rules + rules), "more than one check of the group \"example.com\"");
+    }
+
+    void anObjectWithNoGenerationIsNeverBehindIt()
+    {
+        QCOMPARE(verdictOn("{apiVersion: a/v1, kind: B, metadata: {name: a}, status: {observedGeneration: 3}}"),
+                 "current");
     }
 };
 

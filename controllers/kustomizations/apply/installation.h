@@ -1,0 +1,20 @@
+#pragma once
+
+#include "controllers/kustomizations/apply/fluxflags.h"
+
+namespace Pilothouse::Flux {
+
+inline const GroupKind deploymentKind{u"apps"_s, u"Deployment"_s};
+inline const QString componentLabel = u"app.kubernetes.io/component"_s;
+
+/// What a Deployment says of the kustomize-controller that it runs.
+struct Installation : Object
+{
+    Installation(const GroupKind &type, const QJsonObject &json);
+
+    bool isKustomizeController = false;
+    QVersionNumber version; ///< Of Flux. Null if neither the image's tag nor a label tells it.
+    ControllerArguments arguments;
+};
+
+} // namespace Pilothouse::Flux
