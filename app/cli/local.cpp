@@ -170,6 +170,9 @@ Task<Result<Exit>> localCommand(Session &session, Invocation invocation, StopTok
         &reconciler, &Reconciler::statusChanged, [&] { return !reconciler.controller().status().isLoading(); }, stop);
 
     Chain chain(session, *choices);
+    QObject::connect(&chain, &Chain::passedOver, &chain, [](const ObjectId &id, const QString &why) {
+        tell(oneLine(u"%1 is passed over. %2"_s.arg(id.path(), why)));
+    });
     const Result<QList<ObjectId>> targets = co_await targetsOf(chain, invocation, stop);
     if (!targets)
         co_return failure(targets.error());

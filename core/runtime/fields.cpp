@@ -110,9 +110,9 @@ void setField(QJsonObject &object, const FieldPath &path, const QJsonValue &valu
     }
     if (const QJsonValue list = object.value(path.first()); list.isArray() && path.size() > 2) {
         QJsonArray items = list.toArray();
-        for (QJsonValueRef item : items) {
+        for (int index = 0; QJsonValueRef item : items) {
             QJsonObject member = item.toObject();
-            if (member.value(u"type") == path[1]) {
+            if (member.value(u"type").toString(QString::number(index++)) == path[1]) {
                 setField(member, path.sliced(2), value);
                 item = member;
             }

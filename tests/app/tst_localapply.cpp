@@ -1,3 +1,4 @@
+#include "controllers/kustomizations/apply/spec.h"
 #include "tests/support/applyfixture.h"
 #include "tests/support/sourcestandin.h"
 
@@ -42,10 +43,19 @@ class TestLocalApply : public QObject
         return QJsonDocument(m_it->live("cm/" + name)["data"].toObject()).toJson(QJsonDocument::Compact);
     }
 
+    qsizetype readsOf(const QString &kustomization)
+    {
+        return std::ranges::count_if(m_plane.audit(), [&](const AuditEntry &entry) {
+            return entry.verb == "get" && entry.resource == "kustomizations" && entry.name == kustomization;
+        });
+    }
+
 private slots:
     void initTestCase()
     {
         m_plane.loadSample();
+        m_plane.grant("viewer", "get,list,watch,create,patch",
+                      "kustomizations,kustomizations/status,gitrepositories,services/proxy,deployments,leases,events");
         m_artifacts = std::make_unique<SourceStandIn>(m_plane.file({}));
     }
 
@@ -61,9 +71,10 @@ private slots:
         QCOMPARE(m_plane.writes(), QStringList());
 
         VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "Branch main, commit " + m_it->head().left(7));
-        QCOMPARE(m_plane.writes(),
-                 QStringList({"patch kustomizations/app", "patch customresourcedefinitions/widgets.example.com",
-                              "patch namespaces/made-here", "patch widgets/one", "patch kustomizations/app"}));
+        QCOMPARE(m_plane.writes().filter("patch"),
+                 QStringList({"patch kustomizations/app", "patch kustomizations/app",
+                              "patch customresourcedefinitions/widgets.example.com", "patch namespaces/made-here",
+                              "patch widgets/one", "patch kustomizations/app"}));
         QCOMPARE(m_it->inventory(), QStringList({"made-here", "one", "widgets.example.com"}));
         QCOMPARE(m_it->status()["lastAppliedRevision"], "main@sha1:" + m_it->head());
         QCOMPARE(m_it->status()["observedGeneration"], 1);
@@ -124,7 +135,7 @@ private slots:
         m_it->publish();
         m_it->fill("app", configMap("a", "from: editor"));
 
-        VERIFY_OUTCOME(m_it->fromArtifact("reconcile"), 0, "(ready, 3 writes)");
+        VERIFY_OUTCOME(m_it->fromArtifact("reconcile"), 0, "(ready, 4 writes)");
         QCOMPARE(dataOf("a"), R"({"from":"commit"})");
         QCOMPARE(m_it->status()["lastAppliedRevision"], "main@sha1:" + m_it->head());
         QVERIFY(std::ranges::contains(m_plane.audit(), "services", &AuditEntry::resource));
@@ -144,7 +155,7 @@ private slots:
         QVERIFY(m_it->live("cm/a").isEmpty() && !m_it->live("cm/b").isEmpty());
 
         m_plane.patch(source, "status: {artifact: {url: 'http://127.0.0.1:1/a.tar.gz'}}");
-        VERIFY_OUTCOME(m_it->fromArtifact("plan"), 1, "which is no Service, and so is not contacted");
+        VERIFY_OUTCOME(m_it->fromArtifact("plan"), 2, "which is no Service, and so is not contacted");
         m_plane.patch(source, "status: {artifact: {url: 'http://source-controller.flux-system.svc./gone.tar.gz'}}");
         VERIFY_OUTCOME(m_it->fromArtifact("plan"), 1, "You can apply from a checkout instead.");
     }
@@ -350,11 +361,211 @@ private slots:
         m_plane.patch("pump/one --field-manager=pump -n " + m_it->space, "status: {phase: Lost}");
         VERIFY_OUTCOME(failing.outcome(), 1, "failed early");
         QCOMPARE(m_it->condition("Ready"), "False HealthCheckFailed");
+        QCOMPARE(m_it->events().filter("Warning HealthCheckFailed: The health check failed early").size(), 1);
         QVERIFY(m_it->inventory().size() == 2 && m_it->status()["lastAppliedRevision"].isUndefined());
 
         m_plane.patch("pump/one --field-manager=pump -n " + m_it->space, "status: {phase: Up}");
         VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "(ready, 1 write)");
         QCOMPARE(m_it->condition("Healthy"), "True Succeeded");
+        QVERIFY(m_it->events().contains("Normal Progressing: Health check passed"));
+        const QJsonValue history = m_it->status()["history"];
+        QCOMPARE(history[0]["lastReconciledStatus"], "ReconciliationSucceeded");
+        QCOMPARE(history[1]["lastReconciledStatus"], "HealthCheckFailed");
+        QCOMPARE(history[0]["digest"], history[1]["digest"]);
+    }
+
+    void itGetsFluxsFinalizerBesideAnyOtherAndIsPrunedWhenDeleted()
+    {
+        const QString app = "-n flux-system kustomization/app";
+        const auto finalizers = [&] { return Flux::stringsOf(m_plane.get(app).value("metadata")["finalizers"]); };
+        m_it->define("app", configMap("a"));
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "(ready");
+        QCOMPARE(finalizers(), {"finalizers.fluxcd.io"});
+
+        m_plane.patch(app, "metadata: {finalizers: [example.com/other]}");
+        VERIFY_OUTCOME(m_it->fromCheckout("plan", "flux-system/app --exit-code"), 0, "It gets Flux's finalizer");
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "(ready, 1 write)");
+        QCOMPARE(finalizers(), QStringList({"example.com/other", "finalizers.fluxcd.io"}));
+
+        m_plane.kubectl("delete --wait=false " + app);
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile", "flux-system/app --yes"), 0, "It has been let go.");
+        QVERIFY(m_it->live("cm/a").isEmpty());
+        QCOMPARE(finalizers(), {"example.com/other"});
+        QVERIFY(m_it->events().contains("Normal ReconciliationSucceeded: ConfigMap/" + m_it->space + "/a deleted"));
+    }
+
+    void eventsSayWhatWasCreatedChangedAndPruned()
+    {
+        m_it->define("app", configMap("a") + configMap("b"));
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "(ready");
+        m_it->fill("app", configMap("a", "v: two"));
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile", "flux-system/app --yes"), 0, "(ready");
+
+        const QString start = "Normal Progressing: ConfigMap/" + m_it->space;
+        QCOMPARE(m_it->events().filter("Progressing"),
+                 QStringList({start + "/a configured", start + "/a created\nConfigMap/" + m_it->space + "/b created",
+                              start + "/b deleted"}));
+        QCOMPARE(m_it->events().filter("Normal ReconciliationSucceeded: Reconciliation finished in ").size(), 2);
+    }
+
+    void theHistoryNamesEachBuildByTheDigestOfItsYaml()
+    {
+        const QString objects =
+            configMap("z, labels: {own: label}", "text: '" + QString("${WORD} é ").repeated(12) + "'")
+            + configMap("a", "number: '010', lines: \"a\\nb\\n\", a10: x, a9: y");
+        const QString buildFile =
+            "{resources: [objects.yaml], buildMetadata: [originAnnotations], sortOptions: {order: fifo}";
+        m_it->define("app", objects,
+                     "commonMetadata: {labels: {own: common}, annotations: {a: b}}\n"
+                     "postBuild: {substitute: {WORD: long enough to move each fold}}");
+        m_it->write("app/kustomization.yaml", buildFile + '}');
+        m_it->commit();
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "(ready");
+
+        const FluxRepository byHand;
+        byHand.write("objects.yaml", QString(objects).replace("${WORD}", "long enough to move each fold"));
+        byHand.write("kustomization.yaml", buildFile + ", namespace: " + m_it->space + '}');
+        const QByteArray built = runToEnd("kustomize", {"build", byHand.path()}).out;
+        QVERIFY(built.contains("config.kubernetes.io/origin"));
+        const QJsonValue entry = m_it->status()["history"][0];
+        QCOMPARE(entry["digest"].toString(),
+                 "sha256:" + QCryptographicHash::hash(built, QCryptographicHash::Sha256).toHex());
+        QCOMPARE(entry["metadata"], QJsonObject({{"revision", "main@sha1:" + m_it->head()}}));
+        QCOMPARE(entry["totalReconciliations"], 1);
+        QVERIFY(Flux::parseGoDuration(entry["lastReconciledDuration"].toString()) > 0ms);
+    }
+
+    void theHistoryCountsARepeatedBuildAndKeepsFive()
+    {
+        m_it->define("app", configMap("a"));
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "(ready");
+        QJsonObject own = m_it->status()["history"][0].toObject();
+        own["firstReconciled"] = "2020-01-01T00:00:00Z";
+        QJsonArray full{own};
+        for (const char *digest : {"d", "c", "b", "a"}) {
+            QJsonObject other = own;
+            other["digest"] = digest;
+            full.prepend(other);
+        }
+        m_plane.patch("-n flux-system kustomization/app --subresource=status",
+                      "status: {history: " + QJsonDocument(full).toJson(QJsonDocument::Compact) + '}');
+
+        m_plane.kubectl("delete cm/a -n " + m_it->space);
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "(ready");
+        QJsonArray history = m_it->status()["history"].toArray();
+        QCOMPARE(history.at(0)["digest"], own.value("digest"));
+        QCOMPARE(history.at(0)["totalReconciliations"], 2);
+        QCOMPARE(history.at(0)["firstReconciled"], "2020-01-01T00:00:00Z");
+        QCOMPARE(history.size(), 5);
+
+        m_it->fill("app", configMap("a", "v: two"));
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "(ready");
+        history = m_it->status()["history"].toArray();
+        QVERIFY(history.size() == 5 && history.at(1)["digest"] == own.value("digest")
+                && history.at(4)["digest"] == "c");
+    }
+
+    void noHistoryIsSentToACrdThatHasNone()
+    {
+        const QString crd = "crd/kustomizations.kustomize.toolkit.fluxcd.io";
+        const QString schema = "/spec/versions/0/schema/openAPIV3Schema/properties/status/properties/";
+        const auto rename = [&](const QString &from, const QString &to) {
+            m_plane.kubectl("patch --type json --patch-file /dev/stdin " + crd,
+                            u"[{op: move, from: %1%2, path: %1%3}]"_s.arg(schema, from, to));
+        };
+        rename("history", "putAside");
+        const auto restore = qScopeGuard([&] { rename("putAside", "history"); });
+        m_it->define("app", configMap("a"));
+        const QString outcome = m_it->fromCheckout("reconcile");
+        VERIFY_OUTCOME(outcome, 0, "(ready");
+        QVERIFY2(!outcome.contains("history"), qPrintable(outcome));
+    }
+
+    void ourOwnTroubleIsShownAndNotRecorded_data()
+    {
+        QTest::addColumn<QString>("trouble");
+        QTest::addColumn<QString>("shown");
+        QTest::newRow("an artifact elsewhere") << "address" << "which is no Service";
+        QTest::newRow("an artifact out of reach") << "port" << "could not be fetched through the API server";
+        QTest::newRow("an artifact over our limit") << "size" << "--artifact-limit raises";
+        QTest::newRow("a digest that we cannot check") << "digest" << "has no SHA-2 digest";
+        QTest::newRow("no kustomize") << "kustomize" << "was not found or cannot be run";
+        QTest::newRow("nowhere to stage") << "stage" << "Cannot stage the build";
+        QTest::newRow("a remote base") << "base" << "--allow-remote-bases";
+        QTest::newRow("a kubeconfig that we refuse") << "kubeconfig" << "cannot be used";
+        QTest::newRow("a Secret that we may not read") << "variables" << "cannot get resource \"secrets\"";
+        QTest::newRow("objects that we may not write") << "objects" << "cannot get resource \"configmaps\"";
+        QTest::newRow("an account that we may not be") << "account" << "cannot impersonate";
+    }
+
+    void ourOwnTroubleIsShownAndNotRecorded()
+    {
+        QFETCH(QString, trouble);
+        QFETCH(QString, shown);
+        const QMap<QString, QString> specs{{"kubeconfig", "kubeConfig: {secretRef: {name: unusable}}"},
+                                           {"variables", "postBuild: {substituteFrom: [{kind: Secret, name: vars}]}"},
+                                           {"account", "serviceAccountName: deployer"}};
+        const QMap<QString, QString> artifacts{{"address", "url: 'http://127.0.0.1:1/a.tar.gz'"},
+                                               {"port", "url: 'http://source-controller.flux-system.svc.:81/a.tar.gz'"},
+                                               {"size", "size: 1000000000"},
+                                               {"digest", "digest: 'blake3:00'"}};
+        m_it->define("app", configMap("a"), specs.value(trouble));
+        m_it->define("later", configMap("b"), "dependsOn: [{name: app}]");
+        if (trouble == "base")
+            m_it->write("app/kustomization.yaml", "resources: ['https://127.0.0.1:1/base.yaml']");
+        m_it->publish();
+        if (artifacts.contains(trouble)) {
+            m_plane.patch("-n flux-system gitrepository/flux-system --subresource=status",
+                          "status: {artifact: {" + artifacts[trouble] + "}}");
+        }
+        if (trouble == "kubeconfig") {
+            m_plane.apply("---\n{apiVersion: v1, kind: Secret, metadata: {name: unusable, namespace: flux-system}, "
+                          "stringData: {value: 'kind: Config'}}");
+        }
+        if (QStringList{"variables", "objects", "account"}.contains(trouble))
+            writeFile(m_it->home.filePath("kubeconfig"), m_plane.kubeconfigFor("viewer"));
+        Program::Options options = ApplyFixture::withTools();
+        if (trouble == "kustomize")
+            options.environment = {"PATH=" + m_it->outside("nothing")};
+        if (trouble == "stage")
+            options.environment.append("TMPDIR=" + m_it->outside("nothing"));
+
+        m_plane.forgetAudit();
+        Program program(m_it->home, "run kustomizations --local --yes", options);
+        EVENTUALLY(program.printed().contains("flux-system/app (")
+                   && program.printed().contains("flux-system/later ("));
+        // Its next pass follows any write of the first.
+        const qsizetype reads = readsOf("app");
+        m_plane.kubectl("annotate -n flux-system kustomization/app reconcile.fluxcd.io/requestedAt=now");
+        EVENTUALLY(readsOf("app") > reads);
+        program.terminate();
+        VERIFY_OUTCOME(program.outcome(), 0, shown);
+        QCOMPARE(m_it->writes(), QStringList());
+    }
+
+    void aWriteThatOnlyWeMayNotMakeLeavesNoFailure()
+    {
+        m_it->define("app", configMap("a") + configMap("b"));
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "(ready");
+        m_it->fill("app", configMap("a"));
+        m_plane.grant("viewer", "get,patch", "configmaps", m_it->space);
+        writeFile(m_it->home.filePath("kubeconfig"), m_plane.kubeconfigFor("viewer"));
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile", "flux-system/app --yes"), 2, "cannot delete");
+        QCOMPARE(m_it->condition("Ready"), "Unknown Progressing");
+        QCOMPARE(m_it->events().filter("Warning"), QStringList());
+    }
+
+    void whatItsOwnAccountMayNotDoIsRecorded()
+    {
+        m_it->define("app", configMap("a"), "serviceAccountName: powerless");
+        m_it->define("later", configMap("b"), "dependsOn: [{name: absent}]");
+        m_it->publish();
+        Program program(m_it->home, "run kustomizations --local", ApplyFixture::withTools());
+        EVENTUALLY_EQUAL(m_it->condition("Ready"), "False ReconciliationFailed");
+        EVENTUALLY_EQUAL(m_it->condition("Ready", "later"), "False DependencyNotReady");
+        QCOMPARE(m_it->status()["history"][0]["lastReconciledStatus"], "ReconciliationFailed");
+        program.terminate();
+        VERIFY_OUTCOME(program.outcome(), 0, "powerless");
     }
 
     void automaticModeAppliesEachNewArtifactAndRecordsFailures()
@@ -371,6 +582,8 @@ private slots:
         m_plane.kubectl("annotate -n flux-system kustomization/app reconcile.fluxcd.io/requestedAt=now");
         EVENTUALLY_EQUAL(m_it->status()["lastHandledReconcileAt"], "now");
         QCOMPARE(m_it->inventory(), QStringList({"a", "b"}));
+        EVENTUALLY(!m_it->events().filter("Warning BuildFailed: ").isEmpty());
+        QCOMPARE(m_it->events().filter(", next run in 1h0m0s").size(), 1);
 
         m_it->fill("app", configMap("a", "v: two"));
         m_it->publish();
@@ -378,7 +591,6 @@ private slots:
         QCOMPARE(dataOf("a"), R"({"v":"two"})");
         QVERIFY(m_it->live("cm/b").isEmpty());
 
-        m_plane.patch("-n flux-system kustomization/app", "metadata: {finalizers: [finalizers.fluxcd.io]}");
         m_plane.kubectl("delete -n flux-system kustomization/app --wait=false");
         EVENTUALLY(m_it->status().isUndefined());
         QVERIFY(m_it->live("cm/a").isEmpty());

@@ -13,9 +13,18 @@ public:
     {
         static int count = 0;
         space = u"space-%1"_s.arg(++count);
+        for (const QJsonValue left : plane.get("kustomizations --all-namespaces")["items"].toArray()) {
+            const QJsonValue metadata = left["metadata"];
+            if (metadata["finalizers"].isArray()) {
+                plane.patch(
+                    u"-n %1 kustomization/%2"_s.arg(metadata["namespace"].toString(), metadata["name"].toString()),
+                    "metadata: {finalizers: null}");
+            }
+        }
         plane.kubectl("delete kustomizations --all --all-namespaces --wait=false");
         plane.apply("---\n{apiVersion: v1, kind: Namespace, metadata: {name: " + space + "}}\n"
                     + source("flux-system"));
+        git("remote add origin git@git.example.com:flux-system.git");
         writeFile(home.filePath("kubeconfig"), plane.kubeconfigFor("operator"));
     }
 
@@ -65,6 +74,25 @@ public:
         return fromArtifact(verb, arguments + repoFlag());
     }
 
+    /// Runs automatic mode until it has printed \a sign, and gives its outcome.
+    QString automaticallyUntil(const QString &sign, const QString &arguments = {},
+                               const Program::Options &options = withTools())
+    {
+        m_plane.forgetAudit();
+        Program program(home, "run kustomizations --local --yes " + arguments, options);
+        std::ignore = QTest::qWaitFor([&] { return program.printed().contains(sign); }, patience);
+        program.terminate();
+        return program.outcome();
+    }
+
+    /// Those since the last run began, without automatic mode's Lease.
+    QStringList writes()
+    {
+        QStringList all = m_plane.writes();
+        all.removeIf([](const QString &write) { return write.contains(" leases/"); });
+        return all;
+    }
+
     QJsonObject live(const QString &what) { return m_plane.get("-n " + space + ' ' + what); }
 
     QJsonValue status(const QString &name = "app")
@@ -80,6 +108,19 @@ public:
                 return entry["status"].toString() + ' ' + entry["reason"].toString();
         }
         return {};
+    }
+
+    /// "Normal Progressing: message", for each Event about it.
+    QStringList events(const QString &name = "app")
+    {
+        const QString uid = m_plane.get("-n flux-system kustomization/" + name).value("metadata")["uid"].toString();
+        QStringList texts;
+        const QJsonObject list = m_plane.get("-n flux-system events --field-selector involvedObject.uid=" + uid);
+        for (const QJsonValue event : list["items"].toArray())
+            texts.append(
+                u"%1 %2: %3"_s.arg(event["type"].toString(), event["reason"].toString(), event["message"].toString()));
+        texts.sort();
+        return texts;
     }
 
     /// The names in it, sorted.

@@ -23,6 +23,14 @@ class TestApplyPanel : public QObject
         EVENTUALLY(ui.find("previewAgain"));
     }
 
+    static void previewCheckout(const WindowDriver &ui, const QString &name, const QString &button = "applyAlone")
+    {
+        preview(ui, name, button);
+        EVENTUALLY(ui.canClick("fromCheckout"));
+        ui.click("fromCheckout");
+        EVENTUALLY(ui.find("previewAgain"));
+    }
+
     /// The status with which Flux's own diff ends, and what it printed.
     QString fluxDiff(const FluxRepository &repository, const QString &name, const QString &path)
     {
@@ -58,7 +66,7 @@ private slots:
         QVERIFY(ui.stateOf("cache") == State::Failed && ui.stateOf("sessions") == State::Blocked);
         m_plane.forgetAudit();
 
-        preview(ui, "sessions", "applyChain");
+        previewCheckout(ui, "sessions", "applyChain");
         VERIFY_CONTAINS(ui.text("origin"), "Branch main, commit ");
         for (const char *part : {"1. crds", "2. cache", "3. sessions", "registry.example.com/shop/sessions:1.9.1"})
             VERIFY_CONTAINS(ui.text("plan"), part);
@@ -102,7 +110,7 @@ private slots:
         const WindowDriver ui(it.home, startOn(it.path("cluster")));
         ui.unlock();
         m_plane.forgetAudit();
-        preview(ui, "app");
+        previewCheckout(ui, "app");
         ui.click("apply");
         EVENTUALLY(ui.text("stakes").contains("PersistentVolume: disk"));
         QTest::keyClicks(ui.find("typedContext"), "tes");
@@ -120,14 +128,14 @@ private slots:
         m_plane.patch("-n flux-system kustomization/app", "spec: {path: ./production}");
         const WindowDriver ui(it.home, startOn(it.path("cluster")));
         ui.unlock();
-        preview(ui, "app");
+        previewCheckout(ui, "app");
         VERIFY_CONTAINS(ui.text("plan"), "This checkout may be another cluster's.");
         QVERIFY(!ui.canClick("apply"));
         QTest::keyClicks(ui.find("override"), "app\r");
         EVENTUALLY(ui.canClick("apply"));
 
         ui.click("back");
-        preview(ui, "app");
+        previewCheckout(ui, "app");
         QVERIFY(!ui.canClick("apply"));
     }
 
@@ -148,6 +156,39 @@ private slots:
         QCOMPARE(m_plane.writes(), QStringList());
     }
 
+    void theSourceIsTheArtifactUntilTheCheckoutIsClicked()
+    {
+        ApplyFixture it(m_plane);
+        it.define("app", configMap("published"));
+        it.publish();
+        it.fill("app", configMap("edited"));
+        const WindowDriver ui(it.home, startOn(it.path("cluster")));
+        previewCheckout(ui, "app");
+        VERIFY_CONTAINS(ui.text("plan"), "/edited");
+
+        ui.click("back");
+        preview(ui, "app");
+        QVERIFY(ui.canClick("fromCheckout"));
+        VERIFY_CONTAINS(ui.text("plan"), "/published");
+        QVERIFY(!ui.text("plan").contains("/edited"));
+    }
+
+    void anArtifactThatCameAfterThePreviewIsNotApplied()
+    {
+        ApplyFixture it(m_plane);
+        it.define("app", configMap("a"));
+        it.publish();
+        const WindowDriver ui(it.home, startOn({}));
+        ui.unlock();
+        preview(ui, "app");
+        it.fill("app", {});
+        it.publish();
+        m_plane.forgetAudit();
+        ui.click("apply");
+        EVENTUALLY(ui.text("outcome").endsWith("of 1 applied."));
+        QCOMPARE(m_plane.writes(), QStringList());
+    }
+
     void aCheckThatCannotBeEvaluatedPausesTheChain()
     {
         ApplyFixture it(m_plane);
@@ -157,7 +198,7 @@ private slots:
         it.define("app", configMap("a"), "dependsOn: [{name: base}]");
         const WindowDriver ui(it.home, startOn(it.path("cluster")));
         ui.unlock();
-        preview(ui, "app", "applyChain");
+        previewCheckout(ui, "app", "applyChain");
         ui.click("apply");
         EVENTUALLY(ui.canClick("continueAnyway"));
         VERIFY_CONTAINS(ui.text("plan"), "url('a').getHost() == ''");

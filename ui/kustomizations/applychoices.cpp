@@ -59,7 +59,7 @@ void ApplyChoices::reset(bool withDependencies)
     m_override->hide();
     m_context->hide();
     m_withDependencies->setChecked(withDependencies);
-    (m_repository.checkout() ? m_checkout : m_artifact)->setChecked(true);
+    m_artifact->setChecked(true);
     followRepository();
     m_repository.resume();
 }
@@ -88,7 +88,7 @@ Task<Result<Flux::Choices>> ApplyChoices::take(StopToken stop)
         co_return failure(copy.error());
     choices.copy = *copy;
     choices.allowsRemoteBases = m_repository.options().allowsRemoteBases;
-    m_origin->setTone(choices.copy->uncommitted.isEmpty() ? Label::Tone::Muted : Label::Tone::Warning);
+    m_origin->setTone(choices.copy->hasUncommittedFiles() ? Label::Tone::Warning : Label::Tone::Muted);
     m_origin->showText(choices.copy->description());
     co_return choices;
 }

@@ -23,7 +23,7 @@ class ApplyChoices : public QWidget
 public:
     ApplyChoices(Workspace &workspace, Repository &repository);
 
-    /// Forgets every override.
+    /// Forgets every override, and starts from the cluster's artifact. Only a click chooses the checkout.
     void reset(bool withDependencies);
     [[nodiscard]] bool usesCheckout() const;
     /// Takes the checkout as it is now, and says which commit that is.

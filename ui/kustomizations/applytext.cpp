@@ -34,10 +34,10 @@ Span standingOf(const Member &member)
 
 QList<Paragraph> planOf(const Flux::Preview &preview)
 {
-    // Spelt out, the same two writes to each status would bury the changes.
+    // Spelt out, the same writes to each status and finalizer would bury the changes.
     Plan objectsOnly = preview.plan;
     for (Stage &stage : objectsOnly.stages)
-        stage.steps.removeIf([](const Step &step) { return !step.subresource.isEmpty(); });
+        stage.steps.removeIf(Flux::isBookkeeping);
     QList<Paragraph> text = describePlan(objectsOnly);
     if (text.size() > maxLinesPerMember) {
         text.resize(maxLinesPerMember);
@@ -45,7 +45,7 @@ QList<Paragraph> planOf(const Flux::Preview &preview)
         text.append({{{note, Style::Warning}}, Paragraph::Shape::Section});
     }
     if (preview.plan.steps().size() > preview.changes().size()) {
-        const QString note = QObject::tr("Its inventory and the outcome are written to its status, as Flux would.");
+        const QString note = QObject::tr("Its status, finalizer and Events are written as Flux would write them.");
         text.append({{{note, Style::Muted}}, Paragraph::Shape::Section});
     }
     return text;

@@ -3,16 +3,21 @@ target_sources(pilothouse_kustomizations PRIVATE
     applycontroller.cpp applycontroller.h
     archive.cpp archive.h
     artifacts.cpp artifacts.h
+    blame.cpp blame.h
     builtintypes.cpp builtintypes.h
     chain.cpp chain.h
+    clone.cpp clone.h
     dependencies.cpp dependencies.h
     display.cpp display.h
+    events.cpp events.h
     fluxfinder.cpp fluxfinder.h
     fluxflags.cpp fluxflags.h
     health.cpp health.h
+    history.cpp history.h
     installation.cpp installation.h
     inventory.cpp inventory.h
     liverenderer.cpp liverenderer.h
+    localsources.cpp localsources.h
     losses.cpp losses.h
     manifests.cpp manifests.h
     mismatch.cpp mismatch.h
@@ -22,8 +27,10 @@ target_sources(pilothouse_kustomizations PRIVATE
     rehearsal.cpp rehearsal.h
     rendering.cpp rendering.h
     round.h
+    sourcespec.cpp sourcespec.h
     spec.cpp spec.h
     stages.cpp stages.h
+    standing.cpp standing.h
     status.cpp status.h
     takeover.cpp takeover.h
     waits.cpp waits.h

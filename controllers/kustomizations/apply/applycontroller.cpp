@@ -1,5 +1,6 @@
 #include "controllers/kustomizations/apply/applycontroller.h"
 
+#include "controllers/kustomizations/apply/events.h"
 #include "controllers/kustomizations/apply/losses.h"
 
 namespace Pilothouse::Flux {
@@ -23,10 +24,16 @@ bool needsAPerson(const Preview &preview)
     });
 }
 
-Decision decide(const Preview &preview)
+/// Without \a mayRecord, a failure is only shown.
+Decision decide(const Preview &preview, bool mayRecord)
 {
     Decision decision{preview.verdict()};
     decision.recheckAfter = withJitter(preview.spec.interval, intervalJitter);
+    if (preview.whyNotFromCheckout) {
+        decision.state = State::Blocked;
+        decision.message += u" Automatic mode applies only the commit that it was given."_s;
+        return decision;
+    }
     if (!preview.setback) {
         decision.plan = preview.plan;
         decision.needsPicking = needsAPerson(preview);
@@ -43,8 +50,8 @@ Decision decide(const Preview &preview)
         decision.recheckAfter = dependencyInterval;
     else if (reason == Reason::invalidExpression || reason == Reason::accessDenied)
         decision.recheckAfter.reset();
-    if (const QList<Step> record = preview.status.failed(reason, decision.message);
-        !reason.isEmpty() && !record.isEmpty())
+    const QList<Step> record = preview.status.finalizer() + preview.status.failed(reason, decision.message);
+    if (mayRecord && !reason.isEmpty() && !record.isEmpty())
         decision.plan.stages.append({record});
     return decision;
 }
@@ -148,7 +155,7 @@ Task<Controller::PassResult> ApplyController::pass(ObjectId id, StopToken stop)
 {
     const auto object = find(id);
     if (!object) {
-        m_retryIntervals.remove(id);
+        m_latest.remove(id);
         co_return std::nullopt;
     }
     if (object->suspended && !object->deleting)
@@ -161,21 +168,31 @@ Task<Controller::PassResult> ApplyController::pass(ObjectId id, StopToken stop)
     const Preview preview = co_await m_planner.preview(id, &*round, stop);
     if (preview.setback && preview.status.live.isEmpty())
         co_return failure(preview.setback->error);
-    const Decision decision = decide(preview);
-    m_retryIntervals.insert(id, preview.spec.retryInterval);
-    co_return decision;
+    m_latest.insert(id, {preview.status, preview.spec});
+    // A dependency that is merely behind may be one that we ourselves cannot apply.
+    const auto isStuck = [this](const Dependency &dependency) { return isStuckInCluster(dependency.id); };
+    const bool isWaiting = preview.setback && preview.setback->reason == Reason::dependencyNotReady;
+    co_return decide(preview, !isWaiting || std::ranges::any_of(object->dependsOn, isStuck));
+}
+
+bool ApplyController::isStuckInCluster(const ObjectId &dependency) const
+{
+    const auto object = find(dependency);
+    return !object || object->suspended || object->ready().status == Condition::Status::False;
 }
 
 Conclusion ApplyController::conclude(const Decision &decision, const RunReport &report)
 {
+    const Latest latest = m_latest.value(decision.id);
+    const QList<EventNote> events =
+        eventsFor(latest.status, report, m_cluster.client().clock().now(), latest.spec.interval);
     if (report.result)
-        return {};
+        return {.events = events};
     const Error::Kind kind = report.result.error().kind;
     const bool mayPassAtOnce =
         kind == Error::Kind::Conflict || kind == Error::Kind::UnknownOutcome || kind == Error::Kind::Unreachable;
-    return {.retry = mayPassAtOnce,
-            .showsAs = State::Failed,
-            .recheckAfter = m_retryIntervals.value(decision.id, dependencyInterval)};
+    return {
+        .retry = mayPassAtOnce, .events = events, .showsAs = State::Failed, .recheckAfter = latest.spec.retryInterval};
 }
 
 } // namespace Pilothouse::Flux

@@ -7,7 +7,7 @@
 namespace Pilothouse::Flux {
 
 /// Automatic mode for Kustomizations: does kustomize-controller's work while that is away. It applies the cluster's
-/// artifacts or one pinned commit, and so never a file that was merely saved.
+/// artifacts or one pinned commit, and so never a file that was merely saved. It never goes from one to the other.
 class ApplyController : public Controller
 {
     Q_OBJECT
@@ -31,8 +31,16 @@ public:
     [[nodiscard]] Conclusion conclude(const Decision &decision, const RunReport &report) override;
 
 private:
+    /// What conclude() needs of a pass.
+    struct Latest
+    {
+        StatusWriter status;
+        ApplySpec spec{};
+    };
+
     void follow(const QList<ObjectId> &ids);
     void watchVariables();
+    [[nodiscard]] bool isStuckInCluster(const ObjectId &dependency) const;
     [[nodiscard]] std::shared_ptr<const FluxObject> find(const ObjectId &id) const;
 
     Cluster &m_cluster;
@@ -44,7 +52,7 @@ private:
     Relation m_needs;
     /// What each object last meant for its own pass, and for those of others. Any other change causes none.
     QHash<ObjectId, std::pair<QString, QString>> m_triggers;
-    QHash<ObjectId, Duration> m_retryIntervals;
+    QHash<ObjectId, Latest> m_latest;
 };
 
 } // namespace Pilothouse::Flux

@@ -18,9 +18,15 @@ constexpr qsizetype blockSize = 512;
 constexpr qsizetype maxNameLength = 4096;
 const QString damage = u"is damaged or cut short"_s;
 
-std::unexpected<Error> refusal(const QString &fault)
+std::unexpected<Error> refusal(const QString &fault, Error::Kind kind = Error::Kind::Failed)
 {
-    return failure(Error::Kind::Failed, u"The artifact %1. Nothing was unpacked."_s.arg(fault));
+    return failure(kind, u"The artifact %1. Nothing was unpacked."_s.arg(fault));
+}
+
+/// Of an artifact that Flux may well take.
+std::unexpected<Error> ownRefusal(const QString &fault)
+{
+    return refusal(fault, Error::Kind::Refused);
 }
 
 Result<> verify(const QByteArray &archive, const QString &digest)
@@ -31,7 +37,7 @@ Result<> verify(const QByteArray &archive, const QString &digest)
                                                                          {u"sha512"_s, QCryptographicHash::Sha512}};
     const auto algorithm = algorithms.constFind(digest.section(u':', -2, -2));
     if (digest.isEmpty() || algorithm == algorithms.cend())
-        return refusal(u"has no SHA-2 digest"_s);
+        return ownRefusal(u"has no SHA-2 digest"_s);
     if (QString::fromLatin1(QCryptographicHash::hash(archive, *algorithm).toHex()) != digest.section(u':', -1))
         return refusal(u"does not match its digest"_s);
     return {};
@@ -53,7 +59,7 @@ Result<QByteArray> inflated(const QByteArray &archive, qint64 maxMebibytes)
         progress = gzip->uncompress();
         const qsizetype size = piece.size() - gzip->outBufferAvailable();
         if (tar.size() + size > maxMebibytes << 20)
-            return refusal(u"unpacks to more than %1 MiB, which --artifact-limit raises"_s.arg(maxMebibytes));
+            return ownRefusal(u"unpacks to more than %1 MiB, which --artifact-limit raises"_s.arg(maxMebibytes));
         tar.append(piece.constData(), size);
     }
     const QByteArray unread = archive.last(gzip->inBufferAvailable());
@@ -113,7 +119,7 @@ Result<> add(SourceTree &tree, const Header &header, const QByteArray &contents)
     const QString shown = oneLine(name, 120);
     if (name.isEmpty() || name.size() > maxNameLength || name.startsWith(u'/') || name.contains(u'\\')
         || name.split(u'/').contains(u".."))
-        return refusal(u"holds \"%1\", which is not a path inside it"_s.arg(shown));
+        return ownRefusal(u"holds \"%1\", which is not a path inside it"_s.arg(shown));
 
     const QString path = confinedPath(name);
     const bool isFile = header.type == '0' || header.type == '\0';
@@ -130,7 +136,7 @@ Result<> add(SourceTree &tree, const Header &header, const QByteArray &contents)
     else if (header.type == '2')
         tree.omit(path, SourceTree::Omission::SymbolicLink);
     else
-        return refusal(u"holds \"%1\", which is a hard link or a special file"_s.arg(shown));
+        return ownRefusal(u"holds \"%1\", which is a hard link or a special file"_s.arg(shown));
     return {};
 }
 
@@ -157,7 +163,7 @@ Result<SourceTree> treeIn(const QByteArray &tar)
                 header->name = std::exchange(nextName, {});
             count += header->name.count('/') > 32 ? header->name.count('/') : 1;
             if (count > SourceTree::maxEntries)
-                return refusal(u"holds more than %L1 files and folders"_s.arg(SourceTree::maxEntries));
+                return ownRefusal(u"holds more than %L1 files and folders"_s.arg(SourceTree::maxEntries));
             if (const Result<> added = add(tree, *header, contents); !added)
                 return failure(added.error());
         }

@@ -1,6 +1,7 @@
 #include "controllers/kustomizations/apply/artifacts.h"
 
 #include "controllers/kustomizations/apply/archive.h"
+#include "controllers/kustomizations/apply/blame.h"
 #include "core/base/text.h"
 #include "core/runtime/masking.h"
 
@@ -15,7 +16,7 @@ Result<QStringList> proxyPathOf(const QString &address)
     const QUrl url(address);
     const QStringList labels = url.host().split(u'.');
     if (url.scheme() != u"http" || labels.value(2) != u"svc") {
-        return failure(Error::Kind::Failed,
+        return failure(Error::Kind::Refused,
                        u"Its artifact is at %1, which is no Service, and so is not contacted."_s.arg(
                            oneLine(forDisplay(address), 200)),
                        useACheckout);
@@ -32,6 +33,9 @@ Error explained(Error error)
                        ? u"That needs get on services/proxy. "_s
                        : u"source-controller may be down, or Flux's NetworkPolicy may keep the API server out. "_s;
     error.advice += useACheckout;
+    // Flux does not go through the API server, so of the answers that come back only a 404 would be its too.
+    if (!isOurTrouble(error) && error.kind != Error::Kind::NotFound)
+        error.kind = Error::Kind::Unreachable;
     return error;
 }
 
@@ -68,7 +72,7 @@ Task<Result<Revision>> Artifacts::fetch(ObjectId source, StopToken stop)
         co_return revision;
     }
     if (artifact[u"size"].toInteger() > m_maxMebibytes << 20)
-        co_return failure(Error::Kind::Failed,
+        co_return failure(Error::Kind::Refused,
                           u"The artifact is over %1 MiB, which --artifact-limit raises."_s.arg(m_maxMebibytes));
 
     const Result<QStringList> path = proxyPathOf(artifact[u"url"].toString());

@@ -1,5 +1,7 @@
 #include "controllers/kustomizations/apply/chain.h"
 
+#include "controllers/kustomizations/apply/events.h"
+
 namespace Pilothouse::Flux {
 namespace {
 
@@ -10,6 +12,10 @@ constexpr int maxAttempts = 3;
 /// What earlier members have written may make a step needless, or let the server judge it at last.
 bool isCoveredBy(const Preview &fresh, const Preview &approved)
 {
+    // A checkout's files are fixed, but a newer artifact may have come.
+    if (fresh.isFromCheckout != approved.isFromCheckout
+        || (!fresh.isFromCheckout && fresh.status.revision != approved.status.revision))
+        return false;
     QMap<std::pair<ObjectId, Verb>, Step> shown;
     for (const Step &step : approved.changes())
         shown.insert({step.target, step.verb}, step);
@@ -115,6 +121,8 @@ Task<Result<QList<ObjectId>>> Chain::activeAmong(QList<ObjectId> ids, StopToken 
             recipe ? m_choices.copy && !recipe->local : recipe.error().error.kind == Error::Kind::NotFound;
         if (!isOrphan && !(recipe && recipe->isSuspended()))
             wanted.append(id);
+        if (const std::optional<Error> why = recipe.value_or(Recipe()).whyNotLocal)
+            emit passedOver(id, why->message);
     }
     co_return wanted;
 }
@@ -149,6 +157,8 @@ Task<Result<>> Chain::preview(QList<ObjectId> targets, StopToken stop)
     Ordering ordering{{targets.cbegin(), targets.cend()}};
     for (const ObjectId &id : std::as_const(targets))
         co_await visit(id, &ordering, &*round, stop);
+    m_dependencies = ordering.seen - ordering.targets;
+    round->mayUseArtifact = m_dependencies;
 
     Result<> previewed = co_await previewInOrder(ordering, *round, stop);
     // Flux would delete an object that moves to a later member, and then make it again, without its data.
@@ -172,12 +182,8 @@ Task<Result<>> Chain::previewInOrder(Ordering ordering, Round round, StopToken s
         if (preview.setback && preview.setback->reason.isEmpty()
             && preview.setback->error.kind == Error::Kind::NotFound)
             co_return failure(preview.setback->error);
-        if (m_choices.copy && !preview.isFromCheckout && !preview.status.live.isEmpty()) {
-            const QString absence = u"The checkout does not have it, or does not have its source"_s;
-            preview.plan.remarks.prepend(absence + u", so it comes from the cluster's artifact."_s);
-            if (ordering.targets.contains(id))
-                preview = {.id = id, .setback = Setback{{}, {Error::Kind::Refused, absence + u'.'}}};
-        }
+        if (const std::optional<Error> &why = preview.whyNotFromCheckout; why && m_dependencies.contains(id))
+            preview.plan.remarks.prepend(u"%1 comes from the cluster's artifact. %2"_s.arg(id.name, why->message));
         if (!preview.isFluxsOwn && !preview.changes().isEmpty() && m_controller.counterpart() != Presence::Absent) {
             const QString who =
                 m_controller.counterpart() == Presence::Alive ? u"Flux is running, and"_s : u"If Flux is running, it"_s;
@@ -198,6 +204,8 @@ Task<> Chain::run(WriteOrigin::Trigger trigger, StopToken stop)
     Result<Round> round = co_await m_controller.planner().beginRound(m_choices, stop);
     if (const Result<> permitted = permission(); !permitted)
         round = failure(permitted.error());
+    if (round)
+        round->mayUseArtifact = m_dependencies;
     const WriteOrigin origin{m_controller.info().name, trigger};
     for (const Member &member : std::as_const(m_members)) {
         if (round)
@@ -226,8 +234,9 @@ Task<> Chain::run(WriteOrigin::Trigger trigger, StopToken stop)
             round->heldBack.insert(id);
         emit changed();
         if (member.phase == Phase::Paused)
-            co_return;
+            break;
     }
+    co_await m_session.events().flush(stop);
 }
 
 Task<RunReport> Chain::apply(Preview approved, Round *round, WriteOrigin origin, ProgressHandler onProgress,
@@ -247,6 +256,8 @@ Task<RunReport> Chain::apply(Preview approved, Round *round, WriteOrigin origin,
                                         u"Preview it again."_s)};
         }
         const RunReport latest = co_await m_session.executor().run(fresh.plan, origin, onProgress, stop);
+        for (const EventNote &event : eventsFor(fresh.status, latest, m_session.clock().now()))
+            m_session.events().record(event, origin);
         const QString done = fresh.status.revision.isEmpty()
                                  ? u"It has been let go."_s
                                  : u"Applied %1."_s.arg(shortRevision(fresh.status.revision));

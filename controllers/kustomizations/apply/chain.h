@@ -35,7 +35,8 @@ public:
 
     /// Those of the checkout if there is one, or else of the cluster. An empty \a namespaceName stands for all.
     Task<Result<QList<ObjectId>>> known(QString namespaceName, StopToken stop);
-    /// Without those that are suspended, and those that are in a file but that no parent emits.
+    /// Without those that are suspended, those that are in a file but that no parent emits, and those whose source is
+    /// not the checkout.
     Task<Result<QList<ObjectId>>> activeAmong(QList<ObjectId> ids, StopToken stop);
     /// Call it once. A target that does not exist is an error.
     Task<Result<>> preview(QList<ObjectId> targets, StopToken stop);
@@ -47,6 +48,8 @@ public:
 
 signals:
     void changed();
+    /// activeAmong() has left out one whose source is not the checkout.
+    void passedOver(const Pilothouse::ObjectId &id, const QString &why);
     void progressed(const Pilothouse::ObjectId &id, const QString &text);
 
 private:
@@ -66,6 +69,7 @@ private:
     ApplyController &m_controller;
     Choices m_choices;
     QList<Member> m_members;
+    QSet<ObjectId> m_dependencies; ///< The members that were not asked for by name.
 };
 
 } // namespace Pilothouse::Flux

@@ -1,8 +1,10 @@
 #include "controllers/kustomizations/apply/liverenderer.h"
 
 #include "controllers/kustomizations/apply/display.h"
+#include "controllers/kustomizations/apply/history.h"
 #include "controllers/kustomizations/apply/mismatch.h"
 #include "controllers/kustomizations/apply/status.h"
+#include "controllers/kustomizations/build/generator.h"
 
 namespace Pilothouse::Flux {
 namespace {
@@ -11,8 +13,9 @@ constexpr int maxAncestors = 20;
 
 } // namespace
 
-LiveRenderer::LiveRenderer(Cluster &cluster, BuildOptions options)
+LiveRenderer::LiveRenderer(Cluster &cluster, Artifacts &artifacts, BuildOptions options)
     : m_home{&cluster}
+    , m_sources(cluster, artifacts)
     , m_options(std::move(options))
 {
     m_options.showsSecrets = true;
@@ -71,28 +74,37 @@ Task<Attempt<Recipe>> LiveRenderer::defineInCheckout(ObjectId id, Recipe recipe,
         recipe.kustomization = child == family.children.end() ? nullptr : *child;
         recipe.inheritedSecrets = family.secretValues;
         recipe.mismatches = parent.value_or(Recipe()).mismatches;
+        recipe.branch = parent.value_or(Recipe()).branch;
+        if (std::optional<Error> why = parent.value_or(Recipe()).whyNotLocal) {
+            why->message.prepend(u"Its parent, %1, is not the checkout's. "_s.arg(parentId.name));
+            recipe.whyNotLocal = why;
+        }
     }
     if (!recipe.kustomization)
         co_return recipe;
+    co_return co_await findSource(recipe, round, stop);
+}
 
-    const ObjectId source = recipe.kustomization->source.value_or(Sources::bootstrap());
-    if (!copy->revisions.contains(source))
+Task<Attempt<Recipe>> LiveRenderer::findSource(Recipe recipe, Round *round, StopToken stop)
+{
+    const ObjectId id = recipe.kustomization->source.value_or(Sources::bootstrap());
+    const Attempt<LocalSource> source = co_await m_sources.resolve(id, recipe.branch, round, stop);
+    if (!source)
+        co_return std::unexpected(source.error());
+    if (!source->revision) {
+        recipe.whyNotLocal = source->revision.error();
         co_return recipe;
+    }
     if (isPlaceholder(QString::fromUtf8(compactJson(recipe.kustomization->json))))
         co_return setback({}, u"Its spec holds a value that is encrypted."_s);
-    recipe.local = copy->revisions.value(source);
-    const Result<QJsonObject> liveSource = co_await lookUp(m_home, source, {}, stop);
-    const QJsonObject localSource = copy->catalog.sourceDefinitions.value(source).json;
-    const auto recurses = [](const QJsonObject &any) { return any[u"spec"][u"recurseSubmodules"].toBool(); };
-    if (!copy->emptySubmodules.isEmpty() && (recurses(localSource) || recurses(liveSource.value_or(QJsonObject())))) {
-        co_return setback({}, u"The submodule %1 is not checked out, so its objects would be pruned. "
-                              "Run git submodule update --init."_s.arg(copy->emptySubmodules.first()));
-    }
-    QStringList mismatches = mismatchesOfSource(localSource, liveSource.value_or(QJsonObject()));
+    recipe.local = *source->revision;
+    recipe.branch = source->branch;
+    recipe.remarks = source->remarks;
+    QStringList mismatches = source->mismatches;
     if (!recipe.live.isEmpty())
         mismatches += mismatchesOf(*recipe.kustomization, recipe.live);
     if (!mismatches.isEmpty())
-        recipe.mismatches.insert(id, mismatches);
+        recipe.mismatches.insert(recipe.kustomization->id, mismatches);
     co_return recipe;
 }
 
@@ -138,10 +150,45 @@ Task<Attempt<Rendering>> LiveRenderer::render(Recipe recipe, SourceTreePtr tree,
     if (!result)
         co_return setback({}, cancelled().error());
     if (!*result) {
-        const bool lacksPath = !tree->isFolder(recipe.kustomization->folder);
-        co_return setback(lacksPath ? Reason::artifactFailed : Reason::buildFailed, result->error().text());
+        Setback failed = co_await setbackOf(result->error(), job, stop);
+        failed.error.message = result->error().text();
+        if (failed.reason == Reason::artifactFailed && !recipe.remarks.isEmpty())
+            failed.error.message += u' ' + recipe.remarks.join(u' ');
+        co_return std::unexpected(failed);
     }
     co_return Rendering(**result);
+}
+
+/// Without a message, which may have to be masked.
+Task<Setback> LiveRenderer::setbackOf(Problem failure, Job job, StopToken stop)
+{
+    if (!job.tree->isFolder(job.kustomization->folder))
+        co_return Setback{Reason::artifactFailed, {}};
+    // A remote base is fetched over our network, and with our credentials.
+    const auto fetches = [job, profile = m_options.profile] {
+        const Checked<BuildFile> top = buildFileFor(*job.kustomization, *job.tree, profile);
+        return top && Inputs::of(*top, *job.tree, true).hasRemoteBase;
+    };
+    bool isOurs = isOurTrouble(failure);
+    if (!isOurs && m_options.allowsRemoteBases)
+        isOurs = (co_await onWorker(fetches, stop)).value_or(true);
+    co_return isOurs ? Setback{{}, {Error::Kind::Refused, {}}} : Setback{Reason::buildFailed, {}};
+}
+
+Task<Attempt<QString>> LiveRenderer::digestOf(Recipe recipe, SourceTreePtr tree, Round *round, StopToken stop)
+{
+    const Attempt<QList<Manifest>> variables = co_await variablesOf(recipe.kustomization, round, stop);
+    if (!variables)
+        co_return std::unexpected(variables.error());
+    const Job job{recipe.kustomization, tree, *variables};
+    const auto work = [builder = m_builder, job, stop] { return historyDigestOf(*builder, job, stop); };
+    const std::optional<Checked<QString>> digest = co_await onWorker(work, stop);
+    if (!digest)
+        co_return setback({}, cancelled().error());
+    // kustomize may quote what it was given, which holds the real secret values.
+    if (!*digest)
+        co_return setback({}, u"kustomize cannot print its objects once their variables are substituted."_s);
+    co_return **digest;
 }
 
 Task<Attempt<QList<Manifest>>> LiveRenderer::variablesOf(KustomizationPtr kustomization, Round *round, StopToken stop)

@@ -24,6 +24,35 @@ QStringList variablesOf(const Kustomization &kustomization)
     return names;
 }
 
+/// What has variables is known only once its parent has been rendered.
+bool hasVariables(const QJsonObject &object)
+{
+    return compactJson(object[u"spec"].toObject()).contains("${");
+}
+
+/// The fields that decide which files an artifact holds, as text. Those that are not set are empty.
+QMap<QString, QString> shapeOf(const SourceSpec &spec)
+{
+    QStringList includes;
+    for (const Include &include : spec.includes)
+        includes.append(u"./%1 of %2 at ./%3"_s.arg(include.from, include.name, include.to));
+    return {{u"ignore"_s, spec.ignore.trimmed()},
+            {u"include"_s, includes.join(u", ")},
+            {u"recurseSubmodules"_s, spec.recursesSubmodules ? u"on"_s : QString()},
+            {u"ref"_s, spec.pin ? spec.pin->text() : QString()},
+            {spec.isBucket ? u"prefix"_s : u"sparseCheckout"_s, spec.prefixes.join(u", ")}};
+}
+
+QString copiesOf(const GeneratedArtifact &artifact)
+{
+    QStringList copies;
+    for (const CopyRule &rule : artifact.rules) {
+        const QString copy = u"%1/%2 to %3"_s.arg(artifact.sources.value(rule.alias).name, rule.from, rule.to);
+        copies.append(rule.exclude.isEmpty() ? copy : copy + u" without "_s + rule.exclude.join(u' '));
+    }
+    return copies.join(u", ");
+}
+
 } // namespace
 
 QStringList mismatchesOf(const Kustomization &local, const QJsonObject &live)
@@ -50,19 +79,33 @@ QStringList mismatchesOf(const Kustomization &local, const QJsonObject &live)
     return mismatches;
 }
 
-QStringList mismatchesOfSource(const QJsonObject &local, const QJsonObject &live)
+QStringList mismatchesOfSource(const SourceFacts &source)
 {
-    if (typeOf(local) != typeOf(live))
+    if (source.written.isEmpty() || source.live.isEmpty() || hasVariables(source.written))
         return {};
-    const auto addressOf = [](const QJsonObject &source) {
-        return repositoryIdentity(source[u"spec"][u"url"].toString());
-    };
-    const auto branchOf = [](const QJsonObject &source) { return source[u"spec"][u"ref"][u"branch"].toString(); };
+    const auto addressOf = [](const QJsonObject &any) { return repositoryIdentity(any[u"spec"][u"url"].toString()); };
+    const auto branchOf = [](const QJsonObject &any) { return any[u"spec"][u"ref"][u"branch"].toString(); };
     QStringList mismatches;
-    // An address with variables is known only once its parent has been rendered.
-    if (!compactJson(local[u"spec"].toObject()).contains("${")) {
-        compare(mismatches, u"source's address"_s, addressOf(local), addressOf(live));
-        compare(mismatches, u"source's branch"_s, branchOf(local), branchOf(live));
+    if (!isAmong(addressOf(source.live), {addressOf(source.written)}))
+        compare(mismatches, u"source's address"_s, addressOf(source.written), addressOf(source.live));
+    compare(mismatches, u"source's branch"_s, branchOf(source.written), branchOf(source.live));
+
+    // The files are laid out for the checkout's definition. What that leaves unset, a patch may well add.
+    const QMap<QString, QString> local = shapeOf(SourceSpec(source.written));
+    const QMap<QString, QString> effective = shapeOf(SourceSpec(source.effective));
+    for (const auto &[field, value] : local.asKeyValueRange()) {
+        if (!value.isEmpty())
+            compare(mismatches, u"source's "_s + field, value, effective.value(field));
+    }
+    return mismatches;
+}
+
+QStringList mismatchesOfGenerator(const Manifest &local, const GeneratedArtifact &effective)
+{
+    QStringList mismatches;
+    for (const GeneratedArtifact &artifact : GeneratedArtifact::allOf(local)) {
+        if (artifact.id == effective.id && !hasVariables(local.json))
+            compare(mismatches, u"source's copy"_s, copiesOf(artifact), copiesOf(effective));
     }
     return mismatches;
 }

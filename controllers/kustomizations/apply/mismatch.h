@@ -1,6 +1,7 @@
 #pragma once
 
-#include "controllers/kustomizations/build/kustomization.h"
+#include "controllers/kustomizations/apply/standing.h"
+#include "controllers/kustomizations/source/artifactgenerator.h"
 
 namespace Pilothouse::Flux {
 
@@ -9,6 +10,8 @@ namespace Pilothouse::Flux {
 /// How the checkout's Kustomization differs from the cluster's, in ways that should stop an apply.
 QStringList mismatchesOf(const Kustomization &local, const QJsonObject &live);
 /// Likewise for its source.
-QStringList mismatchesOfSource(const QJsonObject &local, const QJsonObject &live);
+QStringList mismatchesOfSource(const SourceFacts &source);
+/// Likewise for the checkout's ArtifactGenerator, where \a effective is what Flux would make.
+QStringList mismatchesOfGenerator(const Manifest &local, const GeneratedArtifact &effective);
 
 } // namespace Pilothouse::Flux

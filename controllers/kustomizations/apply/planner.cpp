@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/apply/dependencies.h"
 #include "controllers/kustomizations/apply/health.h"
+#include "controllers/kustomizations/apply/history.h"
 #include "controllers/kustomizations/apply/losses.h"
 #include "controllers/kustomizations/apply/manifests.h"
 #include "core/base/text.h"
@@ -11,11 +12,14 @@ namespace {
 
 using Kind = Rehearsed::Kind;
 
-const QString fluxFinalizer = u"finalizers.fluxcd.io"_s;
-
 std::unexpected<Setback> refusal(const QString &message, const QString &advice = {})
 {
     return setback({}, Error{Error::Kind::Refused, message, advice});
+}
+
+Error notInCheckout()
+{
+    return {Error::Kind::Refused, u"The checkout does not have it."_s};
 }
 
 Attempt<void> checkRecipe(const Recipe &recipe, Preview &preview, const Round &round)
@@ -126,7 +130,7 @@ QStringList remarksOn(const Gathered &gathered)
 QList<Step> Preview::changes() const
 {
     QList<Step> steps = plan.steps();
-    steps.removeIf([](const Step &step) { return !step.subresource.isEmpty(); });
+    steps.removeIf(isBookkeeping);
     return steps;
 }
 
@@ -163,7 +167,7 @@ Planner::Planner(Cluster &cluster, WriteGate &gate, const Options &options)
     , m_flux(cluster, options.build.profile, options.assumedFlux)
     , m_accesses(cluster, gate)
     , m_artifacts(cluster, options.maxArtifactMebibytes)
-    , m_renderer(cluster, options.build)
+    , m_renderer(cluster, m_artifacts, options.build)
 {
 }
 
@@ -185,15 +189,21 @@ Task<Attempt<Recipe>> Planner::recipeFor(ObjectId id, Round *round, StopToken st
 Task<Preview> Planner::preview(ObjectId id, Round *round, StopToken stop)
 {
     Preview preview{id};
+    const QDateTime began = m_home.cluster->client().clock().now();
     const Attempt<Recipe> recipe = co_await recipeFor(id, round, stop);
     Attempt<void> planned = recipe.transform([](const Recipe &) {});
     if (recipe) {
         const Object stored(id.type, recipe->live);
         preview.status = {id, recipe->live, std::max<qint64>(stored.generation, 1)};
+        preview.status.began = began;
         preview.spec = ApplySpec(stored.deleting ? recipe->live : recipe->kustomization->json);
         preview.isFromCheckout = recipe->local.has_value();
+        if (round->choices.copy && !recipe->local && !stored.deleting)
+            preview.whyNotFromCheckout = recipe->whyNotLocal.value_or(notInCheckout());
         if (stored.deleting)
             planned = co_await planFinalizer(recipe->live, &preview, round, stop);
+        else if (preview.whyNotFromCheckout && !round->mayUseArtifact.contains(id))
+            planned = setback({}, *preview.whyNotFromCheckout);
         else
             planned = co_await planApply(*recipe, &preview, round, stop);
     }
@@ -222,16 +232,29 @@ Task<Attempt<void>> Planner::planApply(Recipe recipe, Preview *preview, Round *r
         co_return std::unexpected(rendering.error());
     const Result<Access> access =
         co_await m_accesses.open(preview->id, preview->spec, round->flags, round->choices.contexts, stop);
-    if (!access)
-        co_return setback(Reason::reconciliationFailed, access.error());
+    if (!access) {
+        // Flux may well reach a cluster that we cannot, with a kubeconfig that we refuse.
+        const bool lacksSecret = access.error().kind == Error::Kind::NotFound;
+        co_return setback(lacksSecret ? Reason::reconciliationFailed : QString(), access.error());
+    }
     Gathered gathered{*access, preview->spec, round->flags.earlyKinds, preview->status};
-    if (const Attempt<void> compared = co_await compare(recipe, *rendering, &gathered, round, stop); !compared)
+    const Attempt<void> compared = co_await compare(recipe, *rendering, &gathered, round, stop);
+    if (!compared) {
+        // Without a digest, the failure is recorded all the same.
+        if (!compared.error().reason.isEmpty())
+            co_await prepareHistory(recipe, revision->tree, &preview->status, round, stop);
         co_return compared;
+    }
+    if (!gathered.isSettled()) {
+        const Attempt<void> prepared = co_await prepareHistory(recipe, revision->tree, &gathered.status, round, stop);
+        if (!prepared)
+            co_return prepared;
+    }
 
     const QStringList overrides = preview->plan.remarks;
     preview->plan = planFor(gathered);
     const QStringList losses = co_await lossesOf(*access, preview->plan.deletions(), stop);
-    preview->plan.remarks = losses + overrides + remarksOn(gathered) + rendering->warnings;
+    preview->plan.remarks = losses + overrides + recipe.remarks + remarksOn(gathered) + rendering->warnings;
     preview->destination = access->destination;
     for (const Rehearsed &object : std::as_const(gathered.objects)) {
         if (!object.steps.isEmpty())
@@ -280,8 +303,9 @@ Task<Attempt<void>> Planner::compare(Recipe recipe, Rendering rendering, Gathere
     if (!before)
         co_return setback(Reason::reconciliationFailed, before.error());
     const Result<QList<Rehearsed>> objects = co_await rehearse(rehearsal, rendering.objects, stop);
+    const Rights rights = rightsOf(gathered->access, gathered->spec);
     if (!objects)
-        co_return setback(Reason::reconciliationFailed, objects.error());
+        co_return setback(Reason::reconciliationFailed, objects.error(), rights);
     gathered->before = *before;
     gathered->objects = *objects;
     const auto itself = std::ranges::find(*objects, id, &Rehearsed::id);
@@ -298,7 +322,7 @@ Task<Attempt<void>> Planner::compare(Recipe recipe, Rendering rendering, Gathere
     });
     const Result<Pruning> pruning = co_await planPruning(gathered->access, id, stale, stop);
     if (!pruning)
-        co_return setback(Reason::pruneFailed, pruning.error());
+        co_return setback(Reason::pruneFailed, pruning.error(), rights);
     gathered->pruning = *pruning;
 
     gathered->checks = healthChecksOf(*gathered, rendering, *round);
@@ -306,6 +330,20 @@ Task<Attempt<void>> Planner::compare(Recipe recipe, Rendering rendering, Gathere
         gathered->isHealthy =
             co_await isHealthyNow(gathered->checks, gathered->status.saysSucceeded(gathered->inventory()), stop);
     co_return {};
+}
+
+Task<Attempt<void>> Planner::prepareHistory(Recipe recipe, SourceTreePtr tree, StatusWriter *status, Round *round,
+                                            StopToken stop)
+{
+    if (!recipe.live.value(u"status")[u"history"].isArray()) {
+        const ObjectId id{definitionKind, {}, u"kustomizations."_s + kustomizationKind.group};
+        const QJsonObject definition = (co_await lookUp(m_home, id, {}, stop)).value_or(QJsonObject());
+        // It may be hidden from us, or be among the objects to apply.
+        if (definition.isEmpty() ? round->flags.profile.version < QVersionNumber(2, 7) : !hasHistory(definition))
+            co_return {};
+    }
+    const Attempt<QString> digest = co_await m_renderer.digestOf(recipe, tree, round, stop);
+    co_return digest.transform([status](const QString &text) { status->digest = text; });
 }
 
 Task<Attempt<void>> Planner::planOwnCreation(Recipe recipe, Gathered *gathered, StopToken stop)
@@ -355,10 +393,10 @@ Task<Attempt<void>> Planner::planFinalizer(QJsonObject live, Preview *preview, R
         const Result<Access> access = co_await m_accesses.open(id, spec, round->flags, round->choices.contexts, stop);
         const Result<Inventory> inventory = inventoryOf(live);
         if (!access || !inventory)
-            co_return setback(Reason::pruneFailed, access ? inventory.error() : access.error());
+            co_return access ? setback(Reason::pruneFailed, inventory.error()) : setback({}, access.error());
         const Result<Pruning> pruning = co_await planPruning(*access, id, inventory->keys(), stop);
         if (!pruning)
-            co_return setback(Reason::pruneFailed, pruning.error());
+            co_return setback(Reason::pruneFailed, pruning.error(), rightsOf(*access, spec));
         Stage stage{pruning->deletions, Stage::OnError::StopAfterStage};
         if (spec.awaitsTheirEnd && !stage.steps.isEmpty())
             stage.wait = untilGone(*access, stage.steps, spec.timeout);

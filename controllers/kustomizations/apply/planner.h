@@ -11,7 +11,7 @@ namespace Pilothouse::Flux {
 struct Preview
 {
     [[nodiscard]] Node verdict() const;
-    /// The plan's steps, without those that only keep its status.
+    /// The plan's steps, without those that only keep its status and finalizer.
     [[nodiscard]] QList<Step> changes() const;
 
     ObjectId id;
@@ -21,6 +21,7 @@ struct Preview
     StatusWriter status = {};
     ApplySpec spec{};
     bool isFromCheckout = false;
+    std::optional<Error> whyNotFromCheckout = {}; ///< Set if it is to be applied, and the round's checkout cannot do.
     bool isFluxsOwn = false; ///< Flux would apply the same, or nothing.
     QString destination = clusterDestination;
     QHash<ObjectId, QJsonObject> written = {};
@@ -49,6 +50,9 @@ private:
     Task<Attempt<Revision>> revisionFor(Recipe recipe, Preview *preview, const Round *round, StopToken stop);
     Task<Attempt<void>> compare(Recipe recipe, Rendering rendering, Gathered *gathered, const Round *round,
                                 StopToken stop);
+    /// Readies \a status to add to the history, if the cluster's CRD keeps one.
+    Task<Attempt<void>> prepareHistory(Recipe recipe, SourceTreePtr tree, StatusWriter *status, Round *round,
+                                       StopToken stop);
     Task<Attempt<void>> planOwnCreation(Recipe recipe, Gathered *gathered, StopToken stop);
 
     Access m_home;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "controllers/kustomizations/apply/access.h"
+#include "controllers/kustomizations/apply/blame.h"
 #include "controllers/kustomizations/apply/rendering.h"
 #include "controllers/kustomizations/apply/workingcopy.h"
 
@@ -29,6 +30,8 @@ struct Round
     QSet<ObjectId> takenAsReady = {}; ///< In a preview: the earlier ones that can be applied.
     QSet<ObjectId> heldBack = {}; ///< The earlier ones that cannot be, or were not.
     QSet<ObjectId> later = {};
+    /// With a checkout: the dependencies, which come from their artifacts if it does not have them. No other does.
+    QSet<ObjectId> mayUseArtifact = {};
     QHash<ObjectId, Rendering> parents = {};
 };
 
@@ -42,11 +45,10 @@ struct Setback
 template<typename T>
 using Attempt = std::expected<T, Setback>;
 
-[[nodiscard]] inline std::unexpected<Setback> setback(const QString &reason, const Error &error)
+[[nodiscard]] inline std::unexpected<Setback> setback(const QString &reason, const Error &error,
+                                                      Rights rights = Rights::Users)
 {
-    using enum Error::Kind;
-    const bool isOurs = error.kind == Cancelled || error.kind == SignedOut || error.kind == Refused;
-    return std::unexpected(Setback{isOurs ? QString() : reason, error});
+    return std::unexpected(Setback{isOurTrouble(error, rights) ? QString() : reason, error});
 }
 
 [[nodiscard]] inline std::unexpected<Setback> setback(const QString &reason, const QString &message)

@@ -51,6 +51,19 @@ std::optional<Duration> parseGoDuration(const QString &text)
     return end > 0 && end == text.size() ? std::optional(total) : std::nullopt;
 }
 
+QString goDurationText(Duration duration)
+{
+    const std::chrono::hh_mm_ss parts(std::max(duration, Duration()));
+    if (duration > 0s && duration < 1s)
+        return u"%1ms"_s.arg(parts.subseconds().count());
+    QString text = u"%1s"_s.arg(std::chrono::duration<double>(parts.seconds() + parts.subseconds()).count());
+    if (duration >= 1min)
+        text.prepend(u"%1m"_s.arg(parts.minutes().count()));
+    if (duration >= 1h)
+        text.prepend(u"%1h"_s.arg(parts.hours().count()));
+    return text;
+}
+
 bool isMarked(const QJsonObject &object, const QString &key, const QString &value)
 {
     const auto isIn = [&](QStringView field) {

@@ -41,6 +41,7 @@ struct ApplySpec
 
 /// As Go writes one: "1h30m", "1.5s".
 std::optional<Duration> parseGoDuration(const QString &text);
+QString goDurationText(Duration duration);
 
 /// Whether the label or the annotation kustomize.toolkit.fluxcd.io/KEY has that value, in any case.
 bool isMarked(const QJsonObject &object, const QString &key, const QString &value);

@@ -54,17 +54,31 @@ bool Gathered::changesObjects() const
     return !ownCreation.isEmpty() || !pruning.deletions.isEmpty() || std::ranges::any_of(objects, hasSteps);
 }
 
+bool Gathered::isSettled() const
+{
+    return isHealthy && status.saysSucceeded(inventory());
+}
+
+Rights rightsOf(const Access &access, const ApplySpec &spec)
+{
+    return access.actAs.isEmpty() && spec.kubeconfigSecret.isEmpty() ? Rights::Users : Rights::Fluxs;
+}
+
 Plan planFor(Gathered gathered)
 {
     const Inventory inventory = gathered.inventory();
     StatusWriter &status = gathered.status;
-    if (gathered.isHealthy && status.saysSucceeded(inventory))
-        return {};
+    const QList<Step> finalizer = status.finalizer();
+    if (gathered.isSettled())
+        return finalizer.isEmpty() ? Plan() : Plan{{Stage{finalizer}}};
 
     Plan plan;
+    const Rights rights = rightsOf(gathered.access, gathered.spec);
     const auto addRecordingFailure = [&](Stage stage, const QString &reason,
                                          const std::optional<Inventory> &kept = {}) {
-        stage.onFailure = [status, reason, kept, secrecy = gathered.checks.secrecy](const Error &error) {
+        stage.onFailure = [status, reason, kept, rights, secrecy = gathered.checks.secrecy](const Error &error) {
+            if (isOurTrouble(error, rights))
+                return QList<Step>();
             return status.failed(reason, secrecy.forDisplay(error.message), kept);
         };
         plan.stages.append(stage);
@@ -74,6 +88,8 @@ Plan planFor(Gathered gathered)
         // Its own CRD and Namespace may be among these, so until then there is nowhere to keep an inventory.
         plan.stages = stagesFor(stages.takeFirst(), gathered) << Stage{gathered.ownCreation};
     }
+    if (!finalizer.isEmpty())
+        plan.stages.append(Stage{finalizer});
     if (gathered.changesObjects()) {
         Inventory both = gathered.before;
         both.insert(inventory);

@@ -12,6 +12,8 @@ struct Gathered
 {
     [[nodiscard]] Inventory inventory() const;
     [[nodiscard]] bool changesObjects() const;
+    /// Whether the objects and the status are as they should be.
+    [[nodiscard]] bool isSettled() const;
 
     Access access;
     ApplySpec spec;
@@ -25,7 +27,10 @@ struct Gathered
     bool isHealthy = false; ///< Asked only if no object changes.
 };
 
-/// Pure. The plan is empty if the objects and the status are as they should be.
+/// Flux's, if its objects are read and written as its service account, or with the kubeconfig in its Secret.
+Rights rightsOf(const Access &access, const ApplySpec &spec);
+
+/// Pure. The plan is empty if the objects, the status and the finalizer are as they should be.
 Plan planFor(Gathered gathered);
 
 } // namespace Pilothouse::Flux

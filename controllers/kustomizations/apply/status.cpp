@@ -1,6 +1,7 @@
 #include "controllers/kustomizations/apply/status.h"
 
-#include "controllers/kustomizations/fluxobject.h"
+#include "controllers/kustomizations/apply/history.h"
+#include "controllers/kustomizations/apply/spec.h"
 #include "core/base/text.h"
 
 #include <QJsonArray>
@@ -11,10 +12,10 @@ namespace {
 using Status = Condition::Status;
 
 const QString ready = u"Ready"_s;
-const QString healthy = u"Healthy"_s;
 const QString reconciling = u"Reconciling"_s;
 const QString stalled = u"Stalled"_s;
 const QString succeededReason = u"ReconciliationSucceeded"_s;
+const QString statusManager = u"gotk-kustomize-controller"_s;
 
 /// In place of conditions and inventories in full.
 QJsonObject summaryOf(const QJsonObject &status)
@@ -36,10 +37,7 @@ Step writeOf(const StatusWriter &writer, const QString &reason, QJsonObject fiel
              const QString &dropped = {})
 {
     const QJsonObject before = writer.live[u"status"].toObject();
-    Step step{.target = writer.id,
-              .reason = reason,
-              .subresource = u"status"_s,
-              .fieldManager = u"gotk-kustomize-controller"_s};
+    Step step{.target = writer.id, .reason = reason, .subresource = u"status"_s, .fieldManager = statusManager};
     const FluxObject stored(kustomizationKind, writer.live);
     step.precondition.uid = stored.uid;
 
@@ -75,6 +73,30 @@ Step writeOf(const StatusWriter &writer, const QString &reason, QJsonObject fiel
     return step;
 }
 
+void addHistory(Step &step, const StatusWriter &writer, const QString &outcome)
+{
+    if (writer.digest.isEmpty())
+        return;
+    const Pass pass{writer.digest, outcome, writer.revision, writer.originRevision, writer.began, writer.began};
+    const QJsonArray history = withPass(writer.live[u"status"][u"history"].toArray(), pass);
+    const FieldPath path{u"status"_s, u"history"_s};
+    setField(step.body, path, history);
+
+    const auto latest = [&path](const QString &field) { return path + FieldPath{u"0"_s, field}; };
+    const auto elapsed = [began = writer.began](const QDateTime &now) { return goDurationText(now - began); };
+    step.lateValues.append({latest(u"lastReconciledDuration"_s), u"(the time that it took)"_s, elapsed});
+    step.lateValues.append(LateValue::timestamp(latest(u"lastReconciled"_s)));
+    if (history.first()[u"totalReconciliations"] == 1)
+        step.lateValues.append(LateValue::timestamp(latest(u"firstReconciled"_s)));
+}
+
+/// A running Flux may have added to the inventory since it was read. Only the plan's first write to it can tell.
+void requireUnchanged(Step &step, const StatusWriter &writer)
+{
+    if (!writer.hasBegun && writer.finalizer().isEmpty())
+        step.precondition.resourceVersion = Object(kustomizationKind, writer.live).resourceVersion;
+}
+
 /// Flux echoes a request when a pass ends, however that is.
 QJsonObject echoOf(const QJsonObject &live)
 {
@@ -91,6 +113,11 @@ bool saysTheSame(const StatusWriter &writer, const QString &reason)
 
 } // namespace
 
+bool isBookkeeping(const Step &step)
+{
+    return step.fieldManager == statusManager;
+}
+
 bool StatusWriter::saysSucceeded(const Inventory &inventory) const
 {
     const FluxObject stored(kustomizationKind, live);
@@ -98,16 +125,30 @@ bool StatusWriter::saysSucceeded(const Inventory &inventory) const
            && inventoryOf(live) == inventory;
 }
 
+QList<Step> StatusWriter::finalizer() const
+{
+    const Object stored(kustomizationKind, live);
+    const FieldPath path{u"metadata"_s, u"finalizers"_s};
+    if (stored.deleting || fieldAt(live, path).toArray().contains(fluxFinalizer))
+        return {};
+    // Applied, since the server then merges it with the finalizers of others.
+    Step step{.verb = Verb::Apply,
+              .target = id,
+              .reason = u"It gets Flux's finalizer, so that its objects can be pruned when it is deleted."_s,
+              .precondition = {stored.uid, stored.resourceVersion},
+              .fieldManager = statusManager};
+    setField(step.after, path, QJsonArray{fluxFinalizer});
+    return {step};
+}
+
 Step StatusWriter::begun(const Inventory &inventory) const
 {
-    const QString progressing = u"Progressing"_s;
     const QString message = u"Pilothouse is applying "_s + revision;
-    Step step =
-        writeOf(*this, u"The inventory is written first, so that an interrupted run loses nothing."_s,
-                {{u"inventory"_s, inventoryJson(inventory)}},
-                {{ready, Status::Unknown, progressing, message}, {reconciling, Status::True, progressing, message}});
-    // A running Flux may have added to the inventory since it was read.
-    step.precondition.resourceVersion = Object(kustomizationKind, live).resourceVersion;
+    Step step = writeOf(*this, u"The inventory is written first, so that an interrupted run loses nothing."_s,
+                        {{u"inventory"_s, inventoryJson(inventory)}},
+                        {{ready, Status::Unknown, Reason::progressing, message},
+                         {reconciling, Status::True, Reason::progressing, message}});
+    requireUnchanged(step, *this);
     return step;
 }
 
@@ -120,10 +161,10 @@ Step StatusWriter::succeeded(const Inventory &inventory, const QString &health) 
     fields[u"lastAppliedOriginRevision"] = originRevision.isEmpty() ? QJsonValue() : originRevision;
     QList<Condition> conditions{{ready, Status::True, succeededReason, u"Applied revision: "_s + revision}};
     if (!health.isEmpty())
-        conditions.append({healthy, Status::True, u"Succeeded"_s, health});
-    Step step = writeOf(*this, u"The outcome is recorded as Flux would."_s, fields, conditions, healthy);
-    if (!hasBegun)
-        step.precondition.resourceVersion = Object(kustomizationKind, live).resourceVersion;
+        conditions.append({healthyCondition, Status::True, u"Succeeded"_s, health});
+    Step step = writeOf(*this, u"The outcome is recorded as Flux would."_s, fields, conditions, healthyCondition);
+    addHistory(step, *this, succeededReason);
+    requireUnchanged(step, *this);
     return step;
 }
 
@@ -143,8 +184,11 @@ QList<Step> StatusWriter::failed(const QString &reason, const QString &message,
     if (reason == Reason::invalidExpression)
         fields[u"observedGeneration"] = generation;
     if (reason == Reason::healthCheckFailed)
-        conditions.append({healthy, Status::False, reason, message});
-    return {writeOf(*this, u"The failure is recorded as Flux would."_s, fields, conditions)};
+        conditions.append({healthyCondition, Status::False, reason, message});
+    Step step = writeOf(*this, u"The failure is recorded as Flux would."_s, fields, conditions);
+    if (QStringList{Reason::reconciliationFailed, Reason::pruneFailed, Reason::healthCheckFailed}.contains(reason))
+        addHistory(step, *this, reason);
+    return {step};
 }
 
 } // namespace Pilothouse::Flux

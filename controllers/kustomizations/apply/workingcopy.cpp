@@ -1,78 +1,60 @@
 #include "controllers/kustomizations/apply/workingcopy.h"
 
 #include "controllers/kustomizations/build/kustomize.h"
-#include "controllers/kustomizations/source/digest.h"
 #include "controllers/kustomizations/source/git.h"
-#include "core/base/text.h"
 
 namespace Pilothouse::Flux {
 namespace {
 
-/// Reads every file, which also fixes its contents.
-QString localRevisionOf(const SourceTree &tree)
+/// \a folder is one of the checkout's sourceFolders. \a pinned is the checkout's commit, if that is pinned.
+Result<Clone> cloneAt(const QString &folder, const Checkout &checkout, const QString &pinned)
 {
-    QStringList paths = tree.files().keys();
-    paths.sort();
-    Digest digest;
-    for (const QString &path : std::as_const(paths))
-        digest << path << tree.file(path)->digest();
-    return u"local@sha256:"_s + QString::fromLatin1(digest.result().toHex());
-}
-
-void findRevisions(WorkingCopy &copy, const Checkout &checkout)
-{
-    Sources sources(checkout);
-    Builder builder({.kustomize = findKustomize()});
-    copy.catalog = Catalog::discover(checkout, sources, &builder);
-    const QString gitRevision = (copy.branch.isEmpty() ? u"sha1:"_s : copy.branch + u"@sha1:"_s) + copy.commit;
-    for (const Prediction &prediction : std::as_const(copy.catalog.kustomizations)) {
-        const ObjectId source = prediction.kustomization->source.value_or(Sources::bootstrap());
-        if (!prediction.tree || prediction.kustomization->isImplied || copy.revisions.contains(source))
-            continue;
-        const bool isCommit = !copy.commit.isEmpty() && copy.uncommitted.isEmpty() && source.type == gitRepositoryKind
-                              && !checkout.sourceFolders.contains(source);
-        copy.revisions.insert(source, {prediction.tree, isCommit ? gitRevision : localRevisionOf(*prediction.tree)});
-    }
+    const QString place = checkout.absolutePath(folder);
+    const SourceTreePtr outside = checkout.outsideTrees.value(folder);
+    const bool takesHead = !pinned.isEmpty() && gitTopOf(place) != gitTopOf(checkout.folder);
+    return Clone::of(place, outside ? *outside : checkout.tree->subtree(folder), takesHead ? u"HEAD"_s : pinned);
 }
 
 } // namespace
 
 Result<WorkingCopyPtr> WorkingCopy::of(const Checkout &checkout, const QString &pinned)
 {
-    const auto copy = std::make_shared<WorkingCopy>();
-    const Result<QString> commit = commitNamed(checkout.folder, pinned.isEmpty() ? u"HEAD"_s : pinned);
-    if (!commit && !pinned.isEmpty())
-        return failure(commit.error());
+    const Result<Clone> clone = Clone::of(checkout.folder, *checkout.tree, pinned);
+    if (!clone)
+        return failure(clone.error());
+    WorkingCopy copy{*clone, checkout.root, checkout.isRootGuessed};
 
     Checkout taken = checkout;
-    if (commit) {
-        const Result<Commit> files = Commit::read(checkout.folder, *commit);
-        const auto changes = files.and_then([&](const Commit &read) { return read.changesIn(*checkout.tree); });
-        if (!changes)
-            return failure(changes.error());
-        copy->commit = *commit;
-        if (commit == commitNamed(checkout.folder, u"HEAD"_s))
-            copy->branch = branchOf(checkout.folder);
-        copy->uncommitted = *changes;
-        if (!pinned.isEmpty())
-            copy->uncommitted.removeIf([&files](const QString &path) { return !files->submodules().contains(path); });
-        copy->emptySubmodules = files->submodules();
-        copy->emptySubmodules.removeIf([&changes](const QString &path) { return changes->contains(path); });
-        taken.tree = std::make_shared<const SourceTree>(files->treeWith(copy->uncommitted, *checkout.tree));
+    taken.tree = clone->tree;
+    for (const auto &[source, folder] : checkout.sourceFolders.asKeyValueRange()) {
+        const Result<Clone> other = cloneAt(folder, checkout, pinned.isEmpty() ? QString() : clone->commit);
+        if (!other)
+            return failure(other.error());
+        copy.mapped.insert(source, *other);
+        taken.outsideTrees.insert(folder, other->tree);
     }
-    findRevisions(*copy, taken);
-    return copy;
+    Sources sources(taken);
+    Builder builder({.kustomize = findKustomize()});
+    copy.catalog = Catalog::discover(taken, sources, &builder);
+    for (const Prediction &prediction : std::as_const(copy.catalog.kustomizations)) {
+        if (prediction.tree && !prediction.kustomization->isImplied)
+            copy.claimed.insert(prediction.kustomization->source.value_or(Sources::bootstrap()));
+    }
+    return std::make_shared<const WorkingCopy>(std::move(copy));
 }
 
 QString WorkingCopy::description() const
 {
-    if (commit.isEmpty())
-        return u"A folder with no Git commit."_s;
-    const QString place =
-        branch.isEmpty() ? u"Commit %1"_s.arg(commit.left(7)) : u"Branch %1, commit %2"_s.arg(branch, commit.left(7));
-    if (uncommitted.isEmpty())
-        return place + u", with nothing uncommitted."_s;
-    return u"%1, with %2: %3."_s.arg(place, counted(uncommitted.size(), u"uncommitted file"_s), listed(uncommitted, 8));
+    QString text = clone.description();
+    for (const auto &[source, other] : mapped.asKeyValueRange())
+        text += u" For %1: %2"_s.arg(source.text(), other.description());
+    return text;
+}
+
+bool WorkingCopy::hasUncommittedFiles() const
+{
+    const auto isModified = [](const Clone &any) { return any.commit.isEmpty() || !any.uncommitted.isEmpty(); };
+    return isModified(clone) || std::ranges::any_of(mapped, isModified);
 }
 
 } // namespace Pilothouse::Flux

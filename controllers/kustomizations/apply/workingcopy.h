@@ -1,26 +1,27 @@
 #pragma once
 
-#include "controllers/kustomizations/apply/artifacts.h"
+#include "controllers/kustomizations/apply/clone.h"
 #include "controllers/kustomizations/render/catalog.h"
 
 namespace Pilothouse::Flux {
 
-/// A checkout to apply from, at one moment, and what Git says of it. Files that are saved later do not change it.
+/// A checkout to apply from, at one moment. Files that are saved later do not change it.
 struct WorkingCopy
 {
-    /// With \a pinned, it is that commit, whatever the working tree holds. It blocks, so call it on a worker.
+    /// With \a pinned, it is that commit, and the HEAD of any other repository that a source is mapped to. Nothing that
+    /// is uncommitted then gets in. It blocks, so call it on a worker.
     static Result<std::shared_ptr<const WorkingCopy>> of(const Checkout &checkout, const QString &pinned = {});
 
-    /// "Branch main, commit 1a2b3c4, with 2 uncommitted files: a and b."
+    /// Which commit it is, and what is uncommitted; likewise for each mapped source.
     [[nodiscard]] QString description() const;
+    [[nodiscard]] bool hasUncommittedFiles() const;
 
-    QString branch;
-    QString commit; ///< Empty outside a repository.
-    QStringList uncommitted;
-    QStringList emptySubmodules;
-    Catalog catalog;
-    /// By source. Only a commit as it stands gets a Git revision; the rest are "local@sha256:…".
-    QHash<ObjectId, Revision> revisions;
+    Clone clone;
+    QString root = {};
+    bool isRootGuessed = false;
+    QMap<ObjectId, Clone> mapped = {}; ///< The folders that the user has named for sources.
+    Catalog catalog = {};
+    QSet<ObjectId> claimed = {}; ///< The sources that a render, which knows no cluster, finds in the checkout.
 };
 
 using WorkingCopyPtr = std::shared_ptr<const WorkingCopy>;

@@ -21,6 +21,13 @@ Result<QByteArray> git(const QString &folder, const QStringList &arguments, cons
                       stop);
 }
 
+/// None outside a repository, or if Git fails.
+QStringList answersTo(const QString &folder, const QStringList &arguments, QChar separator = u'\n')
+{
+    const QByteArray output = gitTopOf(folder) ? git(folder, arguments, {}).value_or(QByteArray()) : QByteArray();
+    return QString::fromUtf8(output).split(separator, Qt::SkipEmptyParts);
+}
+
 bool isTopOfRepository(const QString &folder)
 {
     return QFileInfo::exists(folder + u"/.git"_s);
@@ -95,6 +102,36 @@ QString branchOf(const QString &folder, const StopToken &stop)
 {
     return QString::fromUtf8(git(folder, {u"symbolic-ref"_s, u"--short"_s, u"HEAD"_s}, stop).value_or(QByteArray()))
         .trimmed();
+}
+
+QStringList rewrittenRemotesOf(const QString &folder)
+{
+    QStringList remotes;
+    // Each line is "NAME<tab>URL (fetch)".
+    for (const QString &line : answersTo(folder, {u"remote"_s, u"--verbose"_s}))
+        remotes.append(repositoryIdentity(line.section(u'\t', 1).section(u" ("_s, 0, 0)));
+    remotes.removeAll(QString());
+    return remotes;
+}
+
+QStringList refsNaming(const QString &folder, const QString &commit)
+{
+    return answersTo(folder, {u"for-each-ref"_s, u"--format=%(refname)"_s, u"--points-at="_s + commit});
+}
+
+QString submoduleCommitOf(const QString &folder, const QString &commit, const QString &path)
+{
+    return answersTo(folder, {u"rev-parse"_s, u"--verify"_s, u"%1:./%2"_s.arg(commit, path)}).value(0);
+}
+
+QSet<QString> skippedFilesOf(const QString &folder)
+{
+    QSet<QString> paths;
+    for (const QString &record : answersTo(folder, {u"ls-files"_s, u"-z"_s, u"-t"_s}, u'\0')) {
+        if (record.startsWith(u"S "))
+            paths.insert(record.sliced(2));
+    }
+    return paths;
 }
 
 Result<QString> commitNamed(const QString &folder, const QString &ref, const StopToken &stop)

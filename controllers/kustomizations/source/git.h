@@ -19,6 +19,15 @@ QStringList remotesOf(const QString &folder, const StopToken &stop = {});
 /// Empty if none is checked out.
 QString branchOf(const QString &folder, const StopToken &stop = {});
 
+/// The identity of each remote, after url.BASE.insteadOf has had its say.
+QStringList rewrittenRemotesOf(const QString &folder);
+/// The branches and tags that stand for \a commit, in full.
+QStringList refsNaming(const QString &folder, const QString &commit);
+/// The commit that \a commit records for the submodule at \a path.
+QString submoduleCommitOf(const QString &folder, const QString &commit, const QString &path);
+/// The files that Git does not expect in the working tree, as in a sparse checkout.
+QSet<QString> skippedFilesOf(const QString &folder);
+
 /// The full name of the commit that \a ref stands for.
 Result<QString> commitNamed(const QString &folder, const QString &ref, const StopToken &stop = {});
 /// The full name of the last commit that \a ref and the working tree have in common.
