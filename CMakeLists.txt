@@ -6,8 +6,10 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_AUTOMOC ON)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
 option(BUILD_TESTING "Build the tests and the stand-ins" ON)
 
 find_package(Qt6 6.8 REQUIRED COMPONENTS Core DBus Network Widgets Svg)
@@ -16,8 +18,10 @@ find_package(yaml-cpp REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(OpenSSL 3.5 REQUIRED COMPONENTS Crypto)
 
-set(pilothouse_common_headers <QCoroTask> <QFutureWatcher> <QJsonArray> <QJsonObject> <QNetworkReply>)
-set(pilothouse_warnings -Wall -Wextra -Wpedantic -Wnon-virtual-dtor)
+set(pilothouse_common_headers <QCoroTask> <QDateTime> <QJsonArray> <QJsonDocument> <QJsonObject> <QNetworkReply>
+    <QRegularExpression> <expected> <ranges> <stop_token>)
+# GCC takes a source in a unity build for a header, and then objects to each coroutine that holds a lambda.
+set(pilothouse_warnings -Wall -Wextra -Wpedantic -Wnon-virtual-dtor $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 # A library in the current folder. Headers are included by their path from the project's root, but a library sees
 # only its own folder and those of the libraries that it links: an include against the layering does not compile.
@@ -32,6 +36,23 @@ function(pilothouse_library name)
     target_compile_options(${name} PRIVATE ${pilothouse_warnings})
     target_compile_definitions(${name} PRIVATE QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII)
     target_compile_definitions(${name} PUBLIC QT_NO_CONTEXTLESS_CONNECT QT_NO_FOREACH)
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL compile_each_folder_as_one ${name})")
+endfunction()
+
+# Most of the compiler's time goes to Qt's and QCoro's templates, and this way a folder pays for them once.
+# So two files in one folder must not use one name for different things, even in an unnamed namespace.
+function(compile_each_folder_as_one target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "qrc_")
+    foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+        string(MAKE_C_IDENTIFIER ${folder} group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
 endfunction()
 
 include(GNUInstallDirs)

@@ -31,7 +31,7 @@ const Tunable domain{u"cluster-domain"_s,
                      false,
                      u"Cluster domain"_s};
 
-Dockercfg::Settings settingsFrom(const TunableValues &values)
+Dockercfg::Settings dockercfgSettingsFrom(const TunableValues &values)
 {
     Dockercfg::Settings settings{.urls = valuesOf(url, values), .clusterDomain = values.value(domain.name)};
     for (const QString &text : valuesOf(service, values))
@@ -39,26 +39,30 @@ Dockercfg::Settings settingsFrom(const TunableValues &values)
     return settings;
 }
 
-std::unique_ptr<Controller> makeController(Session &session, const TunableValues &values)
+std::unique_ptr<Controller> makeDockercfgController(Session &session, const TunableValues &values)
 {
-    return std::make_unique<DockercfgController>(session.cluster(), session.clock(), settingsFrom(values));
+    return std::make_unique<DockercfgController>(session.cluster(), session.clock(), dockercfgSettingsFrom(values));
 }
 
-std::unique_ptr<ControllerPage> makePage(Session &session, Reconciler &reconciler, Workspace &workspace)
+std::unique_ptr<ControllerPage> makeDockercfgPage(Session &session, Reconciler &reconciler, Workspace &workspace)
 {
     return std::make_unique<PullSecretsPage>(session, reconciler, workspace);
 }
 
-void retune(Session & /*session*/, Controller &controller, const TunableValues &values)
+void retuneDockercfg(Session & /*session*/, Controller &controller, const TunableValues &values)
 {
-    dynamic_cast<DockercfgController &>(controller).setSettings(settingsFrom(values));
+    dynamic_cast<DockercfgController &>(controller).setSettings(dockercfgSettingsFrom(values));
 }
 
 } // namespace
 
 Feature dockercfgFeature()
 {
-    return {DockercfgController::describe(), {service, url, domain}, makeController, makePage, retune};
+    return {DockercfgController::describe(),
+            {service, url, domain},
+            makeDockercfgController,
+            makeDockercfgPage,
+            retuneDockercfg};
 }
 
 } // namespace Pilothouse

@@ -27,8 +27,8 @@ const Tunable targets{u"kms-targets"_s, u"PLACE"_s, u"Where a KMSSecret may writ
 const Tunable mnemonics{
     u"kms-mnemonics"_s, u"NAMESPACE"_s, u"Where mnemonics are kept; empty for each KMSSecret's own"_s,
     Kms::Settings().mnemonicNamespace, [](const QString &text) { return text.isEmpty() || isNamespaceName(text); }};
-const Tunable api{u"kms-api"_s, u"FORM"_s, u"Whether the KMS's URLs name the project: org or orgless"_s, u"org"_s,
-                  [](const QString &text) { return text == u"org" || text == u"orgless"; }};
+const Tunable urlForm{u"kms-api"_s, u"FORM"_s, u"Whether the KMS's URLs name the project: org or orgless"_s, u"org"_s,
+                      [](const QString &text) { return text == u"org" || text == u"orgless"; }};
 
 QUrl hostIn(const QString &text)
 {
@@ -40,12 +40,12 @@ Kms::Route routeIn(const QString &text)
     return Kms::Route::parse(text).value_or(Kms::Route());
 }
 
-std::unique_ptr<Controller> makeController(Session &session, const TunableValues &values)
+std::unique_ptr<Controller> makeKmsController(Session &session, const TunableValues &values)
 {
     Kms::Settings settings{.fallbackHost = values.value(host.name),
                            .mnemonicNamespace = values.value(mnemonics.name, mnemonics.fallback),
                            .allowsOtherNamespaces = values.value(targets.name) == u"anywhere",
-                           .hasOrgInUrls = values.value(api.name) != u"orgless"};
+                           .hasOrgInUrls = values.value(urlForm.name) != u"orgless"};
     for (const QString &text : valuesOf(allow, values))
         settings.allowedHosts.append(hostIn(text));
     for (const QString &text : unconfirmedValuesOf(allow, values))
@@ -57,7 +57,7 @@ std::unique_ptr<Controller> makeController(Session &session, const TunableValues
     return std::make_unique<Kms::KmsController>(session.cluster(), session.clock(), settings);
 }
 
-std::unique_ptr<ControllerPage> makePage(Session &session, Reconciler &reconciler, Workspace &workspace)
+std::unique_ptr<ControllerPage> makeKmsPage(Session &session, Reconciler &reconciler, Workspace &workspace)
 {
     return std::make_unique<KmsPage>(session, reconciler, workspace);
 }
@@ -68,9 +68,9 @@ Feature kmsFeature()
 {
     return {Kms::KmsController::describe(),
             {allow, route, host.labelled(u"Default KMS"_s), targets.labelled(u"Targets"_s),
-             mnemonics.labelled(u"Mnemonics' namespace"_s), api.labelled(u"API"_s)},
-            makeController,
-            makePage};
+             mnemonics.labelled(u"Mnemonics' namespace"_s), urlForm.labelled(u"API"_s)},
+            makeKmsController,
+            makeKmsPage};
 }
 
 TunableValues confirmationsIn(const TunableValues &flags, const TunableValues &stored)

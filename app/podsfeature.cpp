@@ -138,7 +138,7 @@ Consul::Connection connectionFrom(const TunableValues &values)
     return connection;
 }
 
-Consul::Settings settingsFrom(const TunableValues &values)
+Consul::Settings podsSettingsFrom(const TunableValues &values)
 {
     const auto isOn = [&values](const Tunable &tunable) { return values.value(tunable.name) == u"true"; };
     Consul::Settings settings{.allowedNamespaces = namespacesIn(values.value(allowed.name)),
@@ -162,26 +162,26 @@ Consul::Settings settingsFrom(const TunableValues &values)
     return settings;
 }
 
-std::unique_ptr<Controller> makeController(Session &session, const TunableValues &values)
+std::unique_ptr<Controller> makePodsController(Session &session, const TunableValues &values)
 {
     auto controller = std::make_unique<PodController>(session.cluster(), session.clock(), connectionFrom(values),
-                                                      settingsFrom(values));
+                                                      podsSettingsFrom(values));
     session.gate().addDestination(Consul::consulDestination, controller->makeDestination());
     return controller;
 }
 
-std::unique_ptr<ControllerPage> makePage(Session &session, Reconciler &reconciler, Workspace &workspace)
+std::unique_ptr<ControllerPage> makePodsPage(Session &session, Reconciler &reconciler, Workspace &workspace)
 {
     return std::make_unique<PodsPage>(session, reconciler, workspace, address.name);
 }
 
-void retune(Session &session, Controller &controller, const TunableValues &values)
+void retunePods(Session &session, Controller &controller, const TunableValues &values)
 {
     auto &pods = dynamic_cast<PodController &>(controller);
     const Consul::Connection connection = connectionFrom(values);
     if (connection.url() != pods.connection().url())
         session.gate().setLocked(true, Consul::consulDestination);
-    pods.reconfigure(connection, settingsFrom(values));
+    pods.reconfigure(connection, podsSettingsFrom(values));
 }
 
 } // namespace
@@ -192,9 +192,9 @@ Feature podsFeature()
             {address,   api,       tokenFile,  authority,   certificate, key,     serverName,
              allowed,   denied,    authMethod, transparent, probes,      metrics, scrapePort,
              collector, partition, namespaces, destination, mirroring,   prefix},
-            makeController,
-            makePage,
-            retune};
+            makePodsController,
+            makePodsPage,
+            retunePods};
 }
 
 } // namespace Pilothouse

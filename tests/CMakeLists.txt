@@ -1,6 +1,9 @@
 find_package(Qt6 6.8 REQUIRED COMPONENTS Test)
+# Qt also defines each test's folders, which would keep the tests from sharing a precompiled header.
+set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 # Optimising the tests would double the time to build them, and they spend theirs waiting on servers.
 add_compile_options(${pilothouse_warnings} -O0)
+set(CMAKE_UNITY_BUILD OFF)
 add_subdirectory(support)
 add_subdirectory(bench)
 add_subdirectory(fuzz)
@@ -14,6 +17,7 @@ function(pilothouse_test path)
     string(REPLACE tst_ "" name ${target})
     add_executable(${target} ${path}.cpp)
     target_link_libraries(${target} PRIVATE test_support ${test_UNPARSED_ARGUMENTS})
+    target_precompile_headers(${target} REUSE_FROM test_support)
     if(test_RUNS_PROGRAM)
         add_dependencies(${target} pilothouse)
         target_compile_definitions(${target} PRIVATE PILOTHOUSE_PROGRAM="$<TARGET_FILE:pilothouse>")

@@ -19,6 +19,7 @@ public:
 
     /// The resources that name any of \a objects, in whatever role.
     [[nodiscard]] QList<ObjectId> namersOf(const QList<ObjectId> &objects) const;
+    [[nodiscard]] bool isTarget(const ObjectId &object) const { return !m_targets.sourcesOf(object).isEmpty(); }
     [[nodiscard]] std::optional<Stop> clashOverTargets(const KmsSecret &resource) const;
     [[nodiscard]] std::optional<Stop> clashOverMnemonic(const KmsSecret &resource) const;
 

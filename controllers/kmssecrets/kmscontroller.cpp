@@ -195,6 +195,13 @@ Decision KmsController::placeholder(const ObjectId &id) const
     return resource ? describeUnchecked(*resource, sightingOf(*resource)) : Controller::placeholder(id);
 }
 
+Task<Secrecy> KmsController::secrecyOf(QJsonObject object, StopToken /*stop*/)
+{
+    const ObjectId id = Object(typeOf(object), object).id;
+    const bool isTarget = existenceOf(object) == Existence::Versioned || m_claims.isTarget(id);
+    co_return isTarget ? secrecyOfTarget() : Secrecy();
+}
+
 Task<Controller::PassResult> KmsController::pass(ObjectId id, StopToken stop)
 {
     // Gathering takes time. If the spec has changed meanwhile, what was gathered is for another.

@@ -24,6 +24,7 @@ public:
     [[nodiscard]] Presence counterpart() const override;
 
     Task<PassResult> pass(ObjectId id, StopToken stop) override;
+    Task<Secrecy> secrecyOf(QJsonObject object, StopToken stop) override;
     [[nodiscard]] std::optional<Decision> glance(const ObjectId &id) override;
     void distrustMemory(const ObjectId &id) override { m_syncs.remove(id); }
     [[nodiscard]] Decision placeholder(const ObjectId &id) const override;

@@ -106,6 +106,11 @@ QString reasonFor(const QJsonObject &before, const QJsonObject &after)
 
 } // namespace
 
+Secrecy secrecyOfTarget()
+{
+    return {.fields = {{dataKey}, versionAnnotation}};
+}
+
 std::expected<TargetWrites, Stop> planTargets(const KmsSecret &resource, const Values &values, const LiveTargets &live,
                                               const ObjectId &mnemonic, const Settings &settings)
 {
@@ -127,7 +132,7 @@ std::expected<TargetWrites, Stop> planTargets(const KmsSecret &resource, const V
         setField(step.after, versionAnnotation, version);
         step.precondition = {current.uid, current.resourceVersion};
         // The version gives the values' length and checksum away.
-        step.secrecy.fields = {{dataKey}, versionAnnotation};
+        step.secrecy = secrecyOfTarget();
         if (stored[u"immutable"].toBool() && step.after[dataKey] != stored[dataKey])
             return std::unexpected(Stop{Stop::Step::Targets, u"%1 differs, and is immutable."_s.arg(nameOf(target))});
         if (const std::optional<Takeover> takeover = Takeover::of(stored, *data, resource)) {

@@ -14,6 +14,9 @@ struct TargetWrites
     QStringList takeovers; ///< A sentence for each that loses what another has written.
 };
 
+/// All that a target holds is secret, even in a ConfigMap.
+Secrecy secrecyOfTarget();
+
 /// Every target is rendered and checked first, so a fault leaves all as they are.
 std::expected<TargetWrites, Stop> planTargets(const KmsSecret &resource, const Values &values, const LiveTargets &live,
                                               const ObjectId &mnemonic, const Settings &settings);

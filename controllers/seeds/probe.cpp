@@ -31,8 +31,7 @@ Result<Condition> conditionFrom(const Result<QJsonObject> &namespaceReply, const
     if (namespaceReply)
         return Condition{kubeconfigValid, Condition::Status::True, kubeconfigValid};
     Error error = namespaceReply.error();
-    for (const QString &credential : {user.token, user.password})
-        error.message = scrubbed(error.message, QString::fromLatin1(credential.toUtf8().toBase64()));
+    error.message = Secrecy{{}, {user.token, user.password}}.forDisplay(error.message);
     if (error.kind == Error::Kind::BadInput)
         return unavailable(u"failed to create HTTP client: "_s + error.message);
     if (error.reason.isEmpty() || error.httpStatus == 429)

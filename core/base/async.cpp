@@ -1,5 +1,8 @@
 #include "core/base/async.h"
 
+#include <QFutureWatcher>
+#include <QThreadPool>
+
 #include <utility>
 
 namespace Pilothouse {
@@ -52,6 +55,15 @@ Task<bool> sleepFor(Clock &clock, Duration delay, StopToken stop)
     Wakeup wakeup(std::move(stop));
     clock.callAfter(delay, wakeup.context(), [&wakeup] { wakeup.wake(); });
     co_return co_await wakeup;
+}
+
+Task<bool> runOnWorker(std::function<void()> work, StopToken stop)
+{
+    QFutureWatcher<void> watcher;
+    Wakeup finished(stop);
+    finished.wakeOn(&watcher, &QFutureWatcherBase::finished);
+    watcher.setFuture(QtFuture::makeReadyVoidFuture().then(QThreadPool::globalInstance(), std::move(work)));
+    co_return co_await finished;
 }
 
 } // namespace Pilothouse

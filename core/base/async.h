@@ -3,9 +3,7 @@
 #include "core/base/clock.h"
 
 #include <QCoroTask>
-#include <QFutureWatcher>
 #include <QObject>
-#include <QThreadPool>
 
 #include <optional>
 #include <stop_token>
@@ -98,17 +96,18 @@ Task<bool> until(const Sender *sender, Signal signal, std::function<bool()> cond
     co_return !stop.stop_requested();
 }
 
-/// Runs \a work on a pool thread; empty if stopped. The work outlives a stop, so it must capture copies only.
+/// Runs \a work on a pool thread; false if stopped. The work outlives a stop, so it must capture copies only.
+Task<bool> runOnWorker(std::function<void()> work, StopToken stop);
+
+/// Likewise, for work that has a result; empty if stopped.
 template<typename Work, typename Value = std::invoke_result_t<Work>>
 Task<std::optional<Value>> onWorker(Work work, StopToken stop)
 {
-    QFutureWatcher<Value> watcher;
-    Wakeup finished(stop);
-    finished.wakeOn(&watcher, &QFutureWatcherBase::finished);
-    watcher.setFuture(QtFuture::makeReadyVoidFuture().then(QThreadPool::globalInstance(), std::move(work)));
-    if (!co_await finished)
+    const auto result = std::make_shared<std::optional<Value>>();
+    const std::function<void()> keepResult = [work = std::move(work), result]() mutable { result->emplace(work()); };
+    if (!co_await runOnWorker(keepResult, stop))
         co_return std::nullopt;
-    co_return watcher.future().takeResult();
+    co_return std::move(*result);
 }
 
 } // namespace Pilothouse

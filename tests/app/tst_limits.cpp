@@ -310,6 +310,30 @@ private slots:
         VERIFY_CONTAINS(m_repository->rendered().message, "more than 20,000 Kustomizations");
     }
 
+    void aVeryLongChainBehindABrokenLinkIsBlockedLinkByLink()
+    {
+        capAt(1536);
+        QString chain = kustomization("link-0", "./nowhere");
+        for (int link = 1; link < 10'000; ++link)
+            chain += kustomization(u"link-%1"_s.arg(link), "./fine", u"dependsOn: [{name: link-%1}]"_s.arg(link - 1));
+        m_repository->write("cluster/app.yaml", chain);
+        const Flux::Row last = m_repository->rendered("link-9999");
+        QCOMPARE(last.state, State::Blocked);
+        VERIFY_CONTAINS(last.message, "link-0, which failed");
+    }
+
+    void twentyThousandUnsetVariablesAreEachFound()
+    {
+        QString script;
+        for (int number = 0; number < 20'000; ++number)
+            script += u"\n    echo ${NAME_%1}"_s.arg(number);
+        m_repository->write("cluster/app.yaml", kustomization("app", "./app", "postBuild: {substitute: {A: b}}"));
+        m_repository->write("app/a.yaml",
+                            "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  run: |" + script);
+        const QList<Flux::Variable> variables = m_repository->rendered().variables();
+        QCOMPARE(std::ranges::count(variables, Flux::Variable::Use::Unset, &Flux::Variable::use), 20'000);
+    }
+
     void aBuildIsHeldToItsOutputMemoryAndTime()
     {
         capAt(1536);

@@ -33,9 +33,9 @@ add_library(test_support STATIC
     testclock.h
     testing.cpp testing.h
 )
-target_link_libraries(test_support PUBLIC flux_stand_in Qt6::Test)
+target_link_libraries(test_support PUBLIC flux_stand_in Qt6::Test Qt6::Widgets)
 target_compile_definitions(test_support PUBLIC PILOTHOUSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_precompile_headers(test_support PRIVATE <QCoroTask> <QFutureWatcher> <QJsonObject> <QNetworkReply> <QTest>)
+target_precompile_headers(test_support PRIVATE ${pilothouse_common_headers} <QProcess> <QTest>)
 
 add_library(flux_repository STATIC fluxrepository.cpp fluxrepository.h)
 target_link_libraries(flux_repository PUBLIC test_support pilothouse_kustomizations)

@@ -10,17 +10,9 @@ namespace {
 QString logged;
 
 /// As version 1 of the file was written after an approval and a route, when those held for every cluster.
-const QString generalApprovals = R"({
-    "appearance": "system",
-    "options": {
-        "kms-allow": "http://kms.vault.svc:8200",
-        "kms-route": "kms.vault.svc:8200=127.0.0.1:%1"
-    },
-    "unlocked": [
-    ],
-    "version": 1
-}
-)";
+const QString generalApprovals = "{\"appearance\": \"system\", \"unlocked\": [], \"version\": 1, \"options\": {"
+                                 "\"kms-allow\": \"http://kms.vault.svc:8200\", "
+                                 "\"kms-route\": \"kms.vault.svc:8200=127.0.0.1:%1\"}}";
 
 } // namespace
 

@@ -134,6 +134,8 @@ private slots:
         list->setCurrentItem(list->findItems(m_world->home, Qt::MatchExactly).value(0));
         QTest::keyClick(list, Qt::Key_Space);
         ui.click("confirm");
+        EVENTUALLY(ui.text("automaticPlan").contains(m_world->home));
+        ui.click("confirm");
         EVENTUALLY_EQUAL(m_world->unsoundAccounts().join(' '), "");
         for (const AuditEntry &entry : m_plane.audit())
             QVERIFY2(entry.verb != "update" || entry.uri.contains(m_world->home), qPrintable(entry.uri));

@@ -35,17 +35,28 @@ QList<Route> routes()
     return {
         {"plain", secret("plain", "stringData: {a: '§'}\ndata: {b: §64}")},
         {"generated", configMap("generated"), {}, "secretGenerator: [{name: made, literals: ['a=§']}]\n"},
-        {"substituted", configMap("substituted", "a: 'x-${ONE}-y', b: 'x${ONE^^}', c: 'x${ONE:1}'"),
-         "postBuild: {substituteFrom: [{kind: Secret, name: one}]}", {}, vault.arg("one", "ONE")},
-        {"copied", secret("copied", "stringData: {a: '§'}") + configMap("copied", "a: x"), {},
+        {"substituted",
+         configMap("substituted", "a: 'x-${ONE}-y', b: 'x${ONE^^}', c: 'x${ONE:1}'"),
+         "postBuild: {substituteFrom: [{kind: Secret, name: one}]}",
+         {},
+         vault.arg("one", "ONE")},
+        {"copied",
+         secret("copied", "stringData: {a: '§'}") + configMap("copied", "a: x"),
+         {},
          replacement("kind: Secret, fieldPath: stringData.a", "select: {kind: ConfigMap}, fieldPaths: [data.a]")},
-        {"encoded", configMap("encoded", "a: x"), {},
+        {"encoded",
+         configMap("encoded", "a: x"),
+         {},
          "secretGenerator: [{name: encoded, literals: ['a=§']}]\n"
              + replacement("kind: Secret, fieldPath: data.a", "select: {kind: ConfigMap}, fieldPaths: [data.a]")},
-        {"piece", secret("piece", "stringData: {a: 'me:§'}") + configMap("piece", "a: x/y"), {},
+        {"piece",
+         secret("piece", "stringData: {a: 'me:§'}") + configMap("piece", "a: x/y"),
+         {},
          replacement("kind: Secret, fieldPath: stringData.a, options: {delimiter: ':', index: 1}",
                      "select: {kind: ConfigMap}, fieldPaths: [data.a], options: {delimiter: /, index: 1}")},
-        {"gathered", secret("gathered", "stringData: {a: x}") + configMap("gathered", "a: '§'"), {},
+        {"gathered",
+         secret("gathered", "stringData: {a: x}") + configMap("gathered", "a: '§'"),
+         {},
          replacement("kind: ConfigMap, fieldPath: data.a", "select: {kind: Secret}, fieldPaths: [stringData.a]")},
         {"operation", secret("operation", "stringData: {a: x}"),
          patch.arg("operation", "- {op: add, path: /stringData/k, value: '§'}")},
@@ -53,8 +64,10 @@ QList<Route> routes()
          patch.arg("merged", "{apiVersion: v1, kind: Any, metadata: {name: any}, data: {k: §64}}")},
         {"inline", secret("inline", "stringData: {a: 'x${TWO}'}") + configMap("inline", "a: 'x${TWO:1}'"),
          "postBuild: {substitute: {TWO: '§'}}"},
-        {"mapped", secret("mapped", "stringData: {a: 'x${THREE}'}"),
-         "postBuild: {substituteFrom: [{kind: ConfigMap, name: three}]}", {},
+        {"mapped",
+         secret("mapped", "stringData: {a: 'x${THREE}'}"),
+         "postBuild: {substituteFrom: [{kind: ConfigMap, name: three}]}",
+         {},
          configMap("three", "THREE: '§'", "flux-system")},
         {"suspended", secret("suspended", "stringData: {a: 'x${FOUR}'}"),
          "suspend: true\npostBuild: {substitute: {FOUR: '§'}}"},
@@ -140,7 +153,8 @@ class TestSecrecy : public QObject
         for (const QTreeView *view : window.findChildren<QTreeView *>()) {
             for (int cell = 0; cell < view->model()->rowCount() * view->model()->columnCount(); ++cell) {
                 const int columns = view->model()->columnCount();
-                for (const QVariant &value : view->model()->itemData(view->model()->index(cell / columns, cell % columns)))
+                for (const QVariant &value :
+                     view->model()->itemData(view->model()->index(cell / columns, cell % columns)))
                     text += value.toString();
             }
         }
@@ -195,7 +209,8 @@ private slots:
         m_markers.insert("moved", "qb7Hx29cfGk4");
         m_it->fill("parent", configMap("a", "dsn: qb7Hx29cfGk4, colour: red", "flux-system"));
         m_it->commit();
-        m_it->fill("parent", configMap("a", "colour: blue", "flux-system") + secret("a", "stringData: {dsn: qb7Hx29cfGk4}"));
+        m_it->fill("parent",
+                   configMap("a", "colour: blue", "flux-system") + secret("a", "stringData: {dsn: qb7Hx29cfGk4}"));
         const QString outcome = run("diff --base HEAD" + entry());
         VERIFY_OUTCOME(outcome, 0, "-   red");
         QCOMPARE(leaksIn(outcome), QStringList());
@@ -226,14 +241,15 @@ private slots:
 
         WindowDriver ui(m_it->home, {{}, {}, "kustomizations"});
         ui.click("showTable");
-        for (const QString &name : {"operation", "merged", "inline", "suspended"}) {
+        for (const QString &name : QStringList{"operation", "merged", "inline", "suspended"}) {
             ui.clickRow(name);
             ui.openTab(3);
             EVENTUALLY(ui.text("yaml").contains("path: ./" + name));
             QCOMPARE(leaksIn(allTextIn(ui.window)), QStringList());
         }
         const GroupKind configMapKind{{}, "ConfigMap"};
-        for (const ObjectId &id : {ObjectId{configMapKind, "flux-system", "three"}, {configMapKind, m_it->space, "named"}}) {
+        for (const ObjectId &id :
+             {ObjectId{configMapKind, "flux-system", "three"}, {configMapKind, m_it->space, "named"}}) {
             const Result<QJsonObject> shown = finish(ui.window.session()->fetchForDisplay(id, {}));
             VERIFY_OK(shown);
             QCOMPARE(leaksIn(QJsonDocument(*shown).toJson()), QStringList());
@@ -261,16 +277,19 @@ private slots:
     {
         m_markers.insert("quoted", "swordfish");
         m_plane.kubectl("-n flux-system create secret generic quoted --from-literal=A=swordfish");
-        m_it->define("app", configMap("a", "login: 'me/${A}'"), "postBuild: {substituteFrom: [{kind: Secret, name: quoted}]}");
+        m_it->define("app", configMap("a", "login: 'me/${A}'"),
+                     "postBuild: {substituteFrom: [{kind: Secret, name: quoted}]}");
         VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "app");
         const QString message = "Invalid value: \"swordfish\": must be a number";
-        m_plane.patch("-n flux-system kustomization/app --subresource=status",
-                      u"status: {conditions: [{type: Ready, status: 'False', reason: ReconciliationFailed, message: '%1', "
-                      "lastTransitionTime: '2026-01-01T00:00:00Z'}]}"_s.arg(message));
-        m_plane.apply(u"{apiVersion: v1, kind: Event, metadata: {name: quoted, namespace: flux-system}, message: '%1', "
-                      "involvedObject: {kind: Kustomization, name: app, namespace: flux-system, uid: %2}}"_s
-                          .arg(message, m_plane.get("-n flux-system kustomization/app").value("metadata")["uid"].toString())
-                          .prepend("---\n"));
+        m_plane.patch(
+            "-n flux-system kustomization/app --subresource=status",
+            u"status: {conditions: [{type: Ready, status: 'False', reason: ReconciliationFailed, message: '%1', "
+            "lastTransitionTime: '2026-01-01T00:00:00Z'}]}"_s.arg(message));
+        m_plane.apply(
+            u"{apiVersion: v1, kind: Event, metadata: {name: quoted, namespace: flux-system}, message: '%1', "
+            "involvedObject: {kind: Kustomization, name: app, namespace: flux-system, uid: %2}}"_s
+                .arg(message, m_plane.get("-n flux-system kustomization/app").value("metadata")["uid"].toString())
+                .prepend("---\n"));
         const QString masked = "Invalid value: \"***\": must be a number";
         for (const char *command : {"status kustomizations", "why flux-system/app"})
             VERIFY_OUTCOME(run(command), 1, masked);
@@ -314,7 +333,8 @@ private slots:
         m_it->fill("parent", secret("a", "stringData: {a: hunter2}"));
         const QTemporaryDir staging;
         const QTemporaryDir tools;
-        QFile::setPermissions(writeFile(tools.filePath("kustomize"), "#!/bin/sh\nexec sleep 600\n"), QFile::Permissions(0x7700));
+        QFile::setPermissions(writeFile(tools.filePath("kustomize"), "#!/bin/sh\nexec sleep 600\n"),
+                              QFile::Permissions(0x7700));
         Program program(m_it->home, "render" + entry(),
                         {{"PATH=" + tools.path() + ":/usr/bin", "TMPDIR=" + staging.path()}, RLIM_INFINITY});
         EVENTUALLY(everythingUnder(staging).contains("hunter2"));

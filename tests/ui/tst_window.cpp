@@ -3,8 +3,8 @@
 #include "tests/support/fluxstandin.h"
 #include "tests/support/notescontroller.h"
 #include "tests/ui/windowdriver.h"
-#include "ui/widgets/banner.h"
 #include "ui/page/controllerpage.h"
+#include "ui/widgets/banner.h"
 
 #include <QCheckBox>
 #include <QComboBox>

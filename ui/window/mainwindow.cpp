@@ -302,7 +302,7 @@ void MainWindow::openSession(const ContextConfig &config)
     connect(&session.cluster(), &Cluster::identityChanged, pages,
             [this] { warn(tr("The credentials now belong to another user, so the cluster is locked.")); });
     connect(pages, &PageStack::moved, pages, [this, pages] {
-        m_editMenu->aimAt(session(), pages->current()->shown());
+        m_editMenu->aimAt(this->session(), pages->current()->shown());
         m_place.view = pages->current()->objectName();
         refreshStatus();
     });

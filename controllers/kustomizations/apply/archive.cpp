@@ -18,15 +18,15 @@ constexpr qsizetype blockSize = 512;
 constexpr qsizetype maxNameLength = 4096;
 const QString damage = u"is damaged or cut short"_s;
 
-std::unexpected<Error> refusal(const QString &fault, Error::Kind kind = Error::Kind::Failed)
+std::unexpected<Error> badArchive(const QString &fault, Error::Kind kind = Error::Kind::Failed)
 {
     return failure(kind, u"The artifact %1. Nothing was unpacked."_s.arg(fault));
 }
 
 /// Of an artifact that Flux may well take.
-std::unexpected<Error> ownRefusal(const QString &fault)
+std::unexpected<Error> refusedArchive(const QString &fault)
 {
-    return refusal(fault, Error::Kind::Refused);
+    return badArchive(fault, Error::Kind::Refused);
 }
 
 Result<> verify(const QByteArray &archive, const QString &digest)
@@ -37,9 +37,9 @@ Result<> verify(const QByteArray &archive, const QString &digest)
                                                                          {u"sha512"_s, QCryptographicHash::Sha512}};
     const auto algorithm = algorithms.constFind(digest.section(u':', -2, -2));
     if (digest.isEmpty() || algorithm == algorithms.cend())
-        return ownRefusal(u"has no SHA-2 digest"_s);
+        return refusedArchive(u"has no SHA-2 digest"_s);
     if (QString::fromLatin1(QCryptographicHash::hash(archive, *algorithm).toHex()) != digest.section(u':', -1))
-        return refusal(u"does not match its digest"_s);
+        return badArchive(u"does not match its digest"_s);
     return {};
 }
 
@@ -48,7 +48,7 @@ Result<QByteArray> inflated(const QByteArray &archive, qint64 maxMebibytes)
 {
     const std::unique_ptr<KFilterBase> gzip(KCompressionDevice::filterForCompressionType(KCompressionDevice::GZip));
     if (!archive.startsWith("\x1f\x8b") || !gzip->init(QIODevice::ReadOnly))
-        return refusal(u"is not gzip"_s);
+        return badArchive(u"is not gzip"_s);
     const auto cleanUp = qScopeGuard([&gzip] { gzip->terminate(); });
     gzip->setInBuffer(archive.constData(), archive.size());
     KFilterBase::Result progress = gzip->readHeader() ? KFilterBase::Ok : KFilterBase::Error;
@@ -59,11 +59,11 @@ Result<QByteArray> inflated(const QByteArray &archive, qint64 maxMebibytes)
         progress = gzip->uncompress();
         const qsizetype size = piece.size() - gzip->outBufferAvailable();
         if (tar.size() + size > maxMebibytes << 20)
-            return ownRefusal(u"unpacks to more than %1 MiB, which --artifact-limit raises"_s.arg(maxMebibytes));
+            return refusedArchive(u"unpacks to more than %1 MiB, which --artifact-limit raises"_s.arg(maxMebibytes));
         tar.append(piece.constData(), size);
     }
     const QByteArray unread = archive.last(gzip->inBufferAvailable());
-    return unread.count('\0') == unread.size() ? Result<QByteArray>(tar) : refusal(damage);
+    return unread.count('\0') == unread.size() ? Result<QByteArray>(tar) : badArchive(damage);
 }
 
 QByteArray untilNul(const QByteArray &field)
@@ -119,7 +119,7 @@ Result<> add(SourceTree &tree, const Header &header, const QByteArray &contents)
     const QString shown = oneLine(name, 120);
     if (name.isEmpty() || name.size() > maxNameLength || name.startsWith(u'/') || name.contains(u'\\')
         || name.split(u'/').contains(u".."))
-        return ownRefusal(u"holds \"%1\", which is not a path inside it"_s.arg(shown));
+        return refusedArchive(u"holds \"%1\", which is not a path inside it"_s.arg(shown));
 
     const QString path = confinedPath(name);
     const bool isFile = header.type == '0' || header.type == '\0';
@@ -127,7 +127,7 @@ Result<> add(SourceTree &tree, const Header &header, const QByteArray &contents)
     for (QString folder = isFile ? parentPath(path) : path; !tree.isFolder(folder); folder = parentPath(folder))
         clashes = clashes || tree.file(folder);
     if (clashes)
-        return refusal(u"holds \"%1\" among both files and folders"_s.arg(shown));
+        return badArchive(u"holds \"%1\" among both files and folders"_s.arg(shown));
 
     if (isFile)
         tree.addFile(path, fileHolding(contents, path));
@@ -136,7 +136,7 @@ Result<> add(SourceTree &tree, const Header &header, const QByteArray &contents)
     else if (header.type == '2')
         tree.omit(path, SourceTree::Omission::SymbolicLink);
     else
-        return ownRefusal(u"holds \"%1\", which is a hard link or a special file"_s.arg(shown));
+        return refusedArchive(u"holds \"%1\", which is a hard link or a special file"_s.arg(shown));
     return {};
 }
 
@@ -163,12 +163,12 @@ Result<SourceTree> treeIn(const QByteArray &tar)
                 header->name = std::exchange(nextName, {});
             count += header->name.count('/') > 32 ? header->name.count('/') : 1;
             if (count > SourceTree::maxEntries)
-                return ownRefusal(u"holds more than %L1 files and folders"_s.arg(SourceTree::maxEntries));
+                return refusedArchive(u"holds more than %L1 files and folders"_s.arg(SourceTree::maxEntries));
             if (const Result<> added = add(tree, *header, contents); !added)
                 return failure(added.error());
         }
     }
-    return refusal(damage);
+    return badArchive(damage);
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/render/survey.h"
 #include "core/base/text.h"
+#include "core/runtime/masking.h"
 
 namespace Pilothouse::Flux {
 namespace {
@@ -18,25 +19,45 @@ QMap<ObjectId, RenderedObject> objectsOf(const Row *row)
     if (!row)
         return objects;
     // One that has no parent is in nobody's output, and a change to it would otherwise go unseen.
-    if (row->kustomization && !row->parent && !row->kustomization->isImplied)
-        objects.insert(row->id, wiped(Manifest(row->kustomization->json, row->kustomization->origin), false));
+    if (row->definition && !row->parent)
+        objects.insert(row->id, *row->definition);
     for (const RenderedObject &object : row->objects())
         objects.insert(object.id, object);
     return objects;
 }
 
-QList<ObjectDiff> differences(const Row *before, const Row *after)
+/// A value that is a Secret's on either side is secret on both: it may be on its way into one, or out of one.
+Secrecy secrecyOfBoth(const Report &base, const Report &checkout)
 {
-    const QMap<ObjectId, RenderedObject> was = objectsOf(before);
-    const QMap<ObjectId, RenderedObject> is = objectsOf(after);
+    Secrecy secrecy;
+    for (const Report *side : {&base, &checkout}) {
+        for (const Row &row : side->rows) {
+            if (row.output)
+                secrecy.values.unite(row.output->knownSecrets);
+        }
+    }
+    return secrecy;
+}
+
+QList<ObjectDiff> differences(const Row *before, const Row *after, const Secrecy &secrecy)
+{
+    QMap<ObjectId, RenderedObject> was = objectsOf(before);
+    QMap<ObjectId, RenderedObject> is = objectsOf(after);
     QMap<ObjectId, RenderedObject> both = was;
     both.insert(is);
-    const auto in = [](const QMap<ObjectId, RenderedObject> &objects, const ObjectId &id) {
-        return objects.contains(id) ? &*objects.constFind(id) : nullptr;
+    const auto shownIn = [&secrecy](QMap<ObjectId, RenderedObject> &side, const ObjectId &id) -> RenderedObject * {
+        const auto object = side.find(id);
+        if (object == side.end())
+            return nullptr;
+        if (id.type != secretKind && !secrecy.values.isEmpty())
+            object->json = secrecy.forDisplay(id.type, object->json);
+        return &*object;
     };
     QList<ObjectDiff> found;
     for (const ObjectId &id : both.keys()) {
-        if (const std::optional<ObjectDiff> diff = ObjectDiff::between(in(was, id), in(is, id)))
+        if (was.value(id).unmasked == is.value(id).unmasked)
+            continue;
+        if (const std::optional<ObjectDiff> diff = ObjectDiff::between(shownIn(was, id), shownIn(is, id)))
             found.append(*diff);
     }
     return found;
@@ -55,7 +76,8 @@ bool isMerelyUnseen(const Row &before, const Report &base, const Report &checkou
     return parent ? parent->state != State::Ready : isMerelyUnseen(base.rows.value(*before.parent), base, checkout);
 }
 
-std::optional<KustomizationDiff> diffOf(const ObjectId &id, const Report &base, const Report &checkout)
+std::optional<KustomizationDiff> diffOf(const ObjectId &id, const Report &base, const Report &checkout,
+                                        const Secrecy &secrecy)
 {
     const Row *before = find(base, id);
     const Row *after = find(checkout, id);
@@ -71,7 +93,7 @@ std::optional<KustomizationDiff> diffOf(const ObjectId &id, const Report &base, 
         if (!before || isMerelyUnseen(*before, base, checkout))
             return std::nullopt;
         diff.change = Change::Removed;
-        diff.objects = differences(before, nullptr);
+        diff.objects = differences(before, nullptr, secrecy);
         if (before->state == State::Ready && !before->kustomization->json[u"spec"][u"prune"].toBool())
             diff.note = u"It does not prune, so Flux leaves its objects in the cluster."_s;
         return diff;
@@ -85,13 +107,13 @@ std::optional<KustomizationDiff> diffOf(const ObjectId &id, const Report &base, 
             // Its own spec can still be compared.
             Row bare = *before;
             bare.output = {};
-            diff.objects = differences(&bare, after);
+            diff.objects = differences(&bare, after, secrecy);
         }
         const bool isNews =
             !before || before->state != after->state || isFailing(after->state) || !diff.objects.isEmpty();
         return isNews ? std::optional(diff) : std::nullopt;
     }
-    diff.objects = differences(before, after);
+    diff.objects = differences(before, after, secrecy);
     if (before && before->state != State::Ready)
         diff.note = u"It was %1 in the base, so all its objects show as added."_s.arg(before->stateText());
     return before && diff.objects.isEmpty() && diff.note.isEmpty() ? std::nullopt : std::optional(diff);
@@ -101,6 +123,7 @@ std::optional<KustomizationDiff> diffOf(const ObjectId &id, const Report &base, 
 
 RenderDiff RenderDiff::between(const Report &base, const Report &checkout, const StopToken &stop)
 {
+    const Secrecy secrecy = secrecyOfBoth(base, checkout);
     RenderDiff diff;
     QMap<ObjectId, Row> both = base.rows;
     both.insert(checkout.rows);
@@ -111,7 +134,7 @@ RenderDiff RenderDiff::between(const Report &base, const Report &checkout, const
         const bool lacksSource = row && row->state == State::Skipped && couldNotBeRendered(*row);
         if (lacksSource)
             diff.lackingSources.append(id);
-        if (const std::optional<KustomizationDiff> found = diffOf(id, base, checkout))
+        if (const std::optional<KustomizationDiff> found = diffOf(id, base, checkout, secrecy))
             diff.kustomizations.insert(id, *found);
         else if (row && row->state != State::Ready && !lacksSource)
             ++diff.uncompared;

@@ -49,6 +49,9 @@ public:
             object.json = shown;
             object.id = Manifest(shown).id;
         }
+        if (entry.definition)
+            entry.definition->json =
+                shownObject(*entry.definition, {secrecy.fieldsOf(*entry.definition), ownUnmistakable});
         for (Variable &variable : output.variables) {
             if (secrecy.isSecret(variable))
                 variable.value = maskText;

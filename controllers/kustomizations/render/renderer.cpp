@@ -6,6 +6,7 @@
 #include "controllers/kustomizations/render/selection.h"
 
 #include <QElapsedTimer>
+#include <QFutureWatcher>
 #include <QPromise>
 
 namespace Pilothouse::Flux {
@@ -50,6 +51,11 @@ Round takeStock(World &world, const Extent &extent, const Outputs &outputs, Buil
     if (stop.stop_requested())
         return round;
     const bool isSettled = round.survey.wanted.isEmpty();
+    for (Survey::Entry &entry : round.survey.entries) {
+        const Kustomization &own = *entry.kustomization;
+        if (isSettled && !own.isImplied)
+            entry.definition = wiped(Manifest(own.json, own.origin), false);
+    }
     if ((isWatched || isSettled) && !builder.options().showsSecrets)
         conceal(round.survey, world.secretVariables);
     for (const Survey::Entry &entry : std::as_const(round.survey.entries)) {

@@ -4,6 +4,8 @@
 #include "controllers/kustomizations/render/checkout.h"
 #include "controllers/kustomizations/render/report.h"
 
+#include <QThreadPool>
+
 namespace Pilothouse::Flux {
 
 /// Renders whole checkouts, with one kustomize per core. Kept between renders, it builds only what has changed.

@@ -22,6 +22,7 @@ struct Row : Node
 
     Location location = {}; ///< Of its fault if it has one, and otherwise of its definition.
     KustomizationPtr kustomization = {};
+    std::optional<RenderedObject> definition = {}; ///< That, as it may be shown. No value if it is in no file.
     std::optional<ObjectId> parent = {};
     bool isOrphan = false; ///< It is in a file, but its parent does not emit it.
     OutputPtr output = {};

@@ -231,9 +231,10 @@ private slots:
 
     void aFailingHealthCheckStaysFailedWhileFluxTriesAgain()
     {
-        const QString running = "lastAttemptedRevision: %1, conditions: [{type: Ready, status: Unknown, reason: Progressing}, "
-                                "{type: Healthy, status: Unknown, reason: Progressing}], "
-                                "history: [{lastReconciledStatus: %2, metadata: {revision: new}}]";
+        const QString running =
+            "lastAttemptedRevision: %1, conditions: [{type: Ready, status: Unknown, reason: Progressing}, "
+            "{type: Healthy, status: Unknown, reason: Progressing}], "
+            "history: [{lastReconciledStatus: %2, metadata: {revision: new}}]";
         add("app", waiting, "dependsOn: [{name: db}]");
         add("db", running.arg("new", "HealthCheckFailed"));
         QCOMPARE(verdict("db"), "failed: Its health check failed. Flux is trying again.");

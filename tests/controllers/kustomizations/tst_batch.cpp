@@ -2,6 +2,7 @@
 #include "tests/support/fluxrepository.h"
 
 #include <QRandomGenerator>
+#include <QThreadPool>
 
 using namespace Flux;
 

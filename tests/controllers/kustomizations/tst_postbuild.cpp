@@ -195,10 +195,12 @@ private slots:
                                 "  values:\n    password: hunter2\n    tcp: {%1}\n";
         const QString secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData: {k: hunter2}\n";
         const QString generator = "secretGenerator: [{name: g, envs: [x.env]}]";
-        const QByteArray utf16 = QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(u"A=hunter2\n");
+        const QByteArray utf16 =
+            QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(u"A=hunter2\n");
         const QByteArray none;
-        QTest::newRow("number as key") << "" << release.arg("9000: default/svc:80") << none
-                                       << "app/a.yaml:7: kustomize build failed: the key 9000 in HelmRelease a is not a string";
+        QTest::newRow("number as key")
+            << "" << release.arg("9000: default/svc:80") << none
+            << "app/a.yaml:7: kustomize build failed: the key 9000 in HelmRelease a is not a string";
         QTest::newRow("infinity") << "" << release.arg("a: .inf") << none
                                   << "app/a.yaml:7: kustomize build failed: a number in HelmRelease a is infinite";
         QTest::newRow("UTF-16") << generator << secret << utf16
@@ -207,13 +209,15 @@ private slots:
                                  << "app/x.env:2: kustomize build failed: x.env has invalid UTF-8";
         QTest::newRow("literal") << "secretGenerator: [{name: g, literals: [hunter2]}]" << secret << none
                                  << "invalid literal source …, expected key=value";
-        QTest::newRow("no base") << "secretGenerator: [{name: g, behavior: merge, literals: [a=hunter2]}]" << secret << none
+        QTest::newRow("no base") << "secretGenerator: [{name: g, behavior: merge, literals: [a=hunter2]}]" << secret
+                                 << none
                                  << "app/kustomization.yaml:2: kustomize build failed: id Secret g does not exist";
         QTest::newRow("no patch") << "patches: [{patch: 'stringData: {k: hunter2x}'}]" << secret << none
                                   << "app/kustomization.yaml:2: kustomize build failed: trouble configuring builtin "
                                      "PatchTransformer: unable to parse SM or JSON patch from …";
-        QTest::newRow("wrong kind") << "patches: [{patch: '{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: [hunter2x]}'}]"
-                                    << secret << none << "expected MappingNode but got SequenceNode";
+        QTest::newRow("wrong kind")
+            << "patches: [{patch: '{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: [hunter2x]}'}]"
+            << secret << none << "expected MappingNode but got SequenceNode";
     }
 
     void aFailedBuildKeepsItsCauseFileAndLineButNoSecret()

@@ -3,6 +3,7 @@
 #include "tests/support/testing.h"
 
 #include <QSemaphore>
+#include <QThreadPool>
 
 class TestBase : public QObject
 {
