@@ -7,6 +7,7 @@ namespace {
 
 constexpr int maxAncestors = 12;
 constexpr qsizetype maxSecretsCompared = 50;
+constexpr qsizetype shortestPartOfAWord = 4;
 const FieldPath substituteField{u"spec"_s, u"postBuild"_s, u"substitute"_s};
 
 std::optional<ObjectId> makerOf(const QJsonObject &object)
@@ -86,7 +87,8 @@ Task<QStringList> LiveSecrets::fillingSecrets(QJsonObject variables, QList<FluxO
     const QString all = contents.join(u'\n');
     QStringList names;
     for (const auto &[name, value] : textMapOf(variables).asKeyValueRange()) {
-        if (!areAllRead || SecretValues{value}.areIn(all) || contents.contains(value))
+        const bool isInAWord = value.size() >= shortestPartOfAWord && all.contains(value, Qt::CaseInsensitive);
+        if (!areAllRead || isInAWord || SecretValues{value}.areIn(all) || contents.contains(value))
             names.append(name);
     }
     co_return names;

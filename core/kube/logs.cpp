@@ -2,7 +2,7 @@
 
 namespace Pilothouse {
 
-Task<Result<QString>> fetchLog(Client *client, LogRequest log, StopToken stop)
+Task<Result<QString>> fetchLog(Client *client, LogRequest log, Secrecy secrecy, StopToken stop)
 {
     const Request request{
         .path = {u"api"_s, u"v1"_s, u"namespaces"_s, log.pod.namespaceName, u"pods"_s, log.pod.name, u"log"_s},
@@ -14,7 +14,8 @@ Task<Result<QString>> fetchLog(Client *client, LogRequest log, StopToken stop)
         .retries = 1,
         .priority = Request::Priority::User};
     const Result<Response> response = co_await client->get(request, stop);
-    co_return response.transform([](const Response &found) { return QString::fromUtf8(found.body); });
+    co_return response.transform(
+        [&secrecy](const Response &found) { return secrecy.forDisplay(QString::fromUtf8(found.body)); });
 }
 
 } // namespace Pilothouse

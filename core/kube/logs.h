@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/kube/client.h"
-#include "core/kube/object.h"
+#include "core/runtime/masking.h"
 
 namespace Pilothouse {
 
@@ -13,6 +13,6 @@ struct LogRequest
 };
 
 /// Its last 500 lines, within a mebibyte.
-Task<Result<QString>> fetchLog(Client *client, LogRequest log, StopToken stop);
+Task<Result<QString>> fetchLog(Client *client, LogRequest log, Secrecy secrecy, StopToken stop);
 
 } // namespace Pilothouse

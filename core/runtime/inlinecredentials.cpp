@@ -36,7 +36,7 @@ QString withoutUserInfo(QString text)
 {
     // On the web a token may stand alone. Elsewhere a lone name, as in ssh://git@host, is no secret.
     static const QRegularExpression userInfo(
-        uR"((https?://|://(?=[^/\s@:]*:))(?!(?:[^/\s@:]*:)?\$[({][^/\s@]*[)}]@)[^/\s]+@)"_s);
+        uR"((https?://|://(?=[^/\s@:]*:))(?!(?:[^/\s@:]*:)?(?:\$\(|\$?\{)[^/\s@]*[)}]@)[^/\s]+@)"_s);
     return text.replace(userInfo, uR"(\1)"_s + maskText + u'@');
 }
 

@@ -157,6 +157,9 @@ private:
             return shown(value, key, Part::SecretAnnotations);
         if (key == u"patch" && value.isString() && !m_fields.contains(m_path))
             return shownPatch(value.toString(), object[u"target"]);
+        // An ExternalSecret names the key that it fills so.
+        if (key == u"secretKey" && object.contains(u"remoteRef"))
+            return shown(value, {});
         // A variable of a container has its name beside its value, or above it once the list is made a map.
         if (key == u"value")
             return shown(value, object[u"name"].toString(m_path.value(m_path.size() - 2)));

@@ -70,7 +70,9 @@ QString numberAsText(const QString &plain)
     const auto value = static_cast<float>(typedScalar(plain).toDouble());
     if (std::isinf(value))
         return value > 0 ? u"+Inf"_s : u"-Inf"_s;
-    const bool isFixed = value == 0 || (std::abs(value) >= 1e-4F && std::abs(value) < 1e6F);
+    if (value == 0)
+        return plain.startsWith(u'-') ? u"-0"_s : u"0"_s;
+    const bool isFixed = std::abs(value) >= 1e-4F && std::abs(value) < 1e6F;
     std::array<char, 32> text{};
     const auto format = isFixed ? std::chars_format::fixed : std::chars_format::scientific;
     const char *end = std::to_chars(text.data(), text.data() + text.size(), value, format).ptr;

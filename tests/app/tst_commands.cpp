@@ -324,7 +324,7 @@ private slots:
 
         const Ran failed = run("reconcile kustomizations flux-system/database");
         QCOMPARE(failed.status, 1);
-        VERIFY_CONTAINS(failed.out, "post build failed");
+        VERIFY_CONTAINS(failed.out, "Flux could not reconcile Kustomization database: ConfigMap db-vars not found.");
         const Ran blocked = run("reconcile kustomizations flux-system/shop --timeout 3s");
         QCOMPARE(blocked.status, 1);
         VERIFY_CONTAINS(blocked.out, "(blocked, 1 write): Timed out after 3 s. Waits for database");

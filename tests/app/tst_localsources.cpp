@@ -103,6 +103,7 @@ private slots:
     {
         m_plane.apply(ApplyFixture::source("team"));
         m_it->define("app", configMap("a"), "sourceRef: {kind: GitRepository, name: team}");
+        m_it->commit();
         m_it->git("config url.git@git.example.com:.insteadOf work:");
         m_it->git("remote add second work:team.git");
         VERIFY_OUTCOME(m_it->fromCheckout("plan"), 0, "1 to create");
@@ -298,6 +299,7 @@ private slots:
     void automaticModeOnACommitNeverTurnsToAnArtifact()
     {
         m_it->define("app", configMap("a"));
+        m_it->write("cluster/notes.yaml", configMap("notes"));
         m_it->publish();
         m_it->git("rm --quiet cluster/app.yaml");
         m_it->commit();

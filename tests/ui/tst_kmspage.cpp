@@ -129,7 +129,8 @@ private slots:
     void onlyTheSelectedRowIsCheckedUntilAllAreAskedFor()
     {
         m_world->create({}, "keys: [USER]", {}, "a");
-        m_world->create({}, "keys: [GONE]", {}, "b");
+        m_world->create("managedKubeSecretReferences: [{secretName: other, secretNamespace: HOME}]", "keys: [GONE]", {},
+                        "b");
         const WindowDriver ui(*m_home, {{}, m_world->home, "kmssecrets"});
         acceptOffer(ui);
         ui.click("confirm");

@@ -251,7 +251,7 @@ private slots:
         ScriptedServer server;
         server.answerWith({{.body = "one\ndialling postgres://me:marker@db\n"}});
         Client client(server.config(), Clock::system());
-        QCOMPARE(finish(fetchLog(&client, {{{{}, "Pod"}, "a", "b"}, "app"}, {})).value_or("failed"),
+        QCOMPARE(finish(fetchLog(&client, {{{{}, "Pod"}, "a", "b"}, "app"}, {}, {})).value_or("failed"),
                  "one\ndialling postgres://***@db\n");
     }
 

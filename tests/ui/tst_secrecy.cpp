@@ -219,12 +219,15 @@ private slots:
     void whatOnlyLooksLikeASecretStaysInView()
     {
         m_it->fill("parent", kustomization("app", "./app", "postBuild: {substitute: {APP: shop, REGION: north}}"));
-        m_it->fill("app", secret("'${APP}'", "stringData: {user: '${APP}', db: postgres}")
-                              + configMap("a", "image: 'postgres:16', existingSecret: login, region: '${REGION}', "
-                                               "password: '{{ .pw }}', owner: '${APP}'"));
+        m_it->fill("app",
+                   secret("'${APP}'", "stringData: {user: '${APP}', db: postgres}")
+                       + configMap("a", "image: 'postgres:16', existingSecret: login, region: '${REGION}', "
+                                        "password: '{{ .pw }}', owner: '${APP}', url: 'rtsp://{ME}:{PASS}@camera'")
+                       + "---\n{apiVersion: external-secrets.io/v1, kind: ExternalSecret, metadata: {name: e}, "
+                         "spec: {data: [{secretKey: DB_LOGIN, remoteRef: {key: db}}]}}");
         const QString outcome = run("diff --base HEAD" + entry());
         for (const char *shown : {"APP: shop", "REGION: north", "postgres:16", "existingSecret: login", "{{ .pw }}",
-                                  "region: north", "owner: shop"})
+                                  "region: north", "owner: shop", "{ME}:{PASS}@camera", "secretKey: DB_LOGIN"})
             VERIFY_OUTCOME(outcome, 0, shown);
     }
 
@@ -244,8 +247,9 @@ private slots:
         for (const QString &name : QStringList{"operation", "merged", "inline", "suspended"}) {
             ui.clickRow(name);
             ui.openTab(3);
-            EVENTUALLY(ui.text("yaml").contains("path: ./" + name));
-            QCOMPARE(leaksIn(allTextIn(ui.window)), QStringList());
+            EVENTUALLY_EQUAL(lackOf(ui.text("yaml"), "./" + name), QString());
+            QVERIFY2(leaksIn(allTextIn(ui.window)).isEmpty(),
+                     qPrintable(leaksIn(allTextIn(ui.window)).join(' ') + " in " + ui.text("yaml")));
         }
         const GroupKind configMapKind{{}, "ConfigMap"};
         for (const ObjectId &id :
@@ -316,6 +320,7 @@ private slots:
         QCOMPARE(m_plane.writes(), QStringList());
 
         m_it->write("app/kustomization.yaml", buildFile + "generatorOptions: {disableNameSuffixHash: true}\n");
+        m_plane.kubectl("create secret generic login -n " + m_it->space);
         VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "app");
         QCOMPARE(m_it->inventory(), QStringList({"a", "login"}));
     }

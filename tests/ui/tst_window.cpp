@@ -253,7 +253,8 @@ private slots:
         ui.unlock();
         ui.clickNode("database");
         ui.click("ask");
-        EVENTUALLY(ui.text("outcome").startsWith("Flux could not reconcile Kustomization database: post build failed"));
+        EVENTUALLY(ui.text("outcome").startsWith(
+            "Flux could not reconcile Kustomization database: ConfigMap db-vars not found"));
     }
 
     void aBlockedRequestKeepsWaitingUntilItIsStopped()

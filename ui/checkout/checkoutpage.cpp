@@ -171,7 +171,10 @@ void CheckoutPage::selectWorst()
         return std::tuple(isQuiet, isQuiet ? 0 : urgency(row.state), -m_shown.graph.weightAsCause(row.id),
                           -row.warnings.size());
     };
-    const QList<Row> rows = report().listedRows();
+    QList<Row> rows = report().listedRows();
+    rows.removeIf([](const Row &row) {
+        return row.kustomization && row.kustomization->isImplied && row.state == State::Ready && row.warnings.isEmpty();
+    });
     const Row worst = rows.isEmpty() ? Row() : std::ranges::min(rows, {}, rank);
     if (isFailing(worst.state) || !worst.warnings.isEmpty() || rows.size() == 1)
         select(worst.id);

@@ -103,7 +103,7 @@ Result<> OptionsDialog::apply()
     m_target.sourceFolders = *sources;
     for (QString &folder : m_target.sourceFolders)
         folder = top.filePath(folder);
-    for (const QString &folder : m_target.sourceFolders.values() << m_target.root) {
+    for (const QString &folder : m_target.sourceFolders.values() + QStringList{m_target.root}) {
         if (!folder.isEmpty() && !QFileInfo(folder).isDir())
             return failure(Error::Kind::BadInput, tr("%1 is not a folder.").arg(folder));
     }

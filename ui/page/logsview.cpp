@@ -85,12 +85,11 @@ Task<> LogsView::load(StopToken stop)
         }
     }
     const LogRequest request{m_pod, m_container->currentText(), m_previous->isChecked()};
-    const Result<QString> log = co_await fetchLog(&m_session.cluster().client(), request, stop);
     const Secrecy secrecy = co_await m_session.secrecyOf(m_pod, stop);
+    const Result<QString> log = co_await fetchLog(&m_session.cluster().client(), request, secrecy, stop);
     if (stop.stop_requested())
         co_return;
-    m_text->setParagraphs(
-        describe(log.transform([&secrecy](const QString &text) { return secrecy.forDisplay(text); })));
+    m_text->setParagraphs(describe(log));
     m_text->moveCursor(QTextCursor::End);
 }
 

@@ -25,7 +25,7 @@ void changeEach(QJsonObject &object, const FieldPath &list, const std::function<
     for (QJsonValueRef item : items) {
         QJsonObject changed = item.toObject();
         change(changed);
-        item = item.isObject() ? changed : QJsonValue(item);
+        item = item.isObject() || item.isNull() ? changed : QJsonValue(item);
     }
     if (!items.isEmpty())
         setField(object, list, items);
@@ -89,8 +89,8 @@ QJsonObject prepared(const Manifest &manifest)
         }
     }
     const FieldPath bundle{u"spec"_s, u"conversion"_s, u"webhook"_s, u"clientConfig"_s, u"caBundle"_s};
-    if (const QString pem = fieldAt(object, bundle).toString(); type == definitionKind && !pem.isEmpty()) {
-        if (QSslCertificate::fromData(QByteArray::fromBase64(pem.toLatin1())).isEmpty())
+    if (const QJsonValue pem = fieldAt(object, bundle); type == definitionKind && !pem.isUndefined()) {
+        if (QSslCertificate::fromData(QByteArray::fromBase64(pem.toString().toLatin1())).isEmpty())
             setField(object, bundle, QJsonValue::Undefined);
     }
     defaultProtocols(object, type);

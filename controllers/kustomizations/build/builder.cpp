@@ -172,7 +172,7 @@ void Builder::keepOnDisk(const Output &output)
 {
     if (output.isFitForDisk)
         m_cache.persist(output.inputsDigest);
-    else if (!output.failure)
+    else if (!output.failure && m_options.supplied.isEmpty())
         m_cache.removeFromDisk(output.inputsDigest);
 }
 

@@ -329,6 +329,12 @@ Checked<QList<BuiltObject>> BuiltObject::allIn(const QByteArray &built, const In
         }
         Manifest manifest(documents->value(0).value.toObject());
         manifest.origin = origins.of(manifest.id);
+        if (!objects.isEmpty() && !objects.last().text.endsWith(u'\n')) {
+            const Manifest &culprit = objects.last().manifest;
+            return problem(u"A value at the end of %1 ends in U+2028 or U+2029, so Flux would lose the object after "
+                           "it, %2. Remove that character."_s.arg(culprit.id.text(), manifest.id.text()),
+                           culprit.origin.start);
+        }
         objects.append({text, manifest});
     }
     return objects;

@@ -18,7 +18,11 @@ constexpr Duration abandonedAfter = 10min;
 QString stagingFolder()
 {
     const QString memory = u"/dev/shm"_s;
-    return qEnvironmentVariableIsEmpty("TMPDIR") && QFileInfo(memory).isWritable() ? memory : QDir::tempPath();
+    // For a TMPDIR that does not exist, Qt's tempPath() is empty, which would mean the current folder.
+    const QString chosen = qEnvironmentVariable("TMPDIR");
+    if (!chosen.isEmpty())
+        return chosen;
+    return QFileInfo(memory).isWritable() ? memory : QDir::tempPath();
 }
 
 Problem cannotStage(const QString &cause)

@@ -86,6 +86,7 @@ std::optional<KustomizationDiff> diffOf(const ObjectId &id, const Report &base, 
     if (before && after && before->parent.has_value() != after->parent.has_value()) {
         reparented = *before;
         reparented.parent = after->parent;
+        reparented.definition = after->definition;
         before = &reparented;
     }
     KustomizationDiff diff{id, before ? Change::Changed : Change::Added};

@@ -13,8 +13,8 @@ namespace {
 bool mayBeReadDifferently(const SourceFile &file)
 {
     static const QRegularExpression doubtful(
-        uR"((?:^|[\s\[{,])(?:yes|no|on|off|y|n|[-+]?(?:0[\dbox]|\d+_|\d{4}-\d)[^\s,\]}]*|!\S*)[ \t]*(?:$|[,\]}#:]))"
-        uR"(|[\s\[{,]!|<<|^%|^\.\.\.|^---[ \t]*[^\s#]|\bitems"?:|\bannotations"?:|\\N|\\[xu]0*85|[\t\x{85}])"_s,
+        uR"((?:^|[\s\[{,])(?:yes|no|on|off|y|n|[-+]?\.inf|\.nan|[-+]?(?:0[\dbox]|\d+_|\d{4}-\d)[^\s,\]}]*|!\S*)[ \t]*(?:$|[,\]}#:]))"
+        uR"(|[\s\[{,]!|(?:^|[\s{,])(?:[-+.]?\d[^\s:]*|true|false|null|~)[ \t]*:(?:\s|$)|<<|^%|^\.\.\.|^---[ \t]*[^\s#]|\bitems"?:|\bannotations"?:|\\N|\\[xu]0*85|[\t\x{85}])"_s,
         QRegularExpression::CaseInsensitiveOption | QRegularExpression::MultilineOption);
     return file.faultForKustomize() || file.isUtf16() || file.text().remove(u'\r').contains(doubtful);
 }

@@ -158,9 +158,9 @@ private slots:
             "app/kustomization.yaml",
             "resources: [d.yaml]\nimages: [{name: img, newTag: 1.23456789}]\nreplicas: [{name: d, count: 2}]\n"
             "commonAnnotations: {a: 3.141592653589793238, b: 20240102.1, c: 1e6, d: 1000000, e: 0.00001234, f: 0.0001, "
-            "g: 18446744073709551615, h: 123456789012345678901234567890, i: 1e39, j: 999999.99, k: 0x1F, l: -0.0, "
-            "1.23456789: m}");
+            "g: 18446744073709551615, h: 123456789012345678901234567890, i: 1e39, j: 999999.99, k: 0x1F, l: -0.0}");
         const Row app = render();
+        QCOMPARE(app.message, "Rendered 1 object.");
         QCOMPARE(fieldOf(app, "spec.template.spec.containers")[0]["image"], "img:1.2345679");
         QCOMPARE(fieldOf(app, "metadata.annotations.b"), "2.0240102e+07");
         compareWithFlux(app);
@@ -168,11 +168,9 @@ private slots:
 
     void unicodeLineSeparatorsComeOutAsWithFlux()
     {
-        const QJsonObject texts{{"quoted", "x\u2028y"},
-                                {"spaced", "x \u2028 y"},
-                                {"block", "a\nb\u2028c\u2029\u2028d\n"},
-                                {"first", "\u2028x"},
-                                {"tail", "a\n\u2028"}};
+        const QJsonObject texts{
+            {"quoted", "x\u2028y"}, {"spaced", "x \u2028 y"}, {"block", "a\nb\u2028c\u2029\u2028d\n"},
+            {"first", "\u2028x"},   {"tail", "a\n\u2028"},    {"then", "more"}};
         const QString object = "---\n{apiVersion: example.com/v1, kind: A, metadata: {name: %1}, spec: %2}\n";
         write("app/a.yaml", object.arg("a", compactJson(texts)) + object.arg("b", "{}"));
         write("app/kustomization.yaml", "resources: [a.yaml]\ncommonAnnotations: {note: \"x \\L y\"}");
@@ -183,6 +181,15 @@ private slots:
             QCOMPARE(fieldOf(app, "metadata.annotations.note"), "x \u2028 y");
             compareWithFlux(app);
         }
+    }
+
+    void anObjectThatFluxWouldLoseAfterALineSeparatorIsAnError()
+    {
+        const QString object = "---\n{apiVersion: example.com/v1, kind: A, metadata: {name: %1}, spec: {a: \"%2\"}}\n";
+        write("app/a.yaml", object.arg("a", "a\\n\\L"));
+        QCOMPARE(fieldOf(render(), "spec.a"), "a\n\u2028");
+        write("app/b.yaml", object.arg("b", "b"));
+        VERIFY_CONTAINS(render().message, "so Flux would lose the object after it");
     }
 
     void onlyTheFirstDocumentOfABuildFileCountsEvenIfItIsEmpty()
@@ -547,7 +554,8 @@ private slots:
         write("sops/a.yaml", sopsSecret("encrypted", "KEY"));
         write("cluster/more.yaml", kustomization("generated", "./generated") + kustomization("copied", "./copied")
                                        + kustomization("parent", "./parent", "postBuild: {}")
-                                       + kustomization("sops", "./sops") + kustomization("slip", "./slip"));
+                                       + kustomization("sops", "./sops", "decryption: {provider: sops}")
+                                       + kustomization("slip", "./slip"));
         render();
         QCOMPARE(m_repository->states(),
                  "app=ready child=ready copied=ready generated=ready parent=ready slip=ready sops=ready");

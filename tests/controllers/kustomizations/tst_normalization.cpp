@@ -86,6 +86,9 @@ public:
         // kustomize panics at this in the subject of a role binding.
         if (properties.contains("apiGroup") && object.value("namespace").isNull())
             object.remove("namespace");
+        // And it refuses a webhook's service that has no name.
+        if (properties.contains("path") && properties.contains("namespace") && !object.value("name").isString())
+            object.insert("name", "a");
         if (happens(6))
             object.insert("misspelt", "a");
         return object;
@@ -212,6 +215,9 @@ class TestNormalization : public QObject
                 setField(ours, label, fieldAt(fluxs, label));
             }
             setField(fluxs, {"metadata", "creationTimestamp"}, QJsonValue::Undefined);
+            // Nor is the empty status that Flux gives a CRD.
+            if (manifest.id.type == definitionKind && !ours.contains("status"))
+                fluxs.remove("status");
             if (const QString first = difference(ours, fluxs, manifest.id.text()); !first.isEmpty())
                 differences.append(first.left(300));
         }
@@ -239,7 +245,8 @@ private slots:
         Finished install = runToEnd("flux", {"install", "--export"});
         QCOMPARE(install.status, 0);
         // Flux respells a quantity, which we leave to the server.
-        const QStringList differences = differencesFromFlux(install.out.replace("pods: \"1000\"", "pods: 1k"));
+        install.out.replace("pods: \"1000\"", "pods: 1k").replace("cpu: 1000m", "cpu: \"1\"");
+        const QStringList differences = differencesFromFlux(install.out);
         QVERIFY2(differences.isEmpty(), qPrintable(differences.join('\n')));
     }
 
@@ -274,10 +281,17 @@ private slots:
     {
         for (const QString type : {"example.com/v1, kind: Pod", "apiregistration.k8s.io/v1, kind: APIService",
                                    "apiextensions.k8s.io/v1, kind: CustomResourceDefinition"}) {
-            const QString text = "{apiVersion: " + type + ", metadata: {name: a}, spec: {a: null, b: [], "
-                                 + "conversion: {webhook: {clientConfig: {caBundle: ''}}}}}";
+            const QString text = "{apiVersion: " + type + ", metadata: {name: a}, spec: {a: null, b: [], c: ''}}";
             QCOMPARE(normalized(text)->sent, yaml(text));
         }
+    }
+
+    void aCrdKeepsTheCaThatWasInjectedIntoIt()
+    {
+        const QString text = "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, "
+                             "metadata: {name: a}, spec: {conversion: {webhook: {clientConfig: {url: a%1}}}}}";
+        for (const char *empty : {", caBundle: ''", ", caBundle: null", ", caBundle: Cg=="})
+            QCOMPARE(normalized(text.arg(empty))->sent, yaml(text.arg("")));
     }
 };
 

@@ -379,7 +379,7 @@ private slots:
             << "ready" << "";
         QTest::newRow("dep.metadata.generation != dep.status.observedGeneration")
             << "blocked" << "not ready according to readyExpr eval";
-        QTest::newRow("dep.metadata.labels.version == 'v2'") << "blocked" << "no such key: labels";
+        QTest::newRow("dep.metadata.labels.version == 'v2'") << "blocked" << "no such key: version";
         QTest::newRow("dep.metadata.name") << "failed" << "is invalid";
         QTest::newRow("dep.metadata.name.matches('db')") << "blocked" << "was not evaluated";
     }

@@ -213,7 +213,7 @@ private slots:
         EVENTUALLY(proxy()["Upstreams"].isArray());
         QCOMPARE(proxy()["Upstreams"][0],
                  yaml("{DestinationType: service, DestinationName: db, Datacenter: dc2, "
-                      "LocalBindAddress: 127.0.0.2, LocalBindPort: 1234, MeshGateway: {Mode: local}}"));
+                      "LocalBindAddress: 127.0.0.2, LocalBindPort: 1234, MeshGateway: {Mode: local}, Config: null}"));
         QCOMPARE(m_consul->service("n1-virtual", "foo-web-sidecar-proxy")["Kind"], "connect-proxy");
         observe();
         QCOMPARE(m_console->agreement(), "agrees");
