@@ -8,6 +8,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# moc is given these folders, and would spend most of its time reading the standard library to no purpose.
+list(FILTER CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES EXCLUDE REGEX "/c\\+\\+/")
 
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
 option(BUILD_TESTING "Build the tests and the stand-ins" ON)
@@ -23,10 +25,19 @@ set(pilothouse_common_headers <QCoroTask> <QDateTime> <QJsonArray> <QJsonDocumen
 # GCC takes a source in a unity build for a header, and then objects to each coroutine that holds a lambda.
 set(pilothouse_warnings -Wall -Wextra -Wpedantic -Wnon-virtual-dtor $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
-# A library in the current folder. Headers are included by their path from the project's root, but a library sees
-# only its own folder and those of the libraries that it links: an include against the layering does not compile.
+# pilothouse_library(NAME [EXCEPT REGEX]) makes a library of all sources in and under the current folder.
+#
+# Headers are included by their path from the project's root, but a library sees only its own folder and those of the
+# libraries that it links: an include against the layering does not compile.
 function(pilothouse_library name)
-    add_library(${name} STATIC ${ARGN})
+    cmake_parse_arguments(PARSE_ARGV 1 library "" EXCEPT "")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.h)
+    if(library_EXCEPT)
+        list(FILTER sources EXCLUDE REGEX ${library_EXCEPT})
+    endif()
+    add_library(${name} STATIC ${sources})
+    compile_each_folder_as_one(${name} ${sources})
+
     cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
     set(view ${PROJECT_BINARY_DIR}/include/${name})
     cmake_path(GET folder PARENT_PATH parent)
@@ -36,21 +47,15 @@ function(pilothouse_library name)
     target_compile_options(${name} PRIVATE ${pilothouse_warnings})
     target_compile_definitions(${name} PRIVATE QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII)
     target_compile_definitions(${name} PUBLIC QT_NO_CONTEXTLESS_CONNECT QT_NO_FOREACH)
-    cmake_language(EVAL CODE "cmake_language(DEFER CALL compile_each_folder_as_one ${name})")
 endfunction()
 
 # Most of the compiler's time goes to Qt's and QCoro's templates, and this way a folder pays for them once.
 # So two files in one folder must not use one name for different things, even in an unnamed namespace.
 function(compile_each_folder_as_one target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
-    get_target_property(sources ${target} SOURCES)
-    list(FILTER sources INCLUDE REGEX "\\.cpp$")
-    list(FILTER sources EXCLUDE REGEX "qrc_")
-    foreach(source IN LISTS sources)
-        cmake_path(ABSOLUTE_PATH source)
+    foreach(source IN LISTS ARGN)
         cmake_path(GET source PARENT_PATH folder)
-        cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-        string(MAKE_C_IDENTIFIER ${folder} group)
+        string(MAKE_C_IDENTIFIER "in_${folder}" group)
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endforeach()
 endfunction()
@@ -58,8 +63,12 @@ endfunction()
 include(GNUInstallDirs)
 add_subdirectory(core)
 add_subdirectory(controllers)
-add_subdirectory(ui)
-add_subdirectory(app)
+block()
+    # The window spends its time in Qt, so optimising it fully would only lengthen the build.
+    string(APPEND CMAKE_CXX_FLAGS_RELEASE " -O1")
+    add_subdirectory(ui)
+    add_subdirectory(app)
+endblock()
 add_subdirectory(resources)
 if(BUILD_TESTING)
     enable_testing()

@@ -1,37 +1,9 @@
-pilothouse_library(pilothouse_app
-    application.cpp application.h
-    cli/automatic.cpp
-    cli/checkout.cpp cli/checkout.h
-    cli/commands.cpp cli/commands.h
-    cli/diff.cpp
-    cli/graph.cpp
-    cli/local.cpp cli/local.h
-    cli/plan.cpp
-    cli/plantext.cpp cli/plantext.h
-    cli/reconcile.cpp
-    cli/render.cpp
-    cli/selection.cpp cli/selection.h
-    cli/status.cpp
-    cli/terminal.cpp cli/terminal.h
-    cli/trace.cpp cli/trace.h
-    cli/why.cpp
-    dockercfgfeature.cpp dockercfgfeature.h
-    environment.cpp environment.h
-    features.cpp features.h
-    interruption.cpp interruption.h
-    invocation.cpp invocation.h
-    kmsfeature.cpp kmsfeature.h
-    openwindow.cpp openwindow.h
-    origins.h
-    podsfeature.cpp podsfeature.h
-    settings.cpp settings.h
-    tuning.cpp tuning.h
-    userworkspace.cpp userworkspace.h
-)
-target_link_libraries(pilothouse_app PUBLIC pilothouse_ui PRIVATE pilothouse_dockercfg pilothouse_kmssecrets pilothouse_pods pilothouse_seeds)
-target_precompile_headers(pilothouse_app PRIVATE ${pilothouse_common_headers})
+pilothouse_library(pilothouse_app EXCEPT ^main)
+target_link_libraries(pilothouse_app PUBLIC pilothouse_pages pilothouse_seeds PRIVATE Qt6::DBus Qt6::Svg)
+target_precompile_headers(pilothouse_app REUSE_FROM pilothouse_ui)
 
 add_executable(pilothouse main.cpp)
+set_target_properties(pilothouse PROPERTIES AUTOMOC OFF UNITY_BUILD OFF)
 target_link_libraries(pilothouse PRIVATE pilothouse_app)
 target_compile_options(pilothouse PRIVATE ${pilothouse_warnings})
 target_compile_definitions(pilothouse PRIVATE PILOTHOUSE_VERSION="${PROJECT_VERSION}")

@@ -21,15 +21,13 @@ void loadBundledFonts()
 
 } // namespace
 
-std::unique_ptr<QCoreApplication> makeApplication(const Invocation &invocation)
+std::unique_ptr<QCoreApplication> makeApplication(Job::Display display)
 {
-    const bool drawsFile = !invocation.screenshot.isEmpty() || invocation.output == OutputFormat::Svg
-                           || invocation.output == OutputFormat::Png;
     // Qt is given arguments of its own, so that it does not act on ours. They must outlive the application.
     static std::array<std::string, 3> words{"pilothouse", "-platform", "offscreen"};
     static std::array<char *, 4> argv{words[0].data(), words[1].data(), words[2].data(), nullptr};
-    static int argc = drawsFile ? 3 : 1;
-    if (invocation.command != Command::Window && !drawsFile)
+    static int argc = display == Job::Display::Offscreen ? 3 : 1;
+    if (display == Job::Display::None)
         return std::make_unique<QCoreApplication>(argc, argv.data());
 
     auto application = std::make_unique<QApplication>(argc, argv.data());

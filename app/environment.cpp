@@ -20,7 +20,7 @@ QString joinedPaths(const QString &first, const QString &second)
 
 } // namespace
 
-Result<QProcessEnvironment> environmentOfShell(const QString &shell, Duration patience)
+Result<QProcessEnvironment> environmentOfShell(const QString &shell, Duration timeout)
 {
     QProcess process;
     process.setStandardInputFile(QProcess::nullDevice());
@@ -31,7 +31,7 @@ Result<QProcessEnvironment> environmentOfShell(const QString &shell, Duration pa
         shell, {u"-l"_s, u"-i"_s, u"-c"_s, QString::fromLatin1("printf " + opening + "; env -0; printf " + closing)});
 
     QByteArray output;
-    const QDeadlineTimer deadline(patience);
+    const QDeadlineTimer deadline(timeout);
     while (!output.contains(closing) && !deadline.hasExpired()
            && process.waitForReadyRead(static_cast<int>(deadline.remainingTime())))
         output += process.readAll();

@@ -7,8 +7,8 @@
 
 namespace Pilothouse {
 
-/// What an interactive login shell would give a program. It blocks, for \a patience at most.
-Result<QProcessEnvironment> environmentOfShell(const QString &shell, Duration patience = 5s);
+/// What an interactive login shell would give a program. It blocks, for \a timeout at most.
+Result<QProcessEnvironment> environmentOfShell(const QString &shell, Duration timeout = 5s);
 
 /// \a own, with the shell's PATH in front, and with its KUBECONFIG, cloud and proxy variables where \a own has none.
 QProcessEnvironment completed(QProcessEnvironment own, const QProcessEnvironment &shell);

@@ -1,10 +1,10 @@
 #include "app/application.h"
-#include "app/cli/commands.h"
+#include "app/commandline.h"
 #include "app/environment.h"
-#include "app/features.h"
+#include "app/features/features.h"
 #include "app/interruption.h"
-#include "app/openwindow.h"
-#include "app/settings.h"
+#include "app/logging.h"
+#include "core/settings/tuning.h"
 
 #include <span>
 
@@ -18,25 +18,17 @@ bool hasDisplay()
            || !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
 }
 
-/// Gives what the window should warn of.
-Result<> prepareEnvironment(const Invocation &invocation)
+void prepareEnvironment(Invocation &invocation, bool isFromLauncher)
 {
-    const bool isFromLauncher =
-        invocation.command == Command::Window && invocation.screenshot.isEmpty() && !hasTerminal();
-    Result<> adopted = isFromLauncher ? adoptLoginShell() : Result<>();
-    const Settings settings = Settings::load(Settings::defaultPath()).value_or(Settings());
-    prependToPath(tunedPluginPath(invocation.tuning(settings.options).value_or(TunableValues())));
-    return adopted;
+    if (const Result<> adopted = isFromLauncher ? adoptLoginShell() : Result<>(); !adopted)
+        invocation.warnings.append(adopted.error().text());
+    const Settings settings = Settings::load(Settings::defaultPath(), tunables()).value_or(Settings());
+    prependToPath(tunedPluginPath(tuned(tunables(), invocation.flags, settings.options).value_or(TunableValues())));
 }
 
-Task<> runAndQuit(Invocation invocation, Result<> environment, StopToken interrupted)
+Task<> runAndQuit(CommandLine line, StopToken interrupted)
 {
-    Result<Exit> result;
-    if (invocation.command == Command::Window)
-        result = co_await openWindow(invocation, environment, interrupted);
-    else
-        result = co_await runCommand(invocation, interrupted);
-    const int status = exitStatusFor(result);
+    const int status = exitStatusFor(co_await line.job.run(line.invocation, interrupted));
     QMetaObject::invokeMethod(qApp, [status] { QCoreApplication::exit(status); }, Qt::QueuedConnection);
 }
 
@@ -46,28 +38,31 @@ int main(int argc, char **argv)
 {
     QCoreApplication::setApplicationName(u"pilothouse"_s);
     QCoreApplication::setApplicationVersion(QStringLiteral(PILOTHOUSE_VERSION));
+    QStringList words;
+    for (const char *word : std::span(argv, argc))
+        words.append(QString::fromUtf8(word));
 
-    QStringList arguments;
-    for (const char *argument : std::span(argv, argc))
-        arguments.append(QString::fromUtf8(argument));
-    const Result<Invocation> invocation = Invocation::parse(arguments);
-    if (!invocation)
-        return exitStatusFor(failure(invocation.error()));
-    if (invocation->command == Command::Help || invocation->command == Command::Version) {
-        print(invocation->command == Command::Help ? helpText() : u"pilothouse " PILOTHOUSE_VERSION ""_s);
+    Result<CommandLine> line = CommandLine::parse(words);
+    if (!line)
+        return exitStatusFor(failure(line.error()));
+    if (!line->answer.isEmpty()) {
+        print(line->answer);
         return 0;
     }
-    if (invocation->command == Command::Window && invocation->screenshot.isEmpty() && !hasDisplay()) {
+    const bool opensWindow = line->job.display == Job::Display::Screen;
+    if (opensWindow && !hasDisplay()) {
         return exitStatusFor(failure(Error::Kind::BadInput, u"There is no display to open the window on."_s,
                                      u"Set DISPLAY, or use a command such as status. See pilothouse --help."_s));
     }
 
-    const Result<> environment = prepareEnvironment(*invocation);
-    const auto application = makeApplication(*invocation);
-    // Handing a Lease back takes a request. Whatever only reads has nothing to finish.
-    const Interruption interruption(invocation->writes() || invocation->command == Command::Window ? 10s : 1s);
+    // A command that only reads leaves no log behind, and has nothing to finish when it is interrupted.
+    const bool mayWrite = opensWindow || line->invocation.writes;
+    prepareEnvironment(line->invocation, opensWindow && !hasTerminal());
+    startLogging(mayWrite ? logFileIn(stateFolder()) : QString(), line->invocation.isVerbose);
+    const auto application = makeApplication(line->job.display);
+    const Interruption interruption(mayWrite ? 10s : 1s);
     Scope scope;
     scope.stopOn(&interruption, &Interruption::requested);
-    runAndQuit(*invocation, environment, scope.token());
+    runAndQuit(*line, scope.token());
     return QCoreApplication::exec();
 }

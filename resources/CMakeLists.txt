@@ -14,5 +14,5 @@ install(FILES icons/pilothouse.svg DESTINATION ${data}/icons/hicolor/scalable/ap
 install(FILES desktop/completion.bash DESTINATION ${data}/bash-completion/completions RENAME pilothouse)
 install(FILES desktop/completion.zsh DESTINATION ${data}/zsh/vendor-completions RENAME _pilothouse)
 install(FILES bip39/README.md DESTINATION ${data}/doc/pilothouse/licenses RENAME bip39)
-install(FILES ../README.md DESTINATION ${data}/doc/pilothouse)
+install(FILES ../README.md ../CHANGELOG.md DESTINATION ${data}/doc/pilothouse)
 install(DIRECTORY ../docs DESTINATION ${data}/doc/pilothouse)

@@ -1,43 +1,43 @@
 #include "app/cli/checkout.h"
 
-#include "app/cli/terminal.h"
-#include "controllers/kustomizations/render/catalog.h"
-#include "controllers/kustomizations/render/entries.h"
+#include "app/features/kustomizationsfeature.h"
+#include "controllers/kustomizations/checkout/catalog.h"
+#include "controllers/kustomizations/checkout/entries.h"
+#include "controllers/kustomizations/postbuild/variables.h"
 
 #include <QDir>
 
 namespace Pilothouse {
 namespace {
 
-using namespace Flux;
-
-bool holdsSeveralClusters(const Checkout &checkout, const StopToken &stop)
+bool holdsSeveralClusters(const Flux::Checkout &checkout, const StopToken &stop)
 {
-    Sources sources(checkout, stop);
-    return !Catalog::discover(checkout, sources, nullptr, stop).definedTwice.isEmpty();
+    Flux::Sources sources(checkout, stop);
+    return !Flux::Catalog::discover(checkout, sources, nullptr, stop).definedTwice.isEmpty();
 }
 
-QString folderAround(const QList<EntryFolder> &entries)
+QString folderAround(const QList<Flux::EntryFolder> &entries)
 {
     QString folder = entries.first().path;
-    for (const EntryFolder &entry : entries) {
-        while (!isWithin(entry.path, folder))
-            folder = parentPath(folder);
+    for (const Flux::EntryFolder &entry : entries) {
+        while (!Flux::isWithin(entry.path, folder))
+            folder = Flux::parentPath(folder);
     }
     return folder;
 }
 
-Result<Checkout> narrowedToOneCluster(const Checkout &checkout, const Target &target, const StopToken &stop)
+Result<Flux::Checkout> narrowedToOneCluster(const Flux::Checkout &checkout, const Flux::Target &target,
+                                            const StopToken &stop)
 {
-    const QList<EntryFolder> entries = entriesOfferedBy(checkout, stop);
+    const QList<Flux::EntryFolder> entries = entriesOfferedBy(checkout, stop);
     if (entries.isEmpty())
         return checkout;
     const auto asTyped = [&](const QString &path) {
-        return QDir::cleanPath(childPath(target.entry, pathBelow(path, checkout.entry)));
+        return QDir::cleanPath(Flux::childPath(target.entry, Flux::pathBelow(path, checkout.entry)));
     };
     if (entries.size() > 1 && (entries.first().isDeclared || holdsSeveralClusters(checkout, stop))) {
         QStringList paths;
-        for (const EntryFolder &entry : entries)
+        for (const Flux::EntryFolder &entry : entries)
             paths.append(asTyped(entry.path));
         return failure(Error::Kind::BadInput, u"%1 holds several clusters."_s.arg(target.entry),
                        u"Name one of them:\n  "_s + paths.join(u"\n  "));
@@ -45,19 +45,59 @@ Result<Checkout> narrowedToOneCluster(const Checkout &checkout, const Target &ta
     const QString entry = folderAround(entries);
     if (target.root.isEmpty())
         return checkout.withEntry(entry, stop);
-    return Checkout::open({asTyped(entry), target.root, target.sourceFolders}, stop);
+    return Flux::Checkout::open({asTyped(entry), target.root, target.sourceFolders}, stop);
+}
+
+Result<CheckoutOptions> checkoutOptionsFor(const QString &entry, const Arguments &arguments)
+{
+    if (const Result<> given = arguments.refuseEmpty({repoFlag, rootFlag, baseFlag}); !given)
+        return failure(given.error());
+    const auto variables = Flux::parseSuppliedVariables(arguments.values(varFlag));
+    if (!variables)
+        return failure(variables.error());
+    const auto sources = Flux::parseSourceFolders(arguments.values(sourceFlag));
+    if (!sources)
+        return failure(sources.error());
+    return CheckoutOptions{.target = {entry, arguments.value(rootFlag), *sources},
+                           .variables = *variables,
+                           .usesCache = !arguments.has(noCacheFlag),
+                           .allowsRemoteBases = arguments.has(remoteBasesFlag)};
 }
 
 } // namespace
 
-Task<Result<Checkout>> openCheckout(Target target, StopToken stop)
+Result<CheckoutOptions> CheckoutOptions::fromOperand(const Arguments &arguments)
+{
+    const QStringList operands = arguments.operands();
+    if (operands.size() != 1 || operands.first().isEmpty())
+        return arguments.wrongOperands();
+    return checkoutOptionsFor(operands.first(), arguments);
+}
+
+Result<CheckoutOptions> CheckoutOptions::fromRepoFlag(const Arguments &arguments)
+{
+    return arguments.refuseWithout(repoFlag, {rootFlag, sourceFlag, varFlag}).and_then([&arguments] {
+        return checkoutOptionsFor(arguments.value(repoFlag), arguments);
+    });
+}
+
+Flux::BuildOptions CheckoutOptions::buildOptions(const TunableValues &options) const
+{
+    Flux::BuildOptions build = tunedBuildOptions(options);
+    build.cacheFolder = usesCache ? renderCacheFolder() : QString();
+    build.supplied = variables;
+    build.allowsRemoteBases = allowsRemoteBases;
+    return build;
+}
+
+Task<Result<Flux::Checkout>> openCheckout(Flux::Target target, StopToken stop)
 {
     const auto open = [target, stop] {
-        return Checkout::open(target, stop).and_then([&](const Checkout &whole) {
+        return Flux::Checkout::open(target, stop).and_then([&](const Flux::Checkout &whole) {
             return narrowedToOneCluster(whole, target, stop);
         });
     };
-    const Result<Checkout> checkout = (co_await onWorker(open, stop)).value_or(cancelled());
+    const Result<Flux::Checkout> checkout = (co_await onWorker(open, stop)).value_or(cancelled());
     if (checkout && checkout->absolutePath(checkout->entry) != QDir(target.entry).canonicalPath())
         tell(u"The cluster's entry is %1."_s.arg(checkout->entry));
     if (checkout && checkout->isRootGuessed)
@@ -65,16 +105,16 @@ Task<Result<Checkout>> openCheckout(Target target, StopToken stop)
     co_return checkout;
 }
 
-Task<Result<Report>> renderCheckout(Invocation invocation, TunableValues tuning, StopToken stop)
+Task<Result<Flux::Report>> renderCheckout(Flux::Target target, Flux::BuildOptions options, QString changedSince,
+                                          StopToken stop)
 {
-    const Result<Checkout> checkout = co_await openCheckout(invocation.repository, stop);
+    const Result<Flux::Checkout> checkout = co_await openCheckout(target, stop);
     if (!checkout)
         co_return failure(checkout.error());
-    Renderer renderer(invocation.buildOptions(tuning));
-    Result<Report> report = co_await renderer.render(*checkout, invocation.changedSince, {}, stop);
+    Flux::Renderer renderer(options);
+    Result<Flux::Report> report = co_await renderer.render(*checkout, changedSince, {}, stop);
     if (report && report->listedRows().isEmpty()) {
-        co_return failure(Error::Kind::NotFound,
-                          u"No Flux Kustomization was found in %1."_s.arg(invocation.repository.entry),
+        co_return failure(Error::Kind::NotFound, u"No Flux Kustomization was found in %1."_s.arg(target.entry),
                           u"Name the folder that Flux was bootstrapped with, such as clusters/production."_s);
     }
     co_return report;

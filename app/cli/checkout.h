@@ -1,14 +1,42 @@
 #pragma once
 
-#include "app/invocation.h"
+#include "app/cli/jobs.h"
 #include "controllers/kustomizations/render/renderer.h"
 
 namespace Pilothouse {
+
+inline const Flag repoFlag{u"repo"_s, u"ENTRY"_s, u"Use this checkout: a cluster's folder, or the repository's"_s};
+inline const Flag rootFlag{u"root"_s, u"FOLDER"_s, u"The folder that spec.path starts from"_s};
+inline const Flag sourceFlag{u"source"_s, u"ID=FOLDER"_s, u"The folder of another source, KIND/NS/NAME; repeatable"_s};
+inline const Flag varFlag{u"var"_s, u"NAME=VALUE"_s, u"A variable that exists only in the cluster; repeatable"_s};
+inline const Flag baseFlag{u"base"_s, u"REF"_s, u"The Git ref to compare the checkout with"_s};
+inline const Flag remoteBasesFlag{
+    u"allow-remote-bases"_s, {}, u"Let kustomize fetch what build files name by address"_s};
+inline const Flag noCacheFlag{u"no-cache"_s, {}, u"Neither read nor write the cache of builds"_s};
+
+/// Which checkout a command renders, and how.
+struct CheckoutOptions
+{
+    static QList<Flag> flags() { return {rootFlag, sourceFlag, varFlag, remoteBasesFlag, noCacheFlag}; }
+    /// With the entry as the only operand.
+    static Result<CheckoutOptions> fromOperand(const Arguments &arguments);
+    /// With the entry from --repo, which may be left out.
+    static Result<CheckoutOptions> fromRepoFlag(const Arguments &arguments);
+
+    [[nodiscard]] bool isGiven() const { return !target.entry.isEmpty(); }
+    [[nodiscard]] Flux::BuildOptions buildOptions(const TunableValues &options) const;
+
+    Flux::Target target;
+    Flux::TextMap variables;
+    bool usesCache = true;
+    bool allowsRemoteBases = false;
+};
 
 /// The checkout that the command line names. The top of a repository stands for its only cluster.
 Task<Result<Flux::Checkout>> openCheckout(Flux::Target target, StopToken stop);
 
 /// Opens and renders it. One that has no Kustomization is an error, so that a wrong path fails a pipeline.
-Task<Result<Flux::Report>> renderCheckout(Invocation invocation, TunableValues tuning, StopToken stop);
+Task<Result<Flux::Report>> renderCheckout(Flux::Target target, Flux::BuildOptions options, QString changedSince,
+                                          StopToken stop);
 
 } // namespace Pilothouse

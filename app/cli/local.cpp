@@ -1,22 +1,24 @@
 #include "app/cli/local.h"
 
-#include "app/cli/checkout.h"
-#include "app/cli/plantext.h"
-#include "app/cli/selection.h"
-#include "controllers/kustomizations/apply/chain.h"
+#include "app/features/kustomizationsfeature.h"
 #include "core/base/text.h"
 
 namespace Pilothouse {
 namespace {
 
 using Flux::Chain;
-using Phase = Chain::Member::Phase;
 
-Result<Flux::Accesses::Contexts> remoteContextsOf(const Invocation &invocation)
+const Flag commitFlag{u"commit"_s, u"REF"_s, u"--local: this commit of --repo, in place of its working tree"_s};
+const Flag overrideFlag{u"override"_s, u"NAME"_s,
+                        u"--local: this Kustomization may differ from the cluster's; repeatable"_s};
+const Flag remoteContextFlag{u"remote-context"_s, u"MAP=NAME"_s,
+                             u"--local: your context for a kubeConfig's ConfigMap; repeatable"_s};
+
+Result<Flux::Accesses::Contexts> remoteContextsOf(const LocalOptions &local, const Invocation &invocation)
 {
     const auto source = KubeconfigSource::locate(invocation.kubeconfig, QProcessEnvironment::systemEnvironment());
     Flux::Accesses::Contexts contexts;
-    for (const auto &[configMap, name] : invocation.local.remoteContexts.asKeyValueRange()) {
+    for (const auto &[configMap, name] : local.remoteContexts.asKeyValueRange()) {
         const auto resolve = [&](const Kubeconfig &kubeconfig) { return ContextConfig::resolve(kubeconfig, name); };
         const Result<ContextConfig> config = Kubeconfig::load(source).and_then(resolve);
         if (!config)
@@ -26,14 +28,14 @@ Result<Flux::Accesses::Contexts> remoteContextsOf(const Invocation &invocation)
     return contexts;
 }
 
-Task<Result<QList<ObjectId>>> targetsOf(Chain &chain, Invocation invocation, StopToken stop)
+Task<Result<QList<ObjectId>>> targetsOf(Chain &chain, Selection selection, StopToken stop)
 {
-    const QString path = invocation.object;
-    if (path.contains(u'/') || (!path.isEmpty() && !invocation.namespaceName.isEmpty())) {
-        const QString namespaceName = path.contains(u'/') ? path.section(u'/', 0, 0) : invocation.namespaceName;
+    const QString path = selection.object;
+    if (path.contains(u'/') || (!path.isEmpty() && !selection.namespaceName.isEmpty())) {
+        const QString namespaceName = path.contains(u'/') ? path.section(u'/', 0, 0) : selection.namespaceName;
         co_return QList<ObjectId>{{Flux::kustomizationKind, namespaceName, path.section(u'/', -1)}};
     }
-    const Result<QList<ObjectId>> known = co_await chain.known(invocation.namespaceName, stop);
+    const Result<QList<ObjectId>> known = co_await chain.known(selection.namespaceName, stop);
     if (!known)
         co_return known;
     if (path.isEmpty())
@@ -45,111 +47,59 @@ Task<Result<QList<ObjectId>>> targetsOf(Chain &chain, Invocation invocation, Sto
         .transform([](const ObjectId &id) { return QList{id}; });
 }
 
-/// A fault of the Kustomization's own is status 1, and one of ours is 2.
-Result<Exit> worseOf(const Result<Exit> &exit, const Error &error)
-{
-    using enum Error::Kind;
-    if (QList{Cancelled, Refused, Forbidden, SignedOut, Unreachable, Timeout, Untrusted}.contains(error.kind))
-        return failure(error);
-    return exit.transform([](Exit) { return Exit::Trouble; });
-}
-
-Result<Exit> printPlans(const Chain &chain, const Invocation &invocation)
-{
-    Result<Exit> exit = Exit::Success;
-    QJsonArray list;
-    for (const Chain::Member &member : chain.members()) {
-        const Flux::Preview &preview = member.preview;
-        PlanView view{preview.verdict(), preview.plan};
-        if (preview.setback) {
-            exit = worseOf(exit, preview.setback->error);
-            if (preview.plan.isEmpty())
-                view.plan = failure(Error::Kind::Refused, u"Nothing of it is applied or pruned."_s);
-        } else if (exit && invocation.exitCode && !preview.changes().isEmpty()) {
-            exit = Exit::Trouble;
-        }
-        if (invocation.output == OutputFormat::Json)
-            list.append(planJson(view));
-        else
-            printPlan(view);
-    }
-    if (invocation.output == OutputFormat::Json)
-        printJson(QJsonDocument(list));
-    return exit;
-}
-
-Result<Exit> printOutcomes(const Chain &chain, const Invocation &invocation, bool hasTimedOut)
-{
-    Result<Exit> exit = Exit::Success;
-    QJsonArray list;
-    for (const Chain::Member &member : chain.members()) {
-        RunReport report = member.report;
-        if (member.phase == Phase::Previewed)
-            report.result = failure(Error::Kind::Failed, u"It was not reached."_s);
-        if (hasTimedOut && failedWith(report.result, Error::Kind::Cancelled))
-            report.result =
-                failure(Error::Kind::Failed, u"Timed out after %1."_s.arg(shortDuration(invocation.timeout)));
-        Node outcome{member.preview.id, State::Ready, report.result.value_or(QString())};
-        if (!report.result) {
-            Error error = report.result.error();
-            const bool isHeldUp = member.phase != Phase::Failed || error.message.startsWith(u"dependency '");
-            outcome = {outcome.id, isHeldUp ? State::Blocked : State::Failed, error.message};
-            if (member.phase == Phase::Paused)
-                error.advice = u"To pass over it, add --continue-anyway."_s;
-            exit = worseOf(exit, error);
-        }
-        list.append(outcomeJson(outcome, report));
-        if (invocation.output == OutputFormat::Text)
-            printOutcome(outcome, report);
-    }
-    if (invocation.output == OutputFormat::Json)
-        printJson(QJsonDocument(list));
-    return exit;
-}
-
-Task<Result<Exit>> apply(Session &session, Chain &chain, Invocation invocation, StopToken stop)
-{
-    if (const Result<> permitted = chain.permission(); !permitted)
-        co_return failure(permitted.error());
-    const Plan plan = chain.plan();
-    for (const QString &remark : plan.remarks)
-        tell(oneLine(remark, 8000));
-    if (const Result<> confirmed = confirmDeletions(plan.deletionTexts(), invocation); !confirmed)
-        co_return failure(confirmed.error());
-
-    session.gate().setAllLocked(false);
-    QObject::connect(&chain, &Chain::progressed, &chain,
-                     [](const ObjectId &id, const QString &text) { tell(id.path() + u": "_s + oneLine(text)); });
-    Scope deadline(stop);
-    if (invocation.hasTimeout)
-        deadline.stopAfter(session.clock(), invocation.timeout);
-    co_await chain.run(WriteOrigin::Trigger::Command, deadline.token());
-    while (chain.paused() && confirm(chain.paused()->report.result.error().message + u"\nContinue anyway?"_s)) {
-        chain.waive();
-        co_await chain.run(WriteOrigin::Trigger::Command, deadline.token());
-    }
-    co_return printOutcomes(chain, invocation, deadline.timedOut());
-}
-
 } // namespace
 
-Task<Result<Flux::Choices>> localChoices(Invocation invocation, StopToken stop)
+QList<Flag> LocalOptions::flags()
 {
-    const Result<Flux::Accesses::Contexts> contexts = remoteContextsOf(invocation);
+    return {localFlag, commitFlag, overrideFlag, remoteContextFlag, repoFlag, rootFlag, sourceFlag, remoteBasesFlag};
+}
+
+Result<LocalOptions> LocalOptions::read(const Arguments &arguments, const QStringList &controllers)
+{
+    const Result<CheckoutOptions> checkout = CheckoutOptions::fromRepoFlag(arguments);
+    if (!checkout)
+        return failure(checkout.error());
+    const Result<> checked = firstFailureOf({
+        arguments.refuseEmpty({commitFlag}),
+        arguments.refuseWithout(repoFlag, {commitFlag}),
+        arguments.refuseWithout(localFlag, flags() << withDependenciesFlag << continueAnywayFlag),
+    });
+    if (!checked)
+        return failure(checked.error());
+    if (arguments.has(localFlag) && (!controllers.contains(u"kustomizations") || arguments.has(withSourceFlag)))
+        return misuse(u"--local goes only with kustomizations, and not with --with-source."_s);
+
+    LocalOptions local{.isOn = arguments.has(localFlag),
+                       .checkout = *checkout,
+                       .commit = arguments.value(commitFlag),
+                       .withDependencies = arguments.has(withDependenciesFlag),
+                       .continuesAnyway = arguments.has(continueAnywayFlag),
+                       .overridden = arguments.values(overrideFlag)};
+    for (const QString &pair : arguments.values(remoteContextFlag)) {
+        if (!isObjectName(pair.section(u'=', 0, 0)) || pair.section(u'=', 1).isEmpty())
+            return misuse(u"--remote-context takes CONFIGMAP=CONTEXT."_s);
+        local.remoteContexts.insert(pair.section(u'=', 0, 0), pair.section(u'=', 1));
+    }
+    return local;
+}
+
+Task<Result<Flux::Choices>> localChoices(LocalOptions local, Invocation invocation, StopToken stop)
+{
+    const Result<Flux::Accesses::Contexts> contexts = remoteContextsOf(local, invocation);
     if (!contexts)
         co_return failure(contexts.error());
-    Flux::Choices choices{.withDependencies = invocation.local.withDependencies,
-                          .overridden = invocation.local.overridden,
+    Flux::Choices choices{.withDependencies = local.withDependencies,
+                          .overridden = local.overridden,
                           .contexts = *contexts,
-                          .waivesAll = invocation.local.continuesAnyway,
-                          .allowsRemoteBases = invocation.allowsRemoteBases};
-    if (invocation.repository.entry.isEmpty())
+                          .waivesAll = local.continuesAnyway,
+                          .allowsRemoteBases = local.checkout.allowsRemoteBases};
+    if (!local.checkout.isGiven())
         co_return choices;
 
-    const Result<Flux::Checkout> checkout = co_await openCheckout(invocation.repository, stop);
+    const Result<Flux::Checkout> checkout = co_await openCheckout(local.checkout.target, stop);
     if (!checkout)
         co_return failure(checkout.error());
-    const auto take = [checkout, pinned = invocation.local.commit] { return Flux::WorkingCopy::of(*checkout, pinned); };
+    const auto take = [checkout, pinned = local.commit] { return Flux::WorkingCopy::of(*checkout, pinned); };
     const Result<Flux::WorkingCopyPtr> copy = (co_await onWorker(take, stop)).value_or(cancelled());
     if (!copy)
         co_return failure(copy.error());
@@ -158,31 +108,40 @@ Task<Result<Flux::Choices>> localChoices(Invocation invocation, StopToken stop)
     co_return choices;
 }
 
-Task<Result<Exit>> localCommand(Session &session, Invocation invocation, StopToken stop)
+Task<Result<std::shared_ptr<Chain>>> previewChain(Session &session, Selection selection, LocalOptions local,
+                                                  Invocation invocation, StopToken stop)
 {
-    const Result<Flux::Choices> choices = co_await localChoices(invocation, stop);
+    const Result<Flux::Choices> choices = co_await localChoices(local, invocation, stop);
     if (!choices)
         co_return failure(choices.error());
-    // Only to learn whether Flux is running. Its CRDs need not even be there.
-    Reconciler &reconciler = *session.reconciler(Flux::ApplyController::describe().name);
-    reconciler.start();
-    co_await until(
-        &reconciler, &Reconciler::statusChanged, [&] { return !reconciler.controller().status().isLoading(); }, stop);
+    session.cluster().addKnownNamespace(selection.object.section(u'/', -2, -2));
 
-    Chain chain(session, *choices);
-    QObject::connect(&chain, &Chain::passedOver, &chain, [](const ObjectId &id, const QString &why) {
+    // Only to learn whether Flux is running. Its CRDs need not even be there.
+    const Flux::LocalApplier applier = addLocalApplier(session, invocation.options);
+    applier.reconciler.start();
+    const auto hasLoaded = [&applier] { return !applier.controller.status().isLoading(); };
+    co_await until(&applier.reconciler, &Reconciler::statusChanged, hasLoaded, stop);
+
+    const auto chain = std::make_shared<Chain>(applier, *choices);
+    QObject::connect(chain.get(), &Chain::passedOver, chain.get(), [](const ObjectId &id, const QString &why) {
         tell(oneLine(u"%1 is passed over. %2"_s.arg(id.path(), why)));
     });
-    const Result<QList<ObjectId>> targets = co_await targetsOf(chain, invocation, stop);
+    const Result<QList<ObjectId>> targets = co_await targetsOf(*chain, selection, stop);
     if (!targets)
         co_return failure(targets.error());
-    if (const Result<> previewed = co_await chain.preview(*targets, stop); !previewed)
+    if (const Result<> previewed = co_await chain->preview(*targets, stop); !previewed)
         co_return failure(previewed.error());
-    if (chain.members().isEmpty())
+    if (chain->members().isEmpty())
         tell(u"No Kustomizations were found."_s);
-    if (invocation.command == Command::Plan)
-        co_return printPlans(chain, invocation);
-    co_return co_await apply(session, chain, invocation, stop);
+    co_return chain;
+}
+
+Result<Exit> worseOf(const Result<Exit> &exit, const Error &error)
+{
+    using enum Error::Kind;
+    if (QList{Cancelled, Refused, Forbidden, SignedOut, Unreachable, Timeout, Untrusted}.contains(error.kind))
+        return failure(error);
+    return exit.transform([](Exit) { return Exit::Trouble; });
 }
 
 } // namespace Pilothouse

@@ -95,9 +95,9 @@ void printOutcome(const Node &outcome, const RunReport &report)
         print(u"  warning: "_s + warning);
 }
 
-Result<> confirmDeletions(const QStringList &doomed, const Invocation &invocation)
+Result<> confirmDeletions(const QStringList &doomed, bool hasSaidYes)
 {
-    if (doomed.isEmpty() || invocation.yes || confirm(u"Delete %1?"_s.arg(doomed.join(u", "))))
+    if (doomed.isEmpty() || hasSaidYes || confirm(u"Delete %1?"_s.arg(doomed.join(u", "))))
         return {};
     return failure(Error::Kind::Refused, u"This would delete %1."_s.arg(listed(doomed)), u"Confirm it with --yes."_s);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/invocation.h"
+#include "core/graph/graph.h"
+#include "core/runtime/writing/executor.h"
 
 // How plans and their outcomes are printed.
 
@@ -20,6 +21,6 @@ QJsonObject outcomeJson(const Node &outcome, const RunReport &report);
 void printOutcome(const Node &outcome, const RunReport &report);
 
 /// By --yes, or on the terminal.
-Result<> confirmDeletions(const QStringList &doomed, const Invocation &invocation);
+Result<> confirmDeletions(const QStringList &doomed, bool hasSaidYes);
 
 } // namespace Pilothouse

@@ -1,5 +1,6 @@
 #include "app/cli/selection.h"
 
+#include "app/features/features.h"
 #include "core/base/text.h"
 
 namespace Pilothouse {
@@ -18,6 +19,39 @@ Result<QList<Decision>> trusted(const Reconciler &reconciler, const QList<Decisi
 }
 
 } // namespace
+
+Result<Selection> Selection::read(const Arguments &arguments, const Invocation &invocation)
+{
+    const QStringList operands = arguments.operands();
+    Selection selection{operands.value(0), operands.value(1), invocation.namespaceName};
+    if (operands.isEmpty() || operands.size() > 2 || operands.last().isEmpty() || selection.object.count(u'/') > 1)
+        return arguments.wrongOperands();
+    const Result<> checked = firstFailureOf({
+        requireOneOf(selection.controller, controllerNames(), u"a controller"_s),
+        checkNamespaceOf(selection.object, invocation),
+        arguments.refuseUnlessFor(u"kustomizations"_s, withSourceFlag),
+        arguments.refuseUnlessFor(u"dockercfg"_s, rotateFlag),
+    });
+    if (!checked)
+        return failure(checked.error());
+    if (arguments.has(rotateFlag) && selection.object.isEmpty())
+        return misuse(u"--rotate takes one account, as NS/NAME."_s);
+
+    if (arguments.has(withSourceFlag))
+        selection.action = u"ask-with-source"_s;
+    if (arguments.has(rotateFlag))
+        selection.action = u"rotate"_s;
+    return selection;
+}
+
+Result<> checkNamespaceOf(const QString &object, const Invocation &invocation)
+{
+    const QString &chosen = invocation.namespaceName;
+    if (const QString named = object.section(u'/', -2, -2);
+        !chosen.isEmpty() && isNamespaceName(named) && named != chosen)
+        return misuse(u"%1 is not in the namespace %2."_s.arg(object, chosen));
+    return {};
+}
 
 Task<Result<>> load(Reconciler &reconciler, QString namespaceName, StopToken stop)
 {
@@ -48,17 +82,19 @@ Task<Result<>> load(Reconciler &reconciler, QString namespaceName, StopToken sto
     co_return {};
 }
 
-Task<Result<QList<Decision>>> selectedRows(Reconciler &reconciler, Invocation invocation, StopToken stop)
+Task<Result<QList<Decision>>> selectedRows(Session &session, Selection selection, StopToken stop)
 {
-    const QString named = invocation.object.section(u'/', -2, -2);
-    const QString namespaceName = named.isEmpty() ? invocation.namespaceName : named;
-    reconciler.attendTo([namespaceName, name = invocation.object.section(u'/', -1)](const ObjectId &id) {
+    Reconciler &reconciler = *session.reconciler(selection.controller);
+    const QString named = selection.object.section(u'/', -2, -2);
+    const QString namespaceName = named.isEmpty() ? selection.namespaceName : named;
+    session.cluster().addKnownNamespace(named);
+    reconciler.attendTo([namespaceName, name = selection.object.section(u'/', -1)](const ObjectId &id) {
         return (namespaceName.isEmpty() || id.namespaceName == namespaceName) && (name.isEmpty() || id.name == name);
     });
     if (const Result<> loaded = co_await load(reconciler, namespaceName, stop); !loaded)
         co_return failure(loaded.error());
 
-    if (invocation.object.isEmpty()) {
+    if (selection.object.isEmpty()) {
         if (!co_await until(&reconciler, &Reconciler::statusChanged, [&] { return reconciler.isSettled(); }, stop))
             co_return cancelled();
         const QList<Decision> rows = reconciler.listedRows(namespaceName);
@@ -68,12 +104,12 @@ Task<Result<QList<Decision>>> selectedRows(Reconciler &reconciler, Invocation in
         co_return trusted(reconciler, rows);
     }
     // Only this row is waited for; another may be stuck on a silent server.
-    Result<ObjectId> id = findNode(reconciler.nodes(), reconciler.info().noun, invocation.object,
-                                   invocation.namespaceName, u"status "_s + reconciler.info().name);
+    Result<ObjectId> id = findNode(reconciler.nodes(), reconciler.info().noun, selection.object,
+                                   selection.namespaceName, u"status "_s + reconciler.info().name);
     // A table may have a few rows of other kinds, such as what is left over in Consul.
     if (failedWith(id, Error::Kind::NotFound) && reconciler.info().reconcileAction.isEmpty()) {
         for (const ObjectId &other : reconciler.rows().keys()) {
-            if (other.path() == invocation.object && reconciler.rows().value(other).listed)
+            if (other.path() == selection.object && reconciler.rows().value(other).listed)
                 id = other;
         }
     }

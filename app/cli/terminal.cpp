@@ -1,7 +1,7 @@
 #include "app/cli/terminal.h"
 
 #include "core/base/text.h"
-#include "core/runtime/masking.h"
+#include "core/secrets/masking.h"
 
 #include <iostream>
 #include <unistd.h>

@@ -1,17 +1,18 @@
 #include "app/cli/trace.h"
 
 #include "app/cli/selection.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse {
 namespace {
 
 /// A Seed that does not answer takes this long to give up on.
-constexpr Duration patienceWithOthers = 12s;
+constexpr Duration otherControllersTimeout = 12s;
 
 /// Null if no controller has rows of that kind. The Pod controller's are about Consul, and so do not count.
 Reconciler *reconcilerFor(const Session &session, const QString &kind)
 {
-    for (Reconciler *reconciler : session.mainReconcilers()) {
+    for (Reconciler *reconciler : session.reconcilers()) {
         if (reconciler->info().noun.compare(kind, Qt::CaseInsensitive) == 0 && reconciler->info().noun != u"Pod")
             return reconciler;
     }
@@ -21,7 +22,7 @@ Reconciler *reconcilerFor(const Session &session, const QString &kind)
 /// As kubectl takes it: "Deployment", "deployments", "deploy" or "deployment.apps". The core group wins a tie.
 Task<Result<ApiResource>> resourceNamed(Cluster *cluster, QString name, StopToken stop)
 {
-    if (const auto groups = co_await cluster->discovery().resolve(Incidents::podKind, stop); !groups)
+    if (const auto groups = co_await cluster->discovery().resolve(podKind, stop); !groups)
         co_return groups;
     QList<ApiResource> matches = cluster->discovery().known();
     matches.removeIf([word = name.section(u'.', 0, 0).toLower(),
@@ -45,6 +46,7 @@ Task<Result<QString>> trace(Session &session, QString kind, QString path, StopTo
 {
     const QString namespaceName = path.section(u'/', -2, -2);
     const QString name = path.section(u'/', -1);
+    session.cluster().addKnownNamespace(namespaceName);
     Incidents::Tracer &tracer = session.tracer();
     // The map has kinds that no server has, such as ConsulWorkload.
     Result<> isServed;
@@ -72,9 +74,9 @@ Task<Result<QString>> trace(Session &session, QString kind, QString path, StopTo
 
     tracer.start();
     Scope deadline(stop);
-    deadline.stopAfter(Clock::system(), patienceWithOthers);
+    deadline.stopAfter(Clock::system(), otherControllersTimeout);
     co_await until(&tracer, &Incidents::Tracer::changed, [&tracer] { return tracer.isComplete(); }, deadline.token());
-    for (const Reconciler *reconciler : session.mainReconcilers()) {
+    for (const Reconciler *reconciler : session.reconcilers()) {
         if (deadline.timedOut() && !reconciler->isSettled())
             tell(
                 u"%1 have not all been checked, so a cause among them may be missing."_s.arg(reconciler->info().title));

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "app/cli/commands.h"
+#include "core/session/session.h"
 
 namespace Pilothouse {
 
-/// Has the session's tracer map the object that the invocation names, whatever its kind. It fails if the controller of
+/// Has the session's tracer map an object, whatever its kind. It fails if the controller of
 /// that kind cannot look, and only remarks on others that are slow. Gives the kind as the map spells it.
 Task<Result<QString>> trace(Session &session, QString kind, QString path, StopToken stop);
 

@@ -1,6 +1,7 @@
 #include "controllers/dockercfg/accountwatch.h"
 
-#include "core/kube/cluster.h"
+#include "core/kube/watch/cluster.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse::Dockercfg {
 namespace {
@@ -13,7 +14,7 @@ Query secretsOfType(const QString &type)
 } // namespace
 
 AccountWatch::AccountWatch(Cluster &cluster)
-    : m_accounts(cluster.watch<Account>({accountKind}))
+    : m_accounts(cluster.watch<Account>({serviceAccountKind}))
     , m_pulls(cluster.watch<PullSecret>(secretsOfType(pullType)))
     , m_tokens(cluster.watch<TokenSecret>(secretsOfType(tokenType)))
 {
@@ -34,27 +35,27 @@ QList<ObjectId> AccountWatch::rows() const
     return m_accounts.ids() + m_claims.targets();
 }
 
-Holdings AccountWatch::holdingsOf(const ObjectId &row) const
+AccountSecrets AccountWatch::secretsOf(const ObjectId &row) const
 {
-    Holdings holdings{row, m_accounts.find(row)};
+    AccountSecrets secrets{row, m_accounts.find(row)};
     for (const ObjectId &secret : m_claims.sourcesOf(row))
-        holdings.claimants.append(secret.name);
-    for (QString name = holdings.nextToSeek(); !name.isEmpty(); name = holdings.nextToSeek()) {
-        holdings.sought.insert(name);
-        if (const PullPtr pull = m_pulls.find(holdings.secretId(name)))
-            holdings.pulls.insert(name, pull);
-        else if (const TokenPtr token = m_tokens.find(holdings.secretId(name)))
-            holdings.tokens.insert(name, token);
+        secrets.claimants.append(secret.name);
+    for (QString name = secrets.nextToSeek(); !name.isEmpty(); name = secrets.nextToSeek()) {
+        secrets.sought.insert(name);
+        if (const PullPtr pull = m_pulls.find(secrets.secretId(name)))
+            secrets.pulls.insert(name, pull);
+        else if (const TokenPtr token = m_tokens.find(secrets.secretId(name)))
+            secrets.tokens.insert(name, token);
     }
-    return holdings;
+    return secrets;
 }
 
-void AccountWatch::follow(const Holdings &holdings)
+void AccountWatch::follow(const AccountSecrets &secrets)
 {
-    QList<ObjectId> secrets;
-    for (const QString &name : holdings.sought)
-        secrets.append(holdings.secretId(name));
-    m_sought.set(holdings.id, secrets);
+    QList<ObjectId> sought;
+    for (const QString &name : secrets.sought)
+        sought.append(secrets.secretId(name));
+    m_sought.set(secrets.id, sought);
 }
 
 void AccountWatch::followAccounts(const QList<ObjectId> &ids)
@@ -72,9 +73,10 @@ void AccountWatch::followSecrets(const QList<ObjectId> &ids)
         const TokenPtr token = m_tokens.find(id);
         QList<ObjectId> row;
         if (pull && pull->isManaged)
-            row.append(pull->account.name.isEmpty() ? id : ObjectId{accountKind, id.namespaceName, pull->account.name});
+            row.append(
+                pull->account.name.isEmpty() ? id : ObjectId{serviceAccountKind, id.namespaceName, pull->account.name});
         else if (token && token->isManaged && token->account.isWhole())
-            row.append({accountKind, id.namespaceName, token->account.name});
+            row.append({serviceAccountKind, id.namespaceName, token->account.name});
         concerned += m_claims.targetsOf(id) + row + m_sought.sourcesOf(id);
         m_claims.set(id, row);
         noteMark(id, pull.get());

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "controllers/dockercfg/holdings.h"
+#include "controllers/dockercfg/objects/accountsecrets.h"
 #include "core/graph/relation.h"
-#include "core/kube/store.h"
+#include "core/kube/watch/store.h"
 
 namespace Pilothouse::Dockercfg {
 
@@ -21,9 +21,9 @@ public:
     [[nodiscard]] QList<ObjectId> rows() const;
 
     /// As the stores have them.
-    [[nodiscard]] Holdings holdingsOf(const ObjectId &row) const;
+    [[nodiscard]] AccountSecrets secretsOf(const ObjectId &row) const;
     /// From now on, a change to any Secret that was sought for the row concerns it.
-    void follow(const Holdings &holdings);
+    void follow(const AccountSecrets &secrets);
 
 signals:
     void rowsChanged(const QList<Pilothouse::ObjectId> &rows);

@@ -1,7 +1,8 @@
 #include "controllers/dockercfg/dockercfgcontroller.h"
 
 #include "core/base/text.h"
-#include "core/kube/cluster.h"
+#include "core/kube/watch/cluster.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse::Dockercfg {
 namespace {
@@ -16,11 +17,10 @@ ControllerInfo DockercfgController::describe()
 {
     return {.name = u"dockercfg"_s,
             .title = u"Pull secrets"_s,
-            .noun = accountKind.kind,
+            .noun = serviceAccountKind.kind,
             .columns = columns(),
             .counterpartName = u"OpenShift"_s,
-            .concurrentPasses = 10,
-            .needsNamespaces = true};
+            .concurrentPasses = 10};
 }
 
 DockercfgController::DockercfgController(Cluster &cluster, Clock &clock, Settings settings)
@@ -37,11 +37,12 @@ void DockercfgController::start()
     m_openShift = std::make_unique<OpenShiftWatch>(m_cluster);
     connect(m_accounts.get(), &AccountWatch::rowsChanged, this, &DockercfgController::announce);
     connect(m_accounts.get(), &AccountWatch::secretChanged, m_pods.get(), &PodWatch::forgetCoverage);
-    connect(m_accounts.get(), &AccountWatch::statusChanged, this, &DockercfgController::followSurroundings);
+    connect(m_accounts.get(), &AccountWatch::statusChanged, this, &DockercfgController::followRegistry);
     connect(m_pods.get(), &PodWatch::failuresChanged, this, &Controller::changed);
     connect(m_pods.get(), &PodWatch::changed, this, &Controller::statusChanged);
-    connect(m_openShift.get(), &OpenShiftWatch::changed, this, &DockercfgController::followSurroundings);
+    connect(m_openShift.get(), &OpenShiftWatch::changed, this, &DockercfgController::followRegistry);
     watchRegistry();
+    m_pods->catchUp();
 }
 
 FeedStatus DockercfgController::status() const
@@ -61,6 +62,13 @@ Presence DockercfgController::counterpart() const
     if (!m_registry)
         return Presence::Unknown;
     return m_accounts->hasOpenShiftMark() ? Presence::Alive : m_openShift->presence();
+}
+
+Result<> DockercfgController::mayWriteThroughout(const QStringList &namespaces) const
+{
+    if (!namespaces.isEmpty())
+        return {};
+    return failure(Error::Kind::BadInput, u"dockercfg writes only in namespaces that you choose. Name one with -n."_s);
 }
 
 Result<> DockercfgController::mayReconcile() const
@@ -112,24 +120,24 @@ Result<QList<ObjectId>> DockercfgController::podsUsing(const ObjectId &secret) c
 void DockercfgController::watchRegistry()
 {
     m_registry = std::make_unique<RegistryWatch>(m_cluster, m_settings);
-    connect(m_registry.get(), &RegistryWatch::changed, this, &DockercfgController::followSurroundings);
-    followSurroundings();
+    connect(m_registry.get(), &RegistryWatch::changed, this, &DockercfgController::followRegistry);
+    followRegistry();
 }
 
-void DockercfgController::followSurroundings()
+void DockercfgController::followRegistry()
 {
-    const auto essence = [](const Surroundings &all) {
+    const auto essence = [](const RegistryState &all) {
         return std::tie(all.urls, all.observesOnly, all.isRegistryDisabled);
     };
-    Surroundings latest{m_registry->urls(m_openShift->externalUrls()), counterpart() != Presence::Absent,
-                        m_openShift->isRegistryDisabled()};
+    RegistryState latest{m_registry->urls(m_openShift->externalUrls()), counterpart() != Presence::Absent,
+                         m_openShift->isRegistryDisabled()};
     if (latest.urls.isComplete() && m_openShift->hidesExternalUrls())
         latest.urls.doubt = u"You may not read OpenShift's image configuration."_s;
     // An observer reports what OpenShift has written, which needs no URL of ours.
     latest.urls.isUndecided = latest.urls.isUndecided && !latest.observesOnly;
-    if (latest.urls.isUndecided || m_surroundings.urls.isUndecided)
+    if (latest.urls.isUndecided || m_registryState.urls.isUndecided)
         emit changed({registryRow});
-    if (essence(std::exchange(m_surroundings, latest)) != essence(latest))
+    if (essence(std::exchange(m_registryState, latest)) != essence(latest))
         emit changed(m_accounts->rows() + m_pods->failing());
     emit statusChanged();
 }
@@ -175,35 +183,36 @@ Task<Result<std::optional<Verdict>>> DockercfgController::judge(ObjectId id, Sto
 {
     if (!m_accounts->status().sees(id.namespaceName))
         co_return std::nullopt;
-    const auto decideNow = [this](const Holdings &holdings) -> std::optional<Verdict> {
-        m_accounts->follow(holdings);
-        if (!holdings.account && holdings.pulls.isEmpty() && holdings.tokens.isEmpty())
+    const auto decideNow = [this](const AccountSecrets &secrets) -> std::optional<Verdict> {
+        m_accounts->follow(secrets);
+        if (!secrets.account && secrets.pulls.isEmpty() && secrets.tokens.isEmpty())
             return std::nullopt;
-        Surroundings surroundings = m_surroundings;
-        surroundings.now = m_cluster.client().serverTime();
-        return decide(holdings, surroundings);
+        RegistryState registry = m_registryState;
+        registry.now = m_cluster.client().serverTime();
+        return decide(secrets, registry);
     };
-    const Holdings cached = m_accounts->holdingsOf(id);
+    const AccountSecrets cached = m_accounts->secretsOf(id);
     std::optional<Verdict> verdict = decideNow(cached);
     if (!verdict || !needsConfirming(*verdict))
         co_return verdict;
-    const Result<Holdings> confirmed = co_await confirm(m_cluster, cached, stop);
+    const Result<AccountSecrets> confirmed = co_await confirm(m_cluster, cached, stop);
     co_return confirmed.transform(decideNow);
 }
 
 Task<Controller::PassResult> DockercfgController::passOverPod(ObjectId id, StopToken stop)
 {
-    const PodWatch::PodPtr pod = m_pods->find(id);
-    if (!pod || !pod->failure)
+    const PodPtr pod = m_pods->find(id);
+    if (!pod || !pod->failedPull)
         co_return std::nullopt;
     const Result<QList<Coverage>> secrets = co_await m_pods->coverageOf(pod, stop);
     if (!secrets)
         co_return failure(secrets.error());
     // Only advice comes of this, so the stores will do.
-    Surroundings surroundings = m_surroundings;
-    surroundings.now = m_cluster.client().serverTime();
-    const Verdict account = decide(m_accounts->holdingsOf({accountKind, id.namespaceName, pod->account}), surroundings);
-    Decision decision = diagnose(*pod, *secrets, account, m_surroundings.urls);
+    RegistryState registry = m_registryState;
+    registry.now = m_cluster.client().serverTime();
+    const Verdict account =
+        decide(m_accounts->secretsOf({serviceAccountKind, id.namespaceName, pod->serviceAccountOrDefault()}), registry);
+    Decision decision = diagnose(*pod, *secrets, account, m_registryState.urls);
     decision.recheckAfter = 1min; // Its own Secrets are not watched.
     co_return decision;
 }
@@ -217,7 +226,7 @@ void DockercfgController::holdBackIfUndone(Decision &decision)
     if (history->writes.size() < maxWritesInAnHour || decision.plan.isEmpty())
         return;
     decision.state = State::Failed;
-    decision.needsPicking = true;
+    decision.isManualOnly = true;
     decision.message =
         u"Something keeps undoing what is written for it, so automatic mode has stopped. "_s + decision.message;
 }
@@ -269,7 +278,7 @@ Conclusion DockercfgController::conclude(const Decision &decision, const RunRepo
 
 QList<Action> DockercfgController::actions(const ObjectId &id) const
 {
-    if (id.type != accountKind)
+    if (id.type != serviceAccountKind)
         return {};
     Plan plan = m_outlooks.value(id).rotation;
     nameThePodsLeftBehind(plan);

@@ -24,15 +24,17 @@ public:
     [[nodiscard]] FeedStatus status() const override;
     [[nodiscard]] Presence counterpart() const override;
     [[nodiscard]] Result<> mayReconcile() const override;
+    /// It would otherwise give every account in the cluster a token that never expires.
+    [[nodiscard]] Result<> mayWriteThroughout(const QStringList &namespaces) const override;
 
     Task<PassResult> pass(ObjectId id, StopToken stop) override;
-    void distrustMemory(const ObjectId &id) override { m_histories.remove(id); }
+    void invalidateCache(const ObjectId &id) override { m_histories.remove(id); }
     [[nodiscard]] Decision placeholder(const ObjectId &id) const override;
     [[nodiscard]] Conclusion conclude(const Decision &decision, const RunReport &report) override;
     [[nodiscard]] QList<Action> actions(const ObjectId &id) const override;
 
     void setSettings(const Settings &settings);
-    [[nodiscard]] const UrlSet &urls() const { return m_surroundings.urls; }
+    [[nodiscard]] const UrlSet &urls() const { return m_registryState.urls; }
     [[nodiscard]] QList<RegistryWatch::Entry> registries() const;
     /// As of the row's last pass.
     [[nodiscard]] std::optional<Standing> standingOf(const ObjectId &id) const;
@@ -49,7 +51,7 @@ private:
     };
 
     void watchRegistry();
-    void followSurroundings();
+    void followRegistry();
     void announce(const QList<ObjectId> &rows);
     Task<Result<std::optional<Verdict>>> judge(ObjectId id, StopToken stop);
     Task<PassResult> passOverPod(ObjectId id, StopToken stop);
@@ -59,7 +61,7 @@ private:
     Cluster &m_cluster;
     Clock &m_clock;
     Settings m_settings;
-    Surroundings m_surroundings;
+    RegistryState m_registryState;
     std::unique_ptr<AccountWatch> m_accounts;
     std::unique_ptr<PodWatch> m_pods;
     std::unique_ptr<OpenShiftWatch> m_openShift;

@@ -1,6 +1,6 @@
 #include "controllers/dockercfg/openshift.h"
 
-#include "core/kube/cluster.h"
+#include "core/kube/watch/cluster.h"
 
 #include <QJsonArray>
 

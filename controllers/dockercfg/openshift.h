@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/kube/store.h"
-#include "core/runtime/counterpart.h"
+#include "core/kube/watch/store.h"
+#include "core/runtime/running/counterpart.h"
 
 namespace Pilothouse::Dockercfg {
 

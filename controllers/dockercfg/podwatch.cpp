@@ -1,16 +1,28 @@
 #include "controllers/dockercfg/podwatch.h"
 
-#include "core/kube/cluster.h"
+#include "core/kube/watch/cluster.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse::Dockercfg {
 
 PodWatch::PodWatch(Cluster &cluster, Clock &clock)
     : m_cluster(cluster)
     , m_clock(clock)
-    , m_pods(cluster.watch<Pod>({.type = podKind, .fieldSelector = u"status.phase!=Succeeded,status.phase!=Failed"_s}))
+    , m_pods(cluster.watch<Pod>({podKind}))
 {
     connect(m_pods.notifier(), &UntypedStore::changed, this, &PodWatch::follow);
     connect(m_pods.notifier(), &UntypedStore::statusChanged, this, &PodWatch::changed);
+}
+
+void PodWatch::catchUp()
+{
+    follow(m_pods.ids());
+}
+
+PodPtr PodWatch::find(const ObjectId &id) const
+{
+    const PodPtr pod = m_pods.find(id);
+    return pod && !pod->hasFinished ? pod : nullptr;
 }
 
 QList<ObjectId> PodWatch::usersOf(const ObjectId &secret) const
@@ -46,15 +58,15 @@ void PodWatch::follow(const QList<ObjectId> &ids)
     QList<ObjectId> concerned;
     bool usersChanged = false;
     for (const ObjectId &id : ids) {
-        const PodPtr pod = m_pods.find(id);
+        const PodPtr pod = find(id);
         QList<ObjectId> secrets;
         for (const QString &name : pod ? pod->pullSecrets : QStringList())
             secrets.append({secretKind, id.namespaceName, name});
         usersChanged = m_secrets.set(id, secrets) || usersChanged;
 
         QList<ObjectId> account;
-        if (pod && pod->failure)
-            account.append({accountKind, id.namespaceName, pod->account});
+        if (pod && pod->failedPull)
+            account.append({serviceAccountKind, id.namespaceName, pod->serviceAccountOrDefault()});
         if (m_accounts.set(id, account) || !account.isEmpty())
             concerned.append(id);
     }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "controllers/dockercfg/diagnosis.h"
+#include "controllers/dockercfg/planning/diagnosis.h"
 #include "core/graph/relation.h"
-#include "core/kube/store.h"
+#include "core/kube/watch/store.h"
 
 namespace Pilothouse::Dockercfg {
 
@@ -12,12 +12,12 @@ class PodWatch : public QObject
     Q_OBJECT
 
 public:
-    using PodPtr = Store<Pod>::Ptr;
-
     PodWatch(Cluster &cluster, Clock &clock);
 
+    /// Call it once the signals are connected: another reader may have loaded the pods already.
+    void catchUp();
     [[nodiscard]] FeedStatus status() const { return m_pods.status(); }
-    [[nodiscard]] PodPtr find(const ObjectId &id) const { return m_pods.find(id); }
+    [[nodiscard]] PodPtr find(const ObjectId &id) const;
     /// Sorted.
     [[nodiscard]] QList<ObjectId> usersOf(const ObjectId &secret) const;
     [[nodiscard]] QList<ObjectId> failing() const { return m_accounts.sources(); }

@@ -1,6 +1,7 @@
 #include "controllers/kmssecrets/kmscontroller.h"
 
-#include "core/kube/cluster.h"
+#include "core/kube/watch/cluster.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse::Kms {
 namespace {
@@ -179,7 +180,7 @@ bool KmsController::isFresh(const KmsSecret &resource) const
     return age >= 0s && age < resource.interval;
 }
 
-std::optional<Decision> KmsController::glance(const ObjectId &id)
+std::optional<Decision> KmsController::observe(const ObjectId &id)
 {
     const auto resource = m_resources.find(id);
     if (!resource || resource->deleting || isFresh(*resource))
@@ -253,13 +254,13 @@ Task<Result<Gathered>> KmsController::gather(KmsSecret resource, StopToken stop)
     const bool hasMnemonic = !failedWith(identity.nodeId, Error::Kind::NotFound);
     const std::optional<Stop> sharing = hasMnemonic ? m_claims.clashOverMnemonic(resource) : std::nullopt;
     if (sharing)
-        identity = {identity.secret, failure(Error::Kind::Conflict, sharing->message)};
+        identity = {identity.secret, failure(Error::Kind::Conflict, sharing->error.message)};
 
     Gathered gathered{resource, m_settings, m_cluster.config().name, identity, sync.fetch, sync.fetchedAt};
     gathered.sighting = sightingOf(resource);
     gathered.clash = sharing ? sharing : m_claims.clashOverTargets(resource);
     if (gathered.clash)
-        gathered.sighting.clash = gathered.clash->message;
+        gathered.sighting.clash = gathered.clash->error.message;
     gathered.refusedWrite = sync.refusedWrite;
     co_return co_await withTargets(gathered, stop);
 }
@@ -268,7 +269,7 @@ Task<Result<Gathered>> KmsController::gather(KmsSecret resource, StopToken stop)
 Task<Result<Gathered>> KmsController::withTargets(Gathered gathered, StopToken stop)
 {
     const KmsSecret &resource = gathered.resource;
-    const bool hasValues = gathered.fetch.values && !gathered.fetch.awaitsApproval;
+    const bool hasValues = !gathered.fetch.stop && !gathered.fetch.awaitsApproval;
     for (const Target &target : resource.targets) {
         const bool mayWrite = m_settings.allowsOtherNamespaces || target.id.namespaceName == resource.id.namespaceName;
         const bool isToBeWritten = hasValues && mayWrite;
@@ -302,7 +303,7 @@ Sighting KmsController::sightingOf(const KmsSecret &resource) const
     const bool hasMnemonic = mnemonic != Existence::Unknown && mnemonic != Existence::Missing;
     const std::optional<Stop> sharing = hasMnemonic ? m_claims.clashOverMnemonic(resource) : std::nullopt;
     if (const std::optional<Stop> clash = sharing ? sharing : m_claims.clashOverTargets(resource))
-        sighting.clash = clash->message;
+        sighting.clash = clash->error.message;
     if (const std::optional<QUrl> host = hostOf(resource.id))
         sighting.refusal = refusalOf(*host, m_settings);
     return sighting;
@@ -357,7 +358,7 @@ Conclusion KmsController::conclude(const Decision &decision, const RunReport &re
     };
     if (resource && sync != m_syncs.end() && std::ranges::any_of(report.outcomes, isTargetWrite)
         && ++sync->targetWrites >= maxTargetWrites)
-        sync->refusedWrite = Stop{Stop::Step::Targets, u"Something else keeps changing its targets."_s};
+        sync->refusedWrite = Stop::at(Stop::Step::Targets, u"Something else keeps changing its targets."_s);
     // A write that was refused changes no store, so nothing else would bring the row up to date.
     emit changed({decision.id});
     return conclusion;

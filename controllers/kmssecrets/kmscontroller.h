@@ -1,7 +1,7 @@
 #pragma once
 
-#include "controllers/kmssecrets/claims.h"
-#include "controllers/kmssecrets/decide.h"
+#include "controllers/kmssecrets/planning/claims.h"
+#include "controllers/kmssecrets/planning/decide.h"
 
 namespace Pilothouse::Kms {
 
@@ -25,8 +25,8 @@ public:
 
     Task<PassResult> pass(ObjectId id, StopToken stop) override;
     Task<Secrecy> secrecyOf(QJsonObject object, StopToken stop) override;
-    [[nodiscard]] std::optional<Decision> glance(const ObjectId &id) override;
-    void distrustMemory(const ObjectId &id) override { m_syncs.remove(id); }
+    [[nodiscard]] std::optional<Decision> observe(const ObjectId &id) override;
+    void invalidateCache(const ObjectId &id) override { m_syncs.remove(id); }
     [[nodiscard]] Decision placeholder(const ObjectId &id) const override;
     [[nodiscard]] Conclusion conclude(const Decision &decision, const RunReport &report) override;
 

@@ -1,9 +1,9 @@
 #include "controllers/kustomizations/kustomizationcontroller.h"
 
-#include "controllers/kustomizations/actions.h"
-#include "controllers/kustomizations/assess.h"
+#include "controllers/kustomizations/status/actions.h"
+#include "controllers/kustomizations/status/assess.h"
 #include "controllers/kustomizations/unready.h"
-#include "core/kube/cluster.h"
+#include "core/kube/watch/cluster.h"
 
 #include <ranges>
 
@@ -16,8 +16,7 @@ ControllerInfo KustomizationController::describe()
             .noun = kustomizationKind.kind,
             .columns = columns(),
             .counterpartName = u"Flux"_s,
-            .reconcileAction = askAction,
-            .followsFailuresDown = true};
+            .reconcileAction = askAction};
 }
 
 KustomizationController::KustomizationController(Cluster &cluster)

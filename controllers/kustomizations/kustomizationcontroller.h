@@ -1,7 +1,7 @@
 #pragma once
 
-#include "controllers/kustomizations/analyse.h"
 #include "controllers/kustomizations/livesecrets.h"
+#include "controllers/kustomizations/status/analyse.h"
 #include "controllers/kustomizations/variablewatch.h"
 
 namespace Pilothouse::Flux {
@@ -26,7 +26,8 @@ public:
 
     Task<PassResult> pass(ObjectId id, StopToken stop) override;
     [[nodiscard]] QList<Action> actions(const ObjectId &id) const override;
-    Task<QList<Node>> unreadyBehind(ObjectId id, StopToken stop) override;
+    /// The objects whose being unready has made the row fail, read afresh.
+    Task<QList<Node>> unreadyBehind(ObjectId id, StopToken stop);
     Task<Secrecy> secrecyOf(QJsonObject object, StopToken stop) override;
 
 signals:

@@ -1,6 +1,7 @@
 #include "controllers/kustomizations/livesecrets.h"
 
-#include "controllers/kustomizations/build/secrets.h"
+#include "controllers/kustomizations/specs/secrets.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse::Flux {
 namespace {
@@ -94,6 +95,29 @@ Task<QStringList> LiveSecrets::fillingSecrets(QJsonObject variables, QList<FluxO
     co_return names;
 }
 
+Task<Secrecy> LiveSecrets::secrecyFrom(Manifest manifest, bool isShown, StopToken stop)
+{
+    Secrecy secrecy;
+    const FluxObject applier(manifest.id.type, manifest.json);
+    for (const ObjectId &secret : applier.secretInputs)
+        secrecy.values.unite(co_await read(secret, stop));
+
+    const QJsonObject variables = fieldAt(manifest.json, substituteField).toObject();
+    const QList<FluxObject> users{applier};
+    // Until Flux has applied this spec, any of them may be meant for a Secret.
+    const bool isUnknown = isShown && applier.observedGeneration != applier.generation;
+    QStringList names = variables.keys();
+    if (!isUnknown)
+        names = co_await fillingSecrets(variables, users, stop);
+    for (const QString &name : std::as_const(names)) {
+        if (isShown)
+            secrecy.fields.append(substituteField + FieldPath{name});
+        if (!isUnknown)
+            secrecy.values.add(variables[name].toString());
+    }
+    co_return secrecy;
+}
+
 Task<Secrecy> LiveSecrets::secrecyOf(QJsonObject object, FluxObjects known, StopToken stop)
 {
     Secrecy secrecy;
@@ -101,7 +125,7 @@ Task<Secrecy> LiveSecrets::secrecyOf(QJsonObject object, FluxObjects known, Stop
     if (subject.id.type == configMapKind) {
         QList<FluxObject> users;
         for (const auto &user : std::as_const(known)) {
-            if (std::ranges::contains(user->variables, subject.id, &VariableSource::id))
+            if (std::ranges::contains(user->substituteFrom, subject.id, &VariableSource::id))
                 users.append(*user);
         }
         const QStringList names = co_await fillingSecrets(object.value(u"data").toObject(), users, stop);
@@ -113,22 +137,9 @@ Task<Secrecy> LiveSecrets::secrecyOf(QJsonObject object, FluxObjects known, Stop
     for (Manifest link = subject; !link.json.isEmpty() && seen.size() < maxAncestors && !stop.stop_requested();) {
         seen.insert(link.id);
         if (link.id.type == kustomizationKind || link.id.type == helmReleaseKind) {
-            const FluxObject applier(link.id.type, link.json);
-            for (const ObjectId &secret : applier.secretInputs)
-                secrecy.values.unite(co_await read(secret, stop));
-            const QJsonObject variables = fieldAt(link.json, substituteField).toObject();
-            const QList<FluxObject> users{applier};
-            // Until Flux has applied this spec, any of them may be meant for a Secret.
-            const bool isUnknown = link.id == subject.id && applier.observedGeneration != applier.generation;
-            QStringList names = variables.keys();
-            if (!isUnknown)
-                names = co_await fillingSecrets(variables, users, stop);
-            for (const QString &name : std::as_const(names)) {
-                if (link.id == subject.id)
-                    secrecy.fields.append(substituteField + FieldPath{name});
-                if (!isUnknown)
-                    secrecy.values.add(variables[name].toString());
-            }
+            const Secrecy added = co_await secrecyFrom(link, link.id == subject.id, stop);
+            secrecy.fields += added.fields;
+            secrecy.values.unite(added.values);
         }
         const std::optional<ObjectId> maker = makerOf(link.json);
         if (!maker || seen.contains(*maker) || stop.stop_requested())

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "controllers/kustomizations/fluxobject.h"
-#include "core/kube/cluster.h"
-#include "core/runtime/masking.h"
+#include "controllers/kustomizations/objects/fluxobject.h"
+#include "controllers/kustomizations/source/manifest.h"
+#include "core/kube/watch/cluster.h"
+#include "core/secrets/masking.h"
 
 namespace Pilothouse::Flux {
 
@@ -23,6 +24,8 @@ private:
     Task<SecretValues> read(ObjectId secret, StopToken stop);
     /// Those of \a variables whose values are in a Secret that one of \a users has applied.
     Task<QStringList> fillingSecrets(QJsonObject variables, QList<FluxObject> users, StopToken stop);
+    /// What one Kustomization or release adds. \a isShown if it is itself the object in view.
+    Task<Secrecy> secrecyFrom(Manifest manifest, bool isShown, StopToken stop);
 
     Cluster &m_cluster;
     QHash<ObjectId, SecretValues> m_values;

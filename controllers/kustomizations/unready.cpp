@@ -1,8 +1,9 @@
 #include "controllers/kustomizations/unready.h"
 
-#include "controllers/kustomizations/apply/access.h"
-#include "controllers/kustomizations/apply/health.h"
-#include "core/runtime/masking.h"
+#include "controllers/kustomizations/apply/cluster/access.h"
+#include "controllers/kustomizations/apply/planning/health.h"
+#include "core/objects/kinds.h"
+#include "core/secrets/masking.h"
 
 #include <QRegularExpression>
 
@@ -47,10 +48,7 @@ QList<ObjectId> likelyIn(const QList<Product> &inventory)
 
 Task<QList<ObjectId>> workloadsOf(Access access, ObjectId release, StopToken stop)
 {
-    const QList<GroupKind> kinds{{u"apps"_s, u"Deployment"_s},
-                                 {u"apps"_s, u"StatefulSet"_s},
-                                 {u"apps"_s, u"DaemonSet"_s},
-                                 {u"batch"_s, u"Job"_s}};
+    const QList<GroupKind> kinds{deploymentKind, statefulSetKind, daemonSetKind, jobKind};
     QList<ObjectId> ids;
     for (const GroupKind &type : kinds) {
         const Query query{type, {}, selectorOfRelease(release)};

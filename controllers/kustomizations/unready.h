@@ -1,6 +1,6 @@
 #pragma once
 
-#include "controllers/kustomizations/fluxobject.h"
+#include "controllers/kustomizations/objects/fluxobject.h"
 #include "core/base/async.h"
 #include "core/graph/graph.h"
 

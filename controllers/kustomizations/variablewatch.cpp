@@ -1,6 +1,6 @@
 #include "controllers/kustomizations/variablewatch.h"
 
-#include "core/kube/cluster.h"
+#include "core/kube/watch/cluster.h"
 
 #include <set>
 
@@ -16,7 +16,7 @@ void VariableWatch::follow(const FluxObjects &objects)
     // Those already watched rank before new ones, so that the set does not churn at the limit.
     std::set<std::tuple<bool, bool, ObjectId>> ranked;
     for (const auto &object : objects) {
-        for (const VariableSource &entry : object->variables)
+        for (const VariableSource &entry : object->substituteFrom)
             ranked.emplace(object->ready().status != Condition::Status::False, !m_stores.contains(entry.id), entry.id);
     }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "controllers/kustomizations/snapshot.h"
-#include "core/kube/store.h"
+#include "controllers/kustomizations/status/snapshot.h"
+#include "core/kube/watch/store.h"
 
 namespace Pilothouse::Flux {
 

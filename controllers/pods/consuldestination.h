@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runtime/destination.h"
+#include "core/runtime/writing/destination.h"
 
 namespace Pilothouse {
 class Cluster;

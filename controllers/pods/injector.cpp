@@ -1,12 +1,12 @@
 #include "controllers/pods/injector.h"
 
 #include "controllers/pods/injectorflags.h"
-#include "core/kube/cluster.h"
+#include "core/kube/watch/cluster.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse::Consul {
 namespace {
 
-const GroupKind deploymentKind{u"apps"_s, u"Deployment"_s};
 const QString usualNamespace = u"consul"_s;
 
 std::unexpected<Error> unread(const QString &why)

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "controllers/pods/settings.h"
-#include "core/kube/store.h"
-#include "core/runtime/counterpart.h"
+#include "controllers/pods/mesh/settings.h"
+#include "core/kube/watch/store.h"
+#include "core/runtime/running/counterpart.h"
 
 namespace Pilothouse::Consul {
 

@@ -1,6 +1,6 @@
 #include "controllers/pods/injectorflags.h"
 
-#include "controllers/pods/annotations.h"
+#include "controllers/pods/mesh/annotations.h"
 
 #include <QJsonArray>
 #include <QProcess>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "controllers/pods/settings.h"
+#include "controllers/pods/mesh/settings.h"
 
 #include <QJsonObject>
 

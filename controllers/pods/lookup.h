@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kube/cluster.h"
+#include "core/kube/watch/cluster.h"
 
 namespace Pilothouse::Consul {
 

@@ -1,6 +1,7 @@
 #include "controllers/pods/podcontroller.h"
 
 #include "controllers/pods/consuldestination.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse::Consul {
 namespace {
@@ -78,6 +79,7 @@ void PodController::start()
     connect(m_counterpart.get(), &InjectorWatch::changed, this, &PodController::followInjector);
     openCatalog();
     followInjector();
+    m_pods->catchUp();
 }
 
 FeedStatus PodController::status() const
@@ -196,7 +198,7 @@ Decision PodController::placeholder(const ObjectId &id) const
 
 Task<Controller::PassResult> PodController::pass(ObjectId id, StopToken stop)
 {
-    if (const std::shared_ptr<Catalog> catalog = m_catalog; catalog && m_distrusted.remove(id))
+    if (const std::shared_ptr<Catalog> catalog = m_catalog; catalog && m_invalidated.remove(id))
         co_await catalog->freshen(stop);
     if (id == consulRow)
         co_return decideOnConsul();
@@ -282,7 +284,7 @@ Gathered PodController::gather(const ObjectId &id, const PodPtr &pod, bool wants
 
 void PodController::gatherHeld(Gathered &gathered) const
 {
-    const Holdings &all = m_catalog->all();
+    const Registrations &all = m_catalog->all();
     bool hasInstance = false;
     for (const ObjectId &entry : m_catalog->entriesOf(gathered.heldFor)) {
         if (rowOf(entry, all.value(entry)) == gathered.id) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "controllers/pods/catalog.h"
-#include "controllers/pods/decide.h"
+#include "controllers/pods/consul/catalog.h"
 #include "controllers/pods/injector.h"
+#include "controllers/pods/planning/decide.h"
 #include "controllers/pods/provenance.h"
-#include "core/runtime/destination.h"
+#include "core/runtime/writing/destination.h"
 
 namespace Pilothouse::Consul {
 
@@ -29,7 +29,7 @@ public:
     [[nodiscard]] Result<> mayReconcile() const override;
 
     Task<PassResult> pass(ObjectId id, StopToken stop) override;
-    void distrustMemory(const ObjectId &id) override { m_distrusted.insert(id); }
+    void invalidateCache(const ObjectId &id) override { m_invalidated.insert(id); }
     [[nodiscard]] Decision placeholder(const ObjectId &id) const override;
     [[nodiscard]] Conclusion conclude(const Decision &decision, const RunReport &report) override;
 
@@ -69,7 +69,7 @@ private:
     std::shared_ptr<Catalog> m_catalog;
     Relation m_wanted; ///< From a row to the entries that it wants, and that are held for someone else.
     Relation m_orphans; ///< From a row with no pod to the pod that its entries name.
-    QSet<ObjectId> m_distrusted;
+    QSet<ObjectId> m_invalidated;
 };
 
 } // namespace Pilothouse::Consul

@@ -1,4 +1,5 @@
 #include "controllers/pods/podwatch.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse::Consul {
 
@@ -6,7 +7,7 @@ PodWatch::PodWatch(Cluster &cluster)
     : m_pods(cluster.watch<Pod>({podKind}))
     , m_services(cluster.watch<Service>({serviceKind}))
     , m_endpoints(cluster.watch<Endpoints>({endpointsKind}))
-    , m_namespaces(cluster, {.type = namespaceKind, .metadataOnly = true})
+    , m_namespaces(cluster, Namespace::all())
     , m_nodes(cluster, {nodeKind})
 {
     connect(m_pods.notifier(), &UntypedStore::glimpsed, this, &PodWatch::changed);
@@ -37,6 +38,11 @@ FeedStatus PodWatch::status() const
             return part;
     }
     return m_pods.status();
+}
+
+void PodWatch::catchUp()
+{
+    followPods(m_pods.ids());
 }
 
 QList<ObjectId> PodWatch::namesakesOf(const QString &name) const

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "controllers/pods/lookup.h"
-#include "controllers/pods/mapping.h"
+#include "controllers/pods/mapping/mapping.h"
 #include "core/graph/relation.h"
 
 namespace Pilothouse::Consul {
@@ -14,6 +14,8 @@ class PodWatch : public QObject
 public:
     explicit PodWatch(Cluster &cluster);
 
+    /// Call it once the signals are connected: another reader may have loaded the pods already.
+    void catchUp();
     [[nodiscard]] FeedStatus status() const;
     [[nodiscard]] PodPtr find(const ObjectId &id) const { return m_pods.find(id); }
     [[nodiscard]] QList<ObjectId> ids() const { return m_pods.ids(); }
@@ -31,7 +33,7 @@ signals:
     /// These pods, or something that they depend on.
     void changed(const QList<Pilothouse::ObjectId> &pods);
     /// An injected pod has gone, or has been replaced by another of its name.
-    void departed(const Pilothouse::Consul::PodPtr &pod);
+    void departed(const Pilothouse::PodPtr &pod);
     void nodesChanged();
     void statusChanged();
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "controllers/seeds/probe.h"
-#include "core/runtime/controller.h"
+#include "core/runtime/running/controller.h"
 
 namespace Pilothouse::Seeds {
 

@@ -1,9 +1,9 @@
 #include "controllers/seeds/probe.h"
 
 #include "core/base/text.h"
-#include "core/kube/cluster.h"
-#include "core/kube/proxy.h"
-#include "core/runtime/masking.h"
+#include "core/kube/config/proxy.h"
+#include "core/kube/watch/cluster.h"
+#include "core/secrets/masking.h"
 
 namespace Pilothouse::Seeds {
 namespace {

@@ -1,4 +1,5 @@
 #include "controllers/seeds/seed.h"
+#include "core/objects/kinds.h"
 
 #include <array>
 
@@ -42,8 +43,7 @@ Seed::Seed(const GroupKind &type, const QJsonObject &json)
     const QJsonValue metadata = json[u"metadata"];
     const QJsonValue spec = json[u"spec"];
     const QJsonValue reference = spec[u"kubeconfig"];
-    kubeconfigSecret = {
-        {{}, u"Secret"_s}, textOr(reference[u"namespace"], id.namespaceName), reference[u"name"].toString()};
+    kubeconfigSecret = {secretKind, textOr(reference[u"namespace"], id.namespaceName), reference[u"name"].toString()};
     // Despite its name, fieldPath is a literal key of the Secret's data.
     kubeconfigKey = textOr(reference[u"fieldPath"], u"kubeconfig"_s);
     // Any value pauses, even "false".

@@ -1,7 +1,7 @@
 #include "controllers/seeds/seedcontroller.h"
 
 #include "controllers/seeds/decide.h"
-#include "core/kube/cluster.h"
+#include "core/kube/watch/cluster.h"
 
 namespace Pilothouse::Seeds {
 

@@ -1,6 +1,7 @@
 #include "core/base/jsonview.h"
 
 #include <QHashFunctions>
+#include <QJsonDocument>
 
 #include <simdjson.h>
 
@@ -74,6 +75,12 @@ qint64 JsonView::toInteger() const
 {
     int64_t number = 0;
     return Access::lookUp(*this).get(number) == simdjson::SUCCESS ? number : 0;
+}
+
+QJsonObject JsonView::toObject() const
+{
+    const std::string text = isObject() ? simdjson::minify(Access::lookUp(*this).value_unsafe()) : std::string();
+    return QJsonDocument::fromJson(QByteArray::fromStdString(text)).object();
 }
 
 QList<JsonView> JsonView::items() const

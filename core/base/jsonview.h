@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QJsonObject>
 #include <QList>
 #include <QString>
 
@@ -23,6 +24,8 @@ public:
     [[nodiscard]] QString toSharedString() const { return sharedString(toUtf8()); }
     [[nodiscard]] QByteArrayView toUtf8() const;
     [[nodiscard]] qint64 toInteger() const;
+    /// A copy that may outlive the tree. It is slow, so keep it for the rare case.
+    [[nodiscard]] QJsonObject toObject() const;
     [[nodiscard]] QList<JsonView> items() const;
     /// The keys are in UTF-8.
     [[nodiscard]] QList<std::pair<QByteArrayView, JsonView>> members() const;

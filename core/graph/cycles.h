@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kube/object.h"
+#include "core/objects/object.h"
 
 #include <QHash>
 

@@ -26,6 +26,7 @@ struct Product
 {
     ObjectId id;
     QString lack = {}; ///< Set if it is known to be missing or unfit, and says how.
+    bool isMissing = false;
 };
 
 struct Node

@@ -1,7 +1,8 @@
 #include "core/incidents/causemap.h"
 
 #include "core/base/text.h"
-#include "core/incidents/consumer.h"
+#include "core/kube/kinds/consumer.h"
+#include "core/objects/kinds.h"
 
 #include <QRegularExpression>
 
@@ -55,7 +56,7 @@ void linkToMaker(Nodes &nodes, const Product &product, const Node &maker)
         return;
     Node &node = nodes[product.id];
     if (!product.lack.isEmpty() && (!isKnown || node.missing))
-        node = {product.id, State::Failed, product.lack};
+        node = {product.id, State::Failed, product.lack, {}, product.isMissing};
 
     // A child that fails for reasons of its own is not lacking, and a maker that needs its own product explains
     // nothing.

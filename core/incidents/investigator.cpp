@@ -1,7 +1,7 @@
 #include "core/incidents/investigator.h"
 
-#include "core/kube/cluster.h"
-#include "core/runtime/controller.h"
+#include "core/kube/watch/cluster.h"
+#include "core/objects/kinds.h"
 
 #include <QRegularExpression>
 
@@ -54,12 +54,12 @@ void Investigator::forget()
     m_isMissing.clear();
 }
 
-Task<QList<Statement>> Investigator::followDown(Controller *controller, Node row, StopToken stop)
+Task<QList<Statement>> Investigator::followDown(UnreadyFinder findUnready, Node row, StopToken stop)
 {
     if (const auto [message, found] = m_followed.value(row.id);
         message == row.message || m_followed.size() > maxFollowed)
         co_return QList(found);
-    const QList<Node> unready = co_await controller->unreadyBehind(row.id, stop);
+    const QList<Node> unready = co_await findUnready(row.id, stop);
     QList<Statement> statements;
     Statement waiter{{row.id, State::Skipped}};
     for (const Node &node : unready) {

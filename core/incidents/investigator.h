@@ -1,17 +1,17 @@
 #pragma once
 
 #include "core/incidents/causemap.h"
-#include "core/incidents/consumer.h"
-#include "core/kube/list.h"
+#include "core/kube/kinds/consumer.h"
+#include "core/kube/watch/list.h"
 
 namespace Pilothouse {
 class Cluster;
-class Controller;
 } // namespace Pilothouse
 
 namespace Pilothouse::Incidents {
 
-using ConsumerPtr = std::shared_ptr<const Consumer>;
+/// Reads the objects whose being unready has made a row fail.
+using UnreadyFinder = std::function<Task<QList<Node>>(ObjectId row, StopToken stop)>;
 
 Task<Result<QList<ConsumerPtr>>> listConsumers(Cluster *cluster, Query query, StopToken stop);
 
@@ -23,7 +23,7 @@ public:
     explicit Investigator(Cluster &cluster);
 
     /// The unready objects behind a failed row, down to their pods.
-    Task<QList<Statement>> followDown(Controller *controller, Node row, StopToken stop);
+    Task<QList<Statement>> followDown(UnreadyFinder findUnready, Node row, StopToken stop);
     /// The pod, with links to what it lacks, and a statement on each of those that exists but lacks a key.
     Task<QList<Statement>> examinePod(ConsumerPtr pod, StopToken stop);
     /// Any object, and its pods that are not ready. \a verdict stands unless it or they say more.

@@ -1,7 +1,7 @@
 #include "core/incidents/report.h"
 
 #include "core/base/markdown.h"
-#include "core/runtime/masking.h"
+#include "core/secrets/masking.h"
 
 #include <QUrl>
 

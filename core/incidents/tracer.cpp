@@ -1,6 +1,8 @@
 #include "core/incidents/tracer.h"
 
-#include "core/runtime/session.h"
+#include "core/kube/watch/cluster.h"
+#include "core/objects/kinds.h"
+#include "core/runtime/running/reconciler.h"
 
 namespace Pilothouse::Incidents {
 namespace {
@@ -11,21 +13,21 @@ constexpr Duration shortestRest = 50ms;
 
 } // namespace
 
-Tracer::Tracer(Session &session)
-    : m_session(session)
-    , m_investigator(session.cluster())
+Tracer::Tracer(Cluster &cluster)
+    : m_cluster(cluster)
+    , m_investigator(cluster)
 {
 }
 
 void Tracer::start()
 {
-    if (m_pendingPods.notifier())
+    if (m_pods.notifier())
         return;
-    // A pod that lacks a Secret never gets further than this.
-    m_pendingPods = m_session.cluster().watch<Consumer>({.type = podKind, .fieldSelector = u"status.phase=Pending"_s});
-    connect(m_pendingPods.notifier(), &UntypedStore::changed, this, &Tracer::invalidate);
-    connect(m_pendingPods.notifier(), &UntypedStore::statusChanged, this, &Tracer::invalidate);
-    for (Reconciler *reconciler : m_session.mainReconcilers()) {
+    m_pods = m_cluster.watch<Pod>({podKind});
+    connect(m_pods.notifier(), &UntypedStore::changed, this, &Tracer::followPods);
+    connect(m_pods.notifier(), &UntypedStore::statusChanged, this, &Tracer::invalidate);
+    followPods(m_pods.ids());
+    for (Reconciler *reconciler : std::as_const(m_reconcilers)) {
         connect(reconciler, &Reconciler::statusChanged, this, &Tracer::invalidate);
         connect(reconciler, &Reconciler::rowsChanged, this, &Tracer::invalidate);
         reconciler->start();
@@ -46,10 +48,22 @@ void Tracer::invalidate()
         emit invalidated();
 }
 
+void Tracer::followPods(const QList<ObjectId> &ids)
+{
+    for (const ObjectId &id : ids) {
+        const PodPtr pod = m_pods.find(id);
+        const bool isPending = pod && pod->pending;
+        if (isPending)
+            m_pendingPods.insert(id, pod->pending);
+        if (isPending || m_pendingPods.remove(id) > 0)
+            invalidate();
+    }
+}
+
 bool Tracer::haveAllSettled() const
 {
     const auto hasSettled = [](const Reconciler *reconciler) { return reconciler->isSettled(); };
-    return !m_pendingPods.status().isLoading() && std::ranges::all_of(m_session.mainReconcilers(), hasSettled);
+    return !m_pods.status().isLoading() && std::ranges::all_of(m_reconcilers, hasSettled);
 }
 
 Task<> Tracer::keepTracing(StopToken stop)
@@ -87,22 +101,22 @@ Task<> Tracer::keepTracing(StopToken stop)
 Task<QList<Statement>> Tracer::gather(StopToken stop)
 {
     QList<Statement> statements;
-    QList<std::pair<Node, Controller *>> failures;
+    QList<std::pair<Node, UnreadyFinder>> failures;
     bool knowsFollowed = m_followed.name.isEmpty();
-    for (Reconciler *reconciler : m_session.mainReconcilers()) {
+    for (Reconciler *reconciler : std::as_const(m_reconcilers)) {
         for (const Decision &row : reconciler->rows()) {
             statements.append({row, row.products, row.uid});
             knowsFollowed = knowsFollowed || (row.id == m_followed && row.id.type != podKind);
-            if (row.state == State::Failed && reconciler->info().followsFailuresDown)
-                failures.emplaceBack(row, &reconciler->controller());
+            if (row.state == State::Failed && m_finders.contains(reconciler))
+                failures.emplaceBack(row, m_finders.value(reconciler));
         }
     }
 
     // Sorted, so that the same ones are followed each time if there are too many.
     std::ranges::sort(failures, {}, [](const auto &entry) { return entry.first.id; });
-    for (const std::pair<Node, Controller *> &entry : std::as_const(failures))
+    for (const std::pair<Node, UnreadyFinder> &entry : std::as_const(failures))
         statements += co_await m_investigator.followDown(entry.second, entry.first, stop);
-    const QList<ConsumerPtr> pending = m_pendingPods.all();
+    const QList<ConsumerPtr> pending = m_pendingPods.values();
     for (const ConsumerPtr &pod : pending) {
         const QList<Statement> found = co_await m_investigator.examinePod(pod, stop);
         if (!found.first().links.isEmpty())

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "core/incidents/investigator.h"
-#include "core/kube/store.h"
+#include "core/kube/kinds/pod.h"
+#include "core/kube/watch/store.h"
 
 namespace Pilothouse {
 class Reconciler;
-class Session;
 } // namespace Pilothouse
 
 namespace Pilothouse::Incidents {
@@ -16,7 +16,15 @@ class Tracer : public QObject
     Q_OBJECT
 
 public:
-    explicit Tracer(Session &session);
+    explicit Tracer(Cluster &cluster);
+
+    /// Call these before start().
+    void add(Reconciler &reconciler) { m_reconcilers.append(&reconciler); }
+    /// Has its failed rows followed down to workloads and pods.
+    void followDown(const Reconciler &reconciler, const UnreadyFinder &finder)
+    {
+        m_finders.insert(&reconciler, finder);
+    }
 
     /// Starts every controller too. It reads nothing before that.
     void start();
@@ -33,13 +41,17 @@ signals:
 
 private:
     void invalidate();
+    void followPods(const QList<ObjectId> &ids);
     Task<> keepTracing(StopToken stop);
     Task<QList<Statement>> gather(StopToken stop);
     [[nodiscard]] bool haveAllSettled() const;
 
-    Session &m_session;
+    Cluster &m_cluster;
+    QList<Reconciler *> m_reconcilers;
+    QHash<const Reconciler *, UnreadyFinder> m_finders;
     Investigator m_investigator;
-    Store<Consumer> m_pendingPods;
+    Store<Pod> m_pods;
+    QMap<ObjectId, ConsumerPtr> m_pendingPods; ///< A pod that lacks a Secret never gets further than this.
     ObjectId m_followed;
     CauseMap m_map;
     bool m_isOutdated = false;

@@ -147,7 +147,7 @@ install_cluster_tools() {
 
 # Runs a command with Debian 13's /usr in place of the host's. Paths, loopback and the display stay the host's.
 in_toolchain() {
-    local command=(env "CCACHE_DIR=$cache/ccache" "CCACHE_BASEDIR=$project" LC_ALL=C.UTF-8)
+    local command=(env "CCACHE_DIR=$cache/ccache" "CCACHE_BASEDIR=$project" CCACHE_DEPEND=true LC_ALL=C.UTF-8)
     command+=("CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime" "$@")
     if host_is_debian_13; then
         "${command[@]}"
@@ -162,7 +162,7 @@ in_toolchain() {
 
 build_tree=$project/build/tree
 build_options=(
-    '-DCMAKE_CXX_FLAGS_RELEASE=-O2 -fpch-preprocess' -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
+    '-DCMAKE_CXX_FLAGS_RELEASE=-O2' -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
     -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
 )
 
@@ -171,7 +171,8 @@ use_sanitizers() {
     install_once "$sanitizer_tools" "Clang and its sanitizers" "${sanitizer_packages[@]}"
     build_tree=$project/build/sanitized
     build_options=(
-        "-DCMAKE_CXX_COMPILER=$sanitizer_tools/bin/clang++-22" '-DCMAKE_CXX_FLAGS_RELEASE=-O0 -g1'
+        "-DCMAKE_CXX_COMPILER=$sanitizer_tools/bin/clang++-22" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
+        '-DCMAKE_CXX_FLAGS_RELEASE=-O0 -g1 -Xclang -fno-pch-timestamp'
         "-DCMAKE_PROJECT_INCLUDE=$project/tests/sanitizers.cmake"
     )
 }
@@ -180,15 +181,15 @@ with_test_tools() {
     in_toolchain env "PATH=/usr/bin:$cluster_tools/bin:$kustomize_tools/bin" "$@"
 }
 
-# Arguments go to ctest.
+# Arguments go to ctest. The tests often wait for a server, so there is one more of them than there are cores.
 run_tests() {
-    with_test_tools ctest --test-dir "$build_tree" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+    with_test_tools ctest --test-dir "$build_tree" --parallel $(($(nproc) + 1)) --output-on-failure --no-tests=error "$@"
 }
 
 # Builds the named targets, or all of them.
 compile() {
     local stamp
-    stamp=$build_tree/toolchain-$(fingerprint "$project" "${debian_packages[@]}")
+    stamp=$build_tree/toolchain-$(fingerprint "$project" "${debian_packages[@]}" "${build_options[@]}")
     if [[ ! -e $stamp ]]; then
         rm -rf "$build_tree"
         in_toolchain cmake -S "$project" -B "$build_tree" -G Ninja --log-level=WARNING \

@@ -53,7 +53,7 @@ class TestCommands : public QObject
     /// Keeps the event loop running, for the stand-in.
     static Ran end(QProcess &process)
     {
-        const bool ended = QTest::qWaitFor([&process] { return process.state() == QProcess::NotRunning; }, patience);
+        const bool ended = QTest::qWaitFor([&process] { return process.state() == QProcess::NotRunning; }, waitLimit);
         const bool exited = ended && process.exitStatus() == QProcess::NormalExit;
         return {exited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
     }
@@ -192,6 +192,44 @@ private slots:
         VERIFY_CONTAINS(contentsOf(m_home.filePath(".local/state/pilothouse/journal.jsonl")), R"("trigger":"command")");
     }
 
+    void aRunsJournalEntriesAndLogLinesShareItsId()
+    {
+        const QString state = m_home.filePath(".local/state/pilothouse/");
+        const QString id =
+            QJsonDocument::fromJson(contentsOf(state + "journal.jsonl").split('\n').first())["run"].toString();
+        QVERIFY(!id.isEmpty());
+        const QString log = contentsOf(state + "pilothouse.log");
+        VERIFY_CONTAINS(log, "pilothouse.run: " + id + " patch Seed/kubermatic/us-east succeeded");
+        VERIFY_CONTAINS(log, "pilothouse.watch: Seed in all namespaces is live");
+        QVERIFY2(
+            log.contains(QRegularExpression(R"(pilothouse\.request: PATCH \S+/namespaces/…/seeds/… 200 in \d+ ms)")),
+            qPrintable(log));
+        QVERIFY(!log.contains(ControlPlane::tokenOf("operator")));
+        QVERIFY(!QFile::permissions(state + "pilothouse.log").testAnyFlags(QFile::ReadGroup | QFile::ReadOther));
+    }
+
+    void verboseLogsToStandardErrorAndAReadingCommandLeavesNoLog()
+    {
+        const QString log = m_home.filePath(".local/state/pilothouse/pilothouse.log");
+        const QByteArray before = contentsOf(log);
+        const Ran quiet = run("status seeds -o json");
+        const Ran verbose = run("status seeds -o json -v");
+        QVERIFY(!quiet.err.contains("pilothouse.request"));
+        VERIFY_CONTAINS(verbose.err, "pilothouse.request: GET ");
+        VERIFY_CONTAINS(verbose.err, "pilothouse.queue: seeds Seed/kubermatic/us-east is ready");
+        QCOMPARE(verbose.byName("state"), quiet.byName("state"));
+        QCOMPARE(contentsOf(log), before);
+    }
+
+    void aFullLogIsSetAside()
+    {
+        const QString log =
+            writeFile(m_home.filePath(".local/state/pilothouse/pilothouse.log"), QByteArray(3 << 20, 'x'));
+        QCOMPARE(run("reconcile seeds kubermatic/us-east").status, 0);
+        QCOMPARE(QFileInfo(log + ".1").size(), 3 << 20);
+        QVERIFY(contentsOf(log).startsWith("20"));
+    }
+
     void anUnknownObjectGetsTheNearestName()
     {
         const Ran ran = run("reconcile seeds kubermatic/us-est");
@@ -244,6 +282,8 @@ private slots:
         const Ran ran = end(process);
         QCOMPARE(ran.status, 2);
         VERIFY_CONTAINS(ran.err, "The credential plugin /bin/cat failed");
+        VERIFY_CONTAINS(ran.err, "No such file");
+        QVERIFY(!contentsOf(m_home.filePath(".local/state/pilothouse/pilothouse.log")).contains("No such file"));
     }
 
     void aDryRunWithoutTheRightIsNotTakenForDrift()

@@ -244,7 +244,7 @@ private slots:
 
         // The proxy and the stand-ins live on this thread, and get their turn only between looks.
         QStringList differences = platform.differences();
-        const QDeadlineTimer deadline(2 * std::chrono::milliseconds(patience));
+        const QDeadlineTimer deadline(2 * std::chrono::milliseconds(waitLimit));
         while (!differences.isEmpty() && !deadline.hasExpired()) {
             QTest::qWait(1000);
             differences = platform.differences();

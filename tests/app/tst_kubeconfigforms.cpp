@@ -168,7 +168,7 @@ private slots:
         QVERIFY2(seen.contains("AWS_PROFILE=ops") && seen.contains("no_proxy=a") && !seen.contains("UNRELATED"),
                  qPrintable(seen));
         window.terminate();
-        QVERIFY(window.waitForFinished(patience) && window.exitStatus() == QProcess::NormalExit
+        QVERIFY(window.waitForFinished(waitLimit) && window.exitStatus() == QProcess::NormalExit
                 && window.exitCode() == 0);
     }
 
@@ -240,7 +240,7 @@ private slots:
         QProcess gateway;
         gateway.start("kubectl", {"--kubeconfig", save("gateway", config(server(), token())), "proxy", "--port=0",
                                   "--api-prefix=/k8s/clusters/c-1/"});
-        QVERIFY(gateway.waitForReadyRead(patience));
+        QVERIFY(gateway.waitForReadyRead(waitLimit));
         const QString address = QString(gateway.readLine()).trimmed().section(' ', -1);
         save("kubeconfig", config("server: 'http://" + address + "/k8s/clusters/c-1'", {}));
         bothAre("tenant");
@@ -288,7 +288,7 @@ private slots:
         openssl.startCommand("openssl req -x509 -newkey ed25519 -nodes -subj /CN=edward -keyout me.key -out me.crt "
                              "-addext basicConstraints=CA:FALSE -CA ../ca.crt -CAkey "
                              + m_plane.file("ca.key"));
-        QVERIFY(openssl.waitForFinished(patience) && openssl.exitCode() == 0);
+        QVERIFY(openssl.waitForFinished(waitLimit) && openssl.exitCode() == 0);
         bothAre("edward");
     }
 

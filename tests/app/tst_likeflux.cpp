@@ -1,6 +1,6 @@
-#include "controllers/kustomizations/apply/losses.h"
-#include "controllers/kustomizations/apply/pruning.h"
-#include "controllers/kustomizations/apply/waits.h"
+#include "controllers/kustomizations/apply/changes/losses.h"
+#include "controllers/kustomizations/apply/changes/pruning.h"
+#include "controllers/kustomizations/apply/planning/waits.h"
 #include "tests/support/applyfixture.h"
 #include "tests/support/testclock.h"
 

@@ -1,4 +1,4 @@
-#include "controllers/kustomizations/apply/spec.h"
+#include "controllers/kustomizations/apply/cluster/spec.h"
 #include "tests/support/applyfixture.h"
 #include "tests/support/sourcestandin.h"
 
@@ -379,7 +379,9 @@ private slots:
         const QString app = "-n flux-system kustomization/app";
         const auto finalizers = [&] { return Flux::stringsOf(m_plane.get(app).value("metadata")["finalizers"]); };
         m_it->define("app", configMap("a"));
-        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 0, "(ready");
+        const QString outcome = m_it->fromCheckout("reconcile");
+        VERIFY_OUTCOME(outcome, 0, "(ready");
+        QVERIFY2(!outcome.contains("warning"), qPrintable(outcome));
         QCOMPARE(finalizers(), {"finalizers.fluxcd.io"});
 
         m_plane.patch(app, "metadata: {finalizers: [example.com/other]}");

@@ -1,5 +1,5 @@
-#include "controllers/kustomizations/apply/sourcespec.h"
-#include "controllers/kustomizations/source/git.h"
+#include "controllers/kustomizations/apply/sources/sourcespec.h"
+#include "controllers/kustomizations/programs/git.h"
 #include "tests/support/applyfixture.h"
 #include "tests/support/sourcestandin.h"
 

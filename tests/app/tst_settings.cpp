@@ -1,6 +1,7 @@
-#include "app/invocation.h"
-#include "app/openwindow.h"
-#include "app/userworkspace.h"
+#include "app/commandline.h"
+#include "app/features/features.h"
+#include "app/features/kustomizationsfeature.h"
+#include "core/settings/tuning.h"
 #include "tests/support/program.h"
 
 #include <QApplication>
@@ -26,9 +27,19 @@ ContextConfig contextOn(const QString &name, const QString &server, const QByteA
     return config;
 }
 
-Result<Invocation> parse(const QString &line)
+Result<CommandLine> parse(const QString &line)
 {
-    return Invocation::parse(QProcess::splitCommand("pilothouse " + line));
+    return CommandLine::parse(QProcess::splitCommand("pilothouse " + line));
+}
+
+Result<Settings> load(const QString &path)
+{
+    return Settings::load(path, tunables());
+}
+
+Result<TunableValues> optionsOf(const QString &line, const TunableValues &stored)
+{
+    return tuned(tunables(), parse(line).value().invocation.flags, stored);
 }
 
 } // namespace
@@ -60,10 +71,10 @@ private slots:
             settings.options = {{"consul-deny", "general"}};
             settings.setOptionsFor(config, {{"consul-deny", "own"}});
         }));
-        const Settings settings = Settings::load(path).value();
-        QCOMPARE(settings.optionsFor(config).value("consul-deny"), "own");
+        const Settings settings = load(path).value();
+        QCOMPARE(settings.optionsFor(config, tunables()).value("consul-deny"), "own");
         config.server = QUrl("https://b");
-        QCOMPARE(settings.optionsFor(config).value("consul-deny"), "general");
+        QCOMPARE(settings.optionsFor(config, tunables()).value("consul-deny"), "general");
     }
 
     void anApprovalHoldsForItsClusterUnderAnyContextAndForNoOther()
@@ -71,8 +82,8 @@ private slots:
         const QString path = m_folder.filePath("approvals.json");
         const ContextConfig given = contextOn("staging", "https://127.0.0.1:1", "one");
         const auto open = [&](const TunableValues &flags) {
-            const UserWorkspace::Places places{{{m_folder.filePath("kubeconfig")}}, path, m_folder.path()};
-            return std::make_unique<UserWorkspace>(places, Settings::load(path).value(), flags, Flux::BuildOptions());
+            const Workspace::Places places{{{m_folder.filePath("kubeconfig")}}, path, m_folder.path()};
+            return std::make_unique<Workspace>(places, load(path).value(), tunables(), flags);
         };
         VERIFY_OK(open({})->approve(given, "kms-allow", "https://stored"));
         const auto workspace = open({{"kms-allow", "https://flag"}, {"kms-route", "flag=127.0.0.1:2"}});
@@ -90,13 +101,13 @@ private slots:
 
     void aMisspeltNameGetsAWarningWithItsLine()
     {
-        QCOMPARE(Settings::load(writeFile(m_path, formatOne)).value().warnings, QStringList());
+        QCOMPARE(load(writeFile(m_path, formatOne)).value().warnings, QStringList());
         writeFile(m_path, "{\"options\": {\"kkp-namespce\": \"a\",\n"
                           "\"frob\": \"a\"},\n"
                           "\"contexts\": [{\"options\": {\"kms-target\": \"anywhere\"}},\n"
                           "{\"option\": {}}],\n"
                           "\"editor\": \"vi\", \"apperance\": \"dark\"}");
-        const QString warnings = Settings::load(m_path).value().warnings.join('\n');
+        const QString warnings = load(m_path).value().warnings.join('\n');
         const QString form = m_path + ", line %1: \"%2\" is not known here, and is ignored. %3";
         VERIFY_CONTAINS(warnings, form.arg("1", "kkp-namespce", "Did you mean \"kkp-namespace\"?"));
         VERIFY_CONTAINS(warnings, form.arg("2", "frob", "See pilothouse --help."));
@@ -118,7 +129,8 @@ private slots:
         qputenv("XDG_CONFIG_HOME", home.filePath(".config").toUtf8());
         qputenv("XDG_STATE_HOME", home.filePath("state").toUtf8());
         Scope interruption;
-        auto running = openWindow(parse("--kubeconfig " + kubeconfig).value(), {}, interruption.token());
+        const CommandLine line = parse("--kubeconfig " + kubeconfig).value();
+        auto running = line.job.run(line.invocation, interruption.token());
         QString shown;
         for (const QWidget *widget : QApplication::allWidgets()) {
             if (widget->objectName() == "warning" && widget->isVisible())
@@ -133,9 +145,9 @@ private slots:
     {
         for (const QByteArray &bytes :
              {formatOne, "\xef\xbb\xbf" + QByteArray(formatOne).replace("\n", "\r\n"), "# mine\n" + formatOne}) {
-            const Result<Settings> settings = Settings::load(writeFile(m_path, bytes));
+            const Result<Settings> settings = load(writeFile(m_path, bytes));
             VERIFY_OK(settings);
-            QCOMPARE(settings->appearance, "dark");
+            QCOMPARE(settings->appearance, Appearance::Dark);
             QVERIFY(settings->unlocks == QList<Unlock>({{"https://a", "me", "ab"}}));
             QCOMPARE(settings->options.value("kkp-namespace"), "kkp");
         }
@@ -144,7 +156,7 @@ private slots:
     void anUpdateKeepsEverythingElse()
     {
         writeFile(m_path, formatOne);
-        VERIFY_OK(Settings::update(m_path, [](Settings &settings) { settings.appearance = "light"; }));
+        VERIFY_OK(Settings::update(m_path, [](Settings &settings) { settings.appearance = Appearance::Light; }));
         QCOMPARE(yaml(contentsOf(m_path)), yaml(QByteArray(formatOne).replace("dark", "light")));
     }
 
@@ -164,20 +176,21 @@ private slots:
     void aFlagBeatsTheFileWhichBeatsTheDefault()
     {
         const TunableValues stored{{"kkp-namespace", "stored"}, {"kkp-version", "v1.2.3"}};
-        const TunableValues values = parse("status seeds --kkp-namespace flag").value().tuning(stored).value();
+        const TunableValues values = optionsOf("status seeds --kkp-namespace flag", stored).value();
         QCOMPARE(values["kkp-namespace"], "flag");
         QCOMPARE(values["kkp-version"], "v1.2.3");
         QCOMPARE(values["lease-namespace"], "default");
-        VERIFY_CONTAINS(errorText(parse("--kkp-version latest").value().tuning({})), "not a valid version");
+        VERIFY_CONTAINS(errorText(optionsOf("--kkp-version latest", {})), "not a valid version");
     }
 
     void optionsMayStandAnywhereAsWithKubectl()
     {
-        const Invocation invocation = parse("--context=c -nshop reconcile -ojson seeds a --timeout 1m30s").value();
-        QCOMPARE(QStringList({invocation.context, invocation.namespaceName, invocation.object}),
-                 QStringList({"c", "shop", "a"}));
-        QCOMPARE(invocation.output, OutputFormat::Json);
-        QCOMPARE(invocation.timeout, 90s);
+        const Invocation invocation = parse("--context=c -nshop --yes reconcile -ojson seeds a -v").value().invocation;
+        QCOMPARE(QStringList({invocation.context, invocation.namespaceName}), QStringList({"c", "shop"}));
+        QVERIFY(invocation.isVerbose);
+        VERIFY_CONTAINS(errorText(parse("-odot reconcile seeds a")), "not a format of reconcile");
+        VERIFY_CONTAINS(errorText(parse("--timeout 5m1s reconcile seeds a")), "--timeout takes");
+        QCOMPARE(parseTimeout("1m30s"), 90s);
     }
 
     void misuseIsNamed()

@@ -4,7 +4,7 @@
 // It writes to etcd, and the API server serves the changes from there. Taking that many writes itself, the API server
 // needs more than a core, and on a small machine its watches fall seconds behind.
 
-#include "core/kube/transport.h"
+#include "core/kube/transport/transport.h"
 #include "tests/bench/figures.h"
 #include "tests/support/testing.h"
 

@@ -1,6 +1,6 @@
 #include "tests/bench/figures.h"
 #include "tests/bench/probes.h"
-#include "ui/kustomizations/graphview.h"
+#include "ui/pages/graph/graphview.h"
 
 #include <QAbstractButton>
 #include <QProcess>

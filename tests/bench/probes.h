@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/support/testing.h"
-#include "ui/window/mainwindow.h"
+#include "ui/shell/mainwindow.h"
 
 /// Each works a window that has just been opened, and prints what it has measured.
 void probeStart(MainWindow &window);

@@ -3,7 +3,7 @@
 //   record  appends each request to FILE, on a line: port, method, target, three headers and body, between tabs.
 //   pods    answers for the list of all pods itself, with that many renamed copies of the list in FILE.
 
-#include "core/kube/watchframes.h"
+#include "core/kube/watch/watchframes.h"
 #include "tests/support/httpstandin.h"
 
 #include <QCoreApplication>

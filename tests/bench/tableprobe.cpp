@@ -1,6 +1,6 @@
 #include "tests/bench/figures.h"
 #include "tests/bench/probes.h"
-#include "ui/page/rowtable.h"
+#include "ui/table/rowtable.h"
 
 #include <QHeaderView>
 #include <QLineEdit>

@@ -1,7 +1,7 @@
 // Usage: window-probe (start | churn | graph). Opens the window as pilothouse does, and times it from the inside.
 
 #include "app/application.h"
-#include "app/openwindow.h"
+#include "app/commandline.h"
 #include "tests/bench/probes.h"
 
 #include <QApplication>
@@ -35,11 +35,11 @@ try {
     if (!probes.contains(name))
         qFatal("Name a probe.");
     QCoreApplication::setApplicationName("pilothouse");
-    const Invocation invocation =
-        Invocation::parse({"pilothouse", "--view", name == "graph" ? "kustomizations" : "pods"}).value();
-    const auto application = makeApplication(invocation);
+    const CommandLine line =
+        CommandLine::parse({"pilothouse", "--view", name == "graph" ? "kustomizations" : "pods"}).value();
+    const auto application = makeApplication(line.job.display);
     Scope scope;
-    const auto windows = openWindow(invocation, {}, scope.token());
+    const auto windows = line.job.run(line.invocation, scope.token());
     for (QWidget *widget : QApplication::topLevelWidgets()) {
         if (auto *window = qobject_cast<MainWindow *>(widget)) {
             probes.value(name)(*window);

@@ -8,3 +8,9 @@ pilothouse_test(kube/tst_objectcache)
 pilothouse_test(runtime/tst_plan)
 pilothouse_test(runtime/tst_runtime)
 pilothouse_test(yaml/tst_yaml)
+
+# For scripts/sanitize --core.
+get_directory_property(core_test_programs BUILDSYSTEM_TARGETS)
+add_custom_target(core_tests DEPENDS ${core_test_programs})
+get_directory_property(core_test_names TESTS)
+set_tests_properties(${core_test_names} PROPERTIES LABELS core)

@@ -1,17 +1,18 @@
 #include "tests/fuzz/targets.h"
 
-#include "controllers/dockercfg/image.h"
-#include "controllers/dockercfg/payload.h"
+#include "controllers/dockercfg/objects/image.h"
+#include "controllers/dockercfg/objects/payload.h"
 #include "controllers/kmssecrets/template/template.h"
-#include "controllers/kustomizations/apply/archive.h"
-#include "controllers/kustomizations/build/expansion.h"
+#include "controllers/kustomizations/apply/sources/archive.h"
 #include "controllers/kustomizations/cel/cel.h"
+#include "controllers/kustomizations/postbuild/expansion.h"
 #include "controllers/kustomizations/source/ignorerules.h"
-#include "controllers/pods/mapping.h"
-#include "controllers/pods/tokens.h"
-#include "core/kube/contextconfig.h"
-#include "core/kube/proxy.h"
-#include "core/kube/watchframes.h"
+#include "controllers/pods/consul/tokens.h"
+#include "controllers/pods/mapping/mapping.h"
+#include "core/kube/config/contextconfig.h"
+#include "core/kube/config/proxy.h"
+#include "core/kube/watch/watchframes.h"
+#include "core/objects/kinds.h"
 #include "core/yaml/reader.h"
 #include "core/yaml/writer.h"
 
@@ -46,10 +47,10 @@ void frames(const QByteArray &input)
         joined += splitter.feed(input.mid(at, piece)).value();
     require(joined == FrameSplitter().feed(input), "frames do not depend on how the network cuts them");
 
-    for (const ObjectParser parse : {&parseAs<Object>, &parseAs<Consul::Pod>}) {
-        for (const WatchEvent &event : parseFrames(joined, Consul::podKind, parse).events)
+    for (const ObjectParser parse : {&parseAs<Object>, &parseAs<Pod>}) {
+        for (const WatchEvent &event : parseFrames(joined, podKind, parse).events)
             require(event.object != nullptr, "an event has an object");
-        if (const Result<ListPage> page = parseListPage(input, Consul::podKind, parse))
+        if (const Result<ListPage> page = parseListPage(input, podKind, parse))
             require(!page->objects.contains(nullptr), "a list has only objects");
     }
 }
@@ -117,7 +118,7 @@ void cel(const QByteArray &input)
 }
 
 /// Each line is "key=value", without Consul's prefix.
-Consul::PodPtr podAnnotatedWith(const QByteArray &lines)
+PodPtr podAnnotatedWith(const QByteArray &lines)
 {
     QJsonObject annotations;
     for (const QString &line : QString::fromUtf8(lines).split('\n'))
@@ -128,7 +129,7 @@ Consul::PodPtr podAnnotatedWith(const QByteArray &lines)
     const QJsonObject labels{{Consul::keyPrefix + "connect-inject-managed-by", Consul::v1Manager}};
     pod["metadata"] =
         QJsonObject{{"name", "web"}, {"namespace", "shop"}, {"annotations", annotations}, {"labels", labels}};
-    return std::make_shared<Consul::Pod>(Consul::podKind, JsonTree(QJsonDocument(pod).toJson()).root());
+    return std::make_shared<Pod>(podKind, JsonTree(QJsonDocument(pod).toJson()).root());
 }
 
 void annotations(const QByteArray &input)

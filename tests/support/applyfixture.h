@@ -80,7 +80,7 @@ public:
     {
         m_plane.forgetAudit();
         Program program(home, "run kustomizations --local --yes " + arguments, options);
-        std::ignore = QTest::qWaitFor([&] { return program.printed().contains(sign); }, patience);
+        std::ignore = QTest::qWaitFor([&] { return program.printed().contains(sign); }, waitLimit);
         program.terminate();
         return program.outcome();
     }

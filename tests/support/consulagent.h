@@ -16,7 +16,7 @@ public:
         m_process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
         m_process.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGTERM); });
         m_process.start(PILOTHOUSE_SOURCE_DIR "/scripts/lib/consul-agent", {plane.file({})});
-        if (!m_process.waitForReadyRead(2 * patience))
+        if (!m_process.waitForReadyRead(2 * waitLimit))
             qFatal("Consul did not start. scripts/test installs it and puts it on PATH.");
         const QStringList urls = QString(m_process.readLine()).trimmed().split(' ');
         url = urls.first();
@@ -41,7 +41,7 @@ public:
                             "--header", "X-Consul-Token: " + token, "--data-binary", "@-", url + "/v1/" + path});
         curl.write(body.isEmpty() ? QByteArray() : QJsonDocument(yaml(body)).toJson());
         curl.closeWriteChannel();
-        if (!curl.waitForFinished(patience) || curl.exitCode() != 0)
+        if (!curl.waitForFinished(waitLimit) || curl.exitCode() != 0)
             qFatal().noquote() << method << path << "failed:" << curl.readAll();
         return QJsonDocument::fromJson('[' + curl.readAll() + ']')[0];
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/kube/contextconfig.h"
-#include "core/kube/object.h"
+#include "core/kube/config/contextconfig.h"
+#include "core/objects/object.h"
 
 #include <QProcess>
 #include <QTemporaryDir>

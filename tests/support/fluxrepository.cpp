@@ -1,6 +1,6 @@
 #include "tests/support/fluxrepository.h"
 
-#include "controllers/kustomizations/build/kustomize.h"
+#include "controllers/kustomizations/kustomize/kustomize.h"
 
 #include <QCryptographicHash>
 #include <QDirListing>
@@ -13,7 +13,7 @@ Finished runToEnd(const QString &program, const QStringList &arguments, const QS
     process.start(program, arguments);
     process.write(input);
     process.closeWriteChannel();
-    if (!process.waitForFinished(patience))
+    if (!process.waitForFinished(waitLimit))
         qFatal() << program << process.errorString();
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput(),
             process.readAllStandardError()};
@@ -111,7 +111,7 @@ const Flux::Report &FluxRepository::render(const QString &changedSince)
     const Result<Flux::Checkout> checkout = Flux::Checkout::open(target);
     Flux::Renderer renderer(options);
     const Result<Flux::Report> result =
-        checkout ? finish(renderer.render(*checkout, changedSince, {}, {})) : failure(checkout.error());
+        checkout ? finish(renderer.render(*checkout, changedSince, onProgress, {})) : failure(checkout.error());
     if (!result)
         qFatal() << result.error().text();
     buildCount = renderer.builder().buildCount();
@@ -160,7 +160,7 @@ QJsonValue fieldOf(const Flux::Row &row, const QString &path)
 QString warningsOf(const Flux::Row &row)
 {
     QStringList texts;
-    for (const Flux::Problem &warning : row.warnings)
+    for (const Flux::Warning &warning : row.warnings)
         texts.append(warning.text());
     return texts.join('\n');
 }

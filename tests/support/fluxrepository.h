@@ -55,6 +55,7 @@ public:
     Flux::Report report;
     int buildCount = 0;
     int processCount = 0;
+    Flux::Renderer::ProgressHandler onProgress;
 
 private:
     QTemporaryDir m_scratch;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/runtime/journal.h"
-#include "core/runtime/session.h"
+#include "core/runtime/writing/journal.h"
+#include "core/session/session.h"
 
 /// Writes the statuses that Flux's controllers would, for the tests and the sandbox. It builds and applies nothing.
 ///

@@ -2,8 +2,8 @@
 // file IDENTITY, over TLS, and prints both addresses. It also marks pods ready, as there is no kubelet.
 
 #include "core/base/files.h"
-#include "core/runtime/journal.h"
-#include "core/runtime/session.h"
+#include "core/runtime/writing/journal.h"
+#include "core/session/session.h"
 #include "tests/support/kmsstandin.h"
 
 #include <QCoreApplication>

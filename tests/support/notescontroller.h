@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/kube/cluster.h"
-#include "core/runtime/controller.h"
+#include "core/kube/watch/cluster.h"
+#include "core/runtime/running/controller.h"
 
 /// A small controller that does what the real ones do not yet: it needs several passes, and it deletes.
 ///

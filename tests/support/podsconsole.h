@@ -1,8 +1,9 @@
 #pragma once
 
 #include "controllers/pods/podcontroller.h"
-#include "core/runtime/journal.h"
-#include "core/runtime/session.h"
+#include "core/objects/kinds.h"
+#include "core/runtime/writing/journal.h"
+#include "core/session/session.h"
 #include "tests/support/testing.h"
 
 #include <QSignalSpy>
@@ -27,7 +28,7 @@ public:
         EVENTUALLY(reconciler->isSettled() && reconciler->isIdle());
     }
 
-    [[nodiscard]] ObjectId id(const QString &name = "foo") const { return {Consul::podKind, m_home, name}; }
+    [[nodiscard]] ObjectId id(const QString &name = "foo") const { return {podKind, m_home, name}; }
     [[nodiscard]] Decision row(const QString &name = "foo") const { return reconciler->rows().value(id(name)); }
     [[nodiscard]] bool has(const QString &name) const { return reconciler->rows().contains(id(name)); }
     [[nodiscard]] QString agreement(const QString &name = "foo") const

@@ -26,6 +26,8 @@ public:
         m_process.setEnvironment(
             QStringList{"HOME=" + home.path(), "LC_ALL=C.UTF-8", "KUBECONFIG=" + home.filePath("kubeconfig")}
             + options.environment);
+        if (options.fileSizeLimit != RLIM_INFINITY)
+            discardLogIn(home);
         m_process.setProcessChannelMode(QProcess::MergedChannels);
         m_process.setChildProcessModifier([limit = options.fileSizeLimit] {
             const rlimit size{limit, limit};
@@ -45,13 +47,22 @@ public:
     /// Waits for its end. Its exit status, or "killed" or "hung", and then all that it printed.
     QString outcome()
     {
-        if (!QTest::qWaitFor([this] { return m_process.state() == QProcess::NotRunning; }, 2 * patience))
+        if (!QTest::qWaitFor([this] { return m_process.state() == QProcess::NotRunning; }, 2 * waitLimit))
             return "hung " + printed();
         const bool wasKilled = m_process.exitStatus() == QProcess::CrashExit;
         return (wasKilled ? "killed" : QString::number(m_process.exitCode())) + " " + printed();
     }
 
 private:
+    /// Otherwise the log would reach the limit before the journal does.
+    static void discardLogIn(const QTemporaryDir &home)
+    {
+        const QString log = home.filePath(".local/state/pilothouse/pilothouse.log");
+        QDir().mkpath(QFileInfo(log).path());
+        QFile::remove(log);
+        QFile::link(QProcess::nullDevice(), log);
+    }
+
     QProcess m_process;
     QString m_printed;
 };

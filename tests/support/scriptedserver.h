@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kube/contextconfig.h"
+#include "core/kube/config/contextconfig.h"
 
 #include <QSslServer>
 

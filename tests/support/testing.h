@@ -4,7 +4,7 @@
 
 #include "core/base/async.h"
 #include "core/graph/state.h"
-#include "core/kube/object.h"
+#include "core/objects/object.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -13,13 +13,13 @@
 using namespace Pilothouse;
 
 /// Generous, because CI runs two control planes on two cores. A passing test never waits this long.
-constexpr int patience = 60'000;
+constexpr int waitLimit = 60'000;
 
-#define EVENTUALLY(condition) QVERIFY2(QTest::qWaitFor([&] { return bool(condition); }, patience), "never came true")
+#define EVENTUALLY(condition) QVERIFY2(QTest::qWaitFor([&] { return bool(condition); }, waitLimit), "never came true")
 
 #define EVENTUALLY_EQUAL(actual, expected)                                                                             \
     do {                                                                                                               \
-        std::ignore = QTest::qWaitFor([&] { return (actual) == (expected); }, patience);                               \
+        std::ignore = QTest::qWaitFor([&] { return (actual) == (expected); }, waitLimit);                              \
         QCOMPARE(actual, expected);                                                                                    \
     } while (false)
 
@@ -40,6 +40,15 @@ template<typename T>
 QString errorText(const Result<T> &result)
 {
     return result ? QString() : result.error().text();
+}
+
+/// Ends the test program if there is none.
+template<typename T>
+T valueOf(const std::optional<T> &optional)
+{
+    if (optional)
+        return *optional;
+    qFatal("A value is missing");
 }
 
 /// Runs the event loop until \a task has ended.

@@ -7,7 +7,7 @@ pilothouse_test(tst_overview pilothouse_app kms_stand_in RUNS_PROGRAM)
 pilothouse_test(tst_podspage pilothouse_app consul_stand_in RUNS_PROGRAM)
 pilothouse_test(tst_pullsecretspage pilothouse_app RUNS_PROGRAM)
 pilothouse_test(tst_secrecy pilothouse_app flux_repository RUNS_PROGRAM)
-pilothouse_test(tst_widgets pilothouse_ui)
+pilothouse_test(tst_widgets pilothouse_pages)
 pilothouse_test(tst_window pilothouse_app)
 
 add_executable(screenshots screenshots.cpp)

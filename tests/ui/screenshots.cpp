@@ -1,5 +1,8 @@
 #include "tests/support/testing.h"
 #include "tests/ui/windowdriver.h"
+#include "ui/theme/theme.h"
+
+#include <QDialog>
 
 /// The pictures of the manual. scripts/screenshots runs this in the sandbox.
 class Screenshots : public QObject
@@ -9,6 +12,8 @@ class Screenshots : public QObject
     QTemporaryDir m_home;
     std::unique_ptr<WindowDriver> m_ui;
 
+    static QString pictureFile(const QString &name) { return qEnvironmentVariable("PICTURES") + '/' + name + ".png"; }
+
     void save(const QString &name)
     {
         EVENTUALLY(m_ui->window.isSettled());
@@ -16,7 +21,7 @@ class Screenshots : public QObject
         // Laying out takes several turns, so it waits until the picture stands still.
         QImage picture;
         EVENTUALLY(std::exchange(picture, m_ui->window.grab().toImage()) == m_ui->window.grab().toImage());
-        QVERIFY(picture.save(qEnvironmentVariable("PICTURES") + '/' + name + ".png"));
+        QVERIFY(picture.save(pictureFile(name)));
     }
 
     void showRow(const QString &page, const QString &name)
@@ -30,7 +35,7 @@ private slots:
     {
         QVERIFY(QFile::copy(qEnvironmentVariable("KUBECONFIG"), m_home.filePath("kubeconfig")));
         QVERIFY(QFile::copy(Settings::defaultPath(), m_home.filePath("settings.json")));
-        m_ui = std::make_unique<WindowDriver>(m_home, MainWindow::Start());
+        m_ui = std::make_unique<WindowDriver>(m_home, WindowStart());
         m_ui->window.resize(1440, 860);
     }
 
@@ -44,6 +49,10 @@ private slots:
         save("kmssecrets");
         showRow("Seeds", "europe-west");
         save("seeds");
+        m_ui->click("automatic");
+        EVENTUALLY(m_ui->canClick("confirm"));
+        QVERIFY(m_ui->find<QDialog>()->grab().save(pictureFile("automatic")));
+        m_ui->find<QDialog>()->reject();
         showRow("Pull secrets", "scanner");
         save("dockercfg");
         showRow("Pod workloads", "api-0");

@@ -13,7 +13,7 @@ class TestApplyPanel : public QObject
     ControlPlane m_plane{ControlPlane::Controllers::Real};
     std::unique_ptr<SourceStandIn> m_artifacts;
 
-    static MainWindow::Start startOn(const QString &entry) { return {.view = "kustomizations", .repository = {entry}}; }
+    static WindowStart startOn(const QString &entry) { return {.view = "kustomizations", .repository = {entry}}; }
 
     static void preview(const WindowDriver &ui, const QString &name, const QString &button = "applyAlone")
     {
@@ -187,6 +187,20 @@ private slots:
         ui.click("apply");
         EVENTUALLY(ui.text("outcome").endsWith("of 1 applied."));
         QCOMPARE(m_plane.writes(), QStringList());
+    }
+
+    void aRunThatIsStoppedStillSaysWhatItApplied()
+    {
+        ApplyFixture it(m_plane);
+        it.define("app", configMap("a"),
+                  "wait: true\nhealthCheckExprs: [{apiVersion: v1, kind: ConfigMap, current: 'false'}]");
+        const WindowDriver ui(it.home, startOn(it.path("cluster")));
+        ui.unlock();
+        previewCheckout(ui, "app", "applyChain");
+        ui.click("apply");
+        EVENTUALLY(ui.text("plan").contains("Waiting for") || ui.text("outcome").contains("Waiting for"));
+        ui.click("cancel");
+        EVENTUALLY_EQUAL(it.events(), QStringList{"Normal Progressing: ConfigMap/" + it.space + "/a created"});
     }
 
     void aCheckThatCannotBeEvaluatedPausesTheChain()

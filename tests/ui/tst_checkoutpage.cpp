@@ -2,7 +2,7 @@
 #include "tests/support/fluxrepository.h"
 #include "tests/support/fluxstandin.h"
 #include "tests/ui/windowdriver.h"
-#include "ui/checkout/editor.h"
+#include "ui/pages/repository/editor.h"
 
 #include <QClipboard>
 #include <QComboBox>
@@ -22,7 +22,7 @@ class TestCheckoutPage : public QObject
     WindowDriver &open(const QString &folder, const QString &view = {})
     {
         m_ui.reset();
-        m_ui = std::make_unique<WindowDriver>(*m_home, MainWindow::Start{.view = view, .repository = {folder}});
+        m_ui = std::make_unique<WindowDriver>(*m_home, WindowStart{.view = view, .repository = {folder}});
         return *m_ui;
     }
 
@@ -45,7 +45,7 @@ class TestCheckoutPage : public QObject
         auto *name = m_ui->find<QLineEdit>("fileNameEdit");
         name->setText(m_repository->path());
         QTest::keyClick(name, Qt::Key_Return);
-        EVENTUALLY(!m_ui->window.repository().folder().isEmpty() && m_ui->window.isSettled());
+        EVENTUALLY(!m_ui->repository().folder().isEmpty() && m_ui->window.isSettled());
     }
 
 private slots:

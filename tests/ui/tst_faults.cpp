@@ -40,7 +40,7 @@ class TestFaults : public QObject
     /// With a plan that one click would send.
     WindowDriver &open()
     {
-        m_ui = std::make_unique<WindowDriver>(*m_home, MainWindow::Start{.view = "seeds"});
+        m_ui = std::make_unique<WindowDriver>(*m_home, WindowStart{.view = "seeds"});
         m_ui->unlock();
         m_ui->clickRow("us-east");
         awaitThePlan();

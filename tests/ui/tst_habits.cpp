@@ -1,16 +1,17 @@
 #include "tests/support/controlplane.h"
 #include "tests/support/fluxstandin.h"
 #include "tests/ui/windowdriver.h"
-#include "ui/window/windows.h"
+#include "ui/shell/windows.h"
 
 #include <QClipboard>
 #include <QComboBox>
 #include <QDBusConnection>
+#include <QDesktopServices>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QTextEdit>
 
-/// A desktop's notification service, on a real session bus.
+/// A desktop: it opens files, and has a notification service on a real session bus.
 class Desktop : public QObject
 {
     Q_OBJECT
@@ -20,6 +21,8 @@ public:
     QStringList shown;
 
 public slots:
+    void open(const QUrl &url) { shown.append(url.toLocalFile()); }
+
     // NOLINTNEXTLINE(readability-identifier-naming): the interface names it.
     uint Notify(const QString & /*application*/, uint /*replaces*/, const QString & /*icon*/, const QString &summary,
                 const QString &body, const QStringList & /*actions*/, const QVariantMap & /*hints*/, int /*timeout*/)
@@ -61,7 +64,7 @@ private slots:
     void initTestCase()
     {
         m_bus.start("dbus-daemon", {"--session", "--nofork", "--print-address"});
-        QVERIFY(m_bus.waitForReadyRead(patience));
+        QVERIFY(m_bus.waitForReadyRead(waitLimit));
         qputenv("DBUS_SESSION_BUS_ADDRESS", m_bus.readLine().trimmed());
         m_plane.loadSample();
         const FluxStandIn flux(m_plane.adminConfig());
@@ -135,7 +138,7 @@ private slots:
         shell.setEnvironment({"KUBECONFIG=" + m_home->filePath("kubeconfig"), "HOME=" + m_home->path(),
                               "PATH=" + qEnvironmentVariable("PATH")});
         shell.start("/bin/sh", {"-c", QGuiApplication::clipboard()->text()});
-        QVERIFY(shell.waitForFinished(patience));
+        QVERIFY(shell.waitForFinished(waitLimit));
         VERIFY_CONTAINS(shell.readAllStandardOutput(), "path: ./apps/shop");
     }
 
@@ -166,8 +169,9 @@ private slots:
     void eachContextGetsItsOwnWindowAndColourAndTheLastOneIsRemembered()
     {
         const auto workspace = WindowDriver::workspaceIn(*m_home);
-        Windows windows(*workspace);
-        MainWindow &first = windows.resume({});
+        const auto makePages = [&workspace] { return WindowDriver::pagesFor(*workspace); };
+        Windows windows(*workspace, makePages);
+        MainWindow &first = windows.resume(makePages(), {});
         QCOMPARE(first.place().view, "overview");
         for (int times = 0; times < 2; ++times)
             WindowDriver::goIn(first, "other window", "my other");
@@ -184,8 +188,8 @@ private slots:
         EVENTUALLY(windows.all().isEmpty());
 
         const auto later = WindowDriver::workspaceIn(*m_home);
-        Windows again(*later);
-        MainWindow &resumed = again.resume({});
+        Windows again(*later, {});
+        MainWindow &resumed = again.resume(WindowDriver::pagesFor(*later), {});
         QCOMPARE(resumed.place().context + ' ' + resumed.place().view, "my other seeds");
         QCOMPARE(stripeOf(resumed), QColor(0xdc2626));
         QCOMPARE(resumed.height(), size.height());
@@ -227,6 +231,16 @@ private slots:
         ui.find<QLineEdit>("kkp-namespace")->selectAll();
         QTest::keyClicks(ui.find("kkp-namespace"), "elsewhere\r");
         EVENTUALLY(ui.text("why").contains("KKP ignores Seeds outside its namespace, elsewhere."));
+    }
+
+    void theHelpMenuOpensTheLog()
+    {
+        Desktop desktop;
+        QDesktopServices::setUrlHandler("file", &desktop, "open");
+        const auto restore = qScopeGuard([] { QDesktopServices::unsetUrlHandler("file"); });
+        WindowDriver ui(*m_home, {.view = "activity"});
+        ui.go("open log", "Open Log");
+        EVENTUALLY_EQUAL(desktop.shown, QStringList{m_home->filePath("pilothouse.log")});
     }
 
     void aNewFailureIsNotifiedIfThatIsWanted()

@@ -149,7 +149,7 @@ private slots:
         m_world->create("hostAPI: 'http://kms.vault.svc:8200'");
         const QString stored = generalApprovals.arg(m_world->kms.port());
         const QString path = writeFile(m_home->filePath("settings.json"), stored.toUtf8());
-        const MainWindow::Start start{{}, m_world->home, "kmssecrets"};
+        const WindowStart start{{}, m_world->home, "kmssecrets"};
         {
             const WindowDriver ui(*m_home, start);
             VERIFY_CONTAINS(ui.text("kmsOffer"), "is not confirmed for this cluster");

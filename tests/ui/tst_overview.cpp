@@ -1,4 +1,4 @@
-#include "core/kube/logs.h"
+#include "core/kube/kinds/logs.h"
 #include "tests/support/fluxstandin.h"
 #include "tests/support/kmsfixture.h"
 #include "tests/support/program.h"
@@ -125,6 +125,7 @@ private slots:
         QCOMPARE(answer["causes"][0]["id"], "KMSSecret/" + kms.home + "/app");
         QCOMPARE(answer["causes"][0]["chain"].toArray().size(), 4);
         VERIFY_OUTCOME(why("pods", "web-a"), 1, "needs KMSSecret/");
+        VERIFY_OUTCOME(why("pods", "web-a"), 1, "/out (missing)");
         VERIFY_OUTCOME(why("Secret", "out"), 1, "Deployment/" + kms.home + "/web uses Secret");
 
         const WindowDriver ui(*m_home, {{}, kms.home});
@@ -142,6 +143,18 @@ private slots:
         VERIFY_CONTAINS(contentsOf(m_home->filePath("my report.md")), "(my%20report.md.png)");
         QVERIFY(!QImage(m_home->filePath("my report.md.png")).isNull());
         QVERIFY(!everythingUnder(*m_home).contains(KmsFixture::clientSecret));
+    }
+
+    void allWhoReadPodsShareOneList()
+    {
+        m_plane.forgetAudit();
+        const WindowDriver ui(*m_home, {});
+        ui.openPage("Pod workloads");
+        ui.openPage("Pull secrets");
+        const auto isListOfPods = [](const AuditEntry &entry) {
+            return entry.verb == "list" && entry.resource == "pods";
+        };
+        QCOMPARE(std::ranges::count_if(m_plane.audit(), isListOfPods), 1);
     }
 
     void theFixIsOneClickFromTheIncident()

@@ -6,7 +6,6 @@
 
 #include <QLineEdit>
 #include <QMessageBox>
-#define SHOT(n) ui.window.findChild<QWidget *>()->window()->grab().save("/tmp/mesh/" n ".png")
 #include <QTreeWidget>
 #include <QTreeWidgetItemIterator>
 
@@ -20,7 +19,7 @@ class TestPodsPage : public QObject
     std::unique_ptr<MeshFixture> m_world;
     std::unique_ptr<ConsulAgent> m_consul;
 
-    [[nodiscard]] MainWindow::Start start() const { return {{}, m_world->home, "pods"}; }
+    [[nodiscard]] WindowStart start() const { return {{}, m_world->home, "pods"}; }
     [[nodiscard]] QString scoped(const QString &arguments) const
     {
         return arguments + " --consul-transparent-proxy false -n " + m_world->home;
@@ -109,7 +108,6 @@ private slots:
         EVENTUALLY(ui.text("consulNotice").contains("so neither is contacted"));
         EVENTUALLY_EQUAL(ui.column(3), QStringList{"unknown"});
         QCOMPARE(other.takeRequests(), QStringList());
-        SHOT("refusal");
     }
 
     void aClickAsksUntilTheInjectorsSettingsCanBeReadAndAFlagBeatsThem()
@@ -123,7 +121,6 @@ private slots:
         VERIFY_CONTAINS(ui.text("consulNotice"), "consul-k8s's settings are not known");
         ui.click("consulLock");
         ui.click("confirm");
-        SHOT("unknown");
         ui.click("reconcile");
         EVENTUALLY(ui.find<QMessageBox>());
         VERIFY_CONTAINS(ui.find<QMessageBox>()->text(), "So this goes by Pilothouse's settings");
@@ -133,7 +130,6 @@ private slots:
         EVENTUALLY_EQUAL(ui.column(3), QStringList{"agrees"});
         VERIFY_CONTAINS(ui.text("consul"), "settings from consul/mesh-consul-connect-injector");
         EVENTUALLY(comparison(ui).contains("consul-k8s's setting for metrics"));
-        SHOT("read");
         VERIFY_OUTCOME(run("plan pods --exit-code --consul-metrics false"), 1, "envoy_prometheus_bind_addr");
     }
 

@@ -16,7 +16,7 @@ class TestPullSecretsPage : public QObject
     std::unique_ptr<PullFixture> m_world;
 
     QString run(const QString &arguments) { return Program(*m_home, arguments + " -n " + m_world->home).outcome(); }
-    [[nodiscard]] MainWindow::Start start() const { return {{}, m_world->home, "dockercfg"}; }
+    [[nodiscard]] WindowStart start() const { return {{}, m_world->home, "dockercfg"}; }
     static QString chain(const WindowDriver &ui)
     {
         return ui.find("chain") ? ui.find("chain")->accessibleDescription() : "";

@@ -1,3 +1,4 @@
+#include "core/objects/kinds.h"
 #include "tests/support/applyfixture.h"
 #include "tests/ui/windowdriver.h"
 
@@ -194,9 +195,10 @@ private slots:
 
         VERIFY_OUTCOME(run("diff --base HEAD" + entry()), 0, "*** (before)");
         for (const char *command :
-             {"render", "render -o json", "render -o yaml", "render --changed-since HEAD~ -o json", "diff --base HEAD",
-              "diff --base HEAD -o json", "diff --base HEAD -o markdown", "diff --base HEAD~ -o markdown",
-              "diff --base HEAD~ -o json", "graph -o json --repo", "why flux-system/inline --repo"}) {
+             {"render -v", "render -o json", "render -o yaml", "render --changed-since HEAD~ -o json",
+              "diff --base HEAD", "diff --base HEAD -o json", "diff --base HEAD -o markdown",
+              "diff --base HEAD~ -o markdown", "diff --base HEAD~ -o json", "graph -o json --repo",
+              "why flux-system/inline --repo"}) {
             const QString outcome = run(command + entry());
             QVERIFY2(outcome.startsWith("0 "), qPrintable(outcome));
             QVERIFY2(leaksIn(outcome).isEmpty(), qPrintable(command + leaksIn(outcome).join(' ').prepend(": ")));
@@ -251,7 +253,6 @@ private slots:
             QVERIFY2(leaksIn(allTextIn(ui.window)).isEmpty(),
                      qPrintable(leaksIn(allTextIn(ui.window)).join(' ') + " in " + ui.text("yaml")));
         }
-        const GroupKind configMapKind{{}, "ConfigMap"};
         for (const ObjectId &id :
              {ObjectId{configMapKind, "flux-system", "three"}, {configMapKind, m_it->space, "named"}}) {
             const Result<QJsonObject> shown = finish(ui.window.session()->fetchForDisplay(id, {}));

@@ -1,12 +1,12 @@
 #include "tests/support/testclock.h"
 #include "tests/support/testing.h"
-#include "ui/activity/activitymodel.h"
-#include "ui/kustomizations/graphlayout.h"
-#include "ui/kustomizations/graphpane.h"
-#include "ui/page/detailtext.h"
-#include "ui/page/rowtable.h"
+#include "ui/pages/activity/activitymodel.h"
+#include "ui/pages/graph/graphlayout.h"
+#include "ui/pages/graph/graphpane.h"
+#include "ui/table/rowtable.h"
+#include "ui/tabs/detailtext.h"
+#include "ui/theme/label.h"
 #include "ui/widgets/documentview.h"
-#include "ui/widgets/label.h"
 
 #include <QAbstractItemModelTester>
 #include <QGraphicsView>

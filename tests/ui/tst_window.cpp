@@ -26,7 +26,7 @@ class TestWindow : public QObject
     WindowDriver &open(const QString &view, const QString &namespaceName = {})
     {
         m_ui.reset();
-        m_ui = std::make_unique<WindowDriver>(*m_home, MainWindow::Start{{}, namespaceName, view});
+        m_ui = std::make_unique<WindowDriver>(*m_home, WindowStart{{}, namespaceName, view});
         return *m_ui;
     }
 
@@ -498,7 +498,8 @@ private slots:
         const WindowDriver &ui = open("activity");
         ui.unlock();
         Session &session = *ui.window.session();
-        ControllerPage page(session, session.add(std::make_unique<NotesController>(session.cluster())));
+        ControllerPage page(
+            {ui.workspace(), session, session.add(std::make_unique<NotesController>(session.cluster())), {}});
         page.setParent(m_ui->window.centralWidget());
         page.show();
         page.activate();

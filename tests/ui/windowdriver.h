@@ -1,11 +1,12 @@
 #pragma once
 
-#include "app/userworkspace.h"
-#include "controllers/kustomizations/build/kustomize.h"
+#include "app/features/consolepages.h"
+#include "app/features/features.h"
+#include "controllers/kustomizations/kustomize/kustomize.h"
 #include "tests/support/testing.h"
-#include "ui/kustomizations/graphview.h"
-#include "ui/window/mainwindow.h"
-#include "ui/window/sidebar.h"
+#include "ui/pages/graph/graphview.h"
+#include "ui/shell/mainwindow.h"
+#include "ui/shell/navigation/sidebar.h"
 
 #include <QAbstractButton>
 #include <QLabel>
@@ -19,18 +20,22 @@ class WindowDriver
 {
 public:
     /// \a home holds the file "kubeconfig", and gets the settings and the journal.
-    static std::unique_ptr<UserWorkspace> workspaceIn(const QTemporaryDir &home)
+    static std::unique_ptr<Workspace> workspaceIn(const QTemporaryDir &home)
     {
-        const UserWorkspace::Places places{
-            {{home.filePath("kubeconfig")}}, home.filePath("settings.json"), home.path()};
-        return std::make_unique<UserWorkspace>(places, Settings::load(places.settingsFile).value(),
-                                               TunableValues{{"editor", home.filePath("my-editor")}},
-                                               Flux::BuildOptions{Flux::findKustomize()});
+        const Workspace::Places places{{{home.filePath("kubeconfig")}}, home.filePath("settings.json"), home.path()};
+        return std::make_unique<Workspace>(places, Settings::load(places.settingsFile, tunables()).value(), tunables(),
+                                           TunableValues{{"editor", home.filePath("my-editor")}});
     }
 
-    WindowDriver(const QTemporaryDir &home, const MainWindow::Start &start)
+    static std::unique_ptr<ConsolePages> pagesFor(Workspace &workspace, const WindowStart &start = {})
+    {
+        return std::make_unique<ConsolePages>(workspace, Flux::BuildOptions{Flux::findKustomize()}, start);
+    }
+
+    WindowDriver(const QTemporaryDir &home, const WindowStart &start)
         : m_workspace(workspaceIn(home))
-        , window(*m_workspace, start)
+        , m_pages(pagesFor(*m_workspace, start).release())
+        , window(*m_workspace, std::unique_ptr<PageCatalog>(m_pages), start.place())
     {
         window.resize(1280, 720);
         window.show();
@@ -59,13 +64,15 @@ public:
         return shown;
     }
 
+    [[nodiscard]] const Repository &repository() const { return m_pages->repository(); }
+    [[nodiscard]] Workspace &workspace() const { return *m_workspace; }
     [[nodiscard]] Journal &journal() const { return m_workspace->journal(); }
 
     [[nodiscard]] bool canClick(const QString &name) const { return find(name) && find(name)->isEnabled(); }
 
     void click(const QString &name) const
     {
-        QVERIFY2(QTest::qWaitFor([&] { return canClick(name); }, patience), qPrintable(name + " cannot be clicked"));
+        QVERIFY2(QTest::qWaitFor([&] { return canClick(name); }, waitLimit), qPrintable(name + " cannot be clicked"));
         QTest::mouseClick(find(name), Qt::LeftButton);
     }
 
@@ -171,7 +178,8 @@ private:
         QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->visualRect(index).center());
     }
 
-    std::unique_ptr<UserWorkspace> m_workspace;
+    std::unique_ptr<Workspace> m_workspace;
+    ConsolePages *m_pages; ///< The window owns them.
 
 public:
     MainWindow window;

@@ -1,8 +1,8 @@
 #include "ui/page/automaticpreview.h"
 
 #include "core/base/text.h"
-#include "ui/page/detailtext.h"
-#include "ui/widgets/label.h"
+#include "ui/tabs/detailtext.h"
+#include "ui/theme/label.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runtime/reconciler.h"
+#include "core/runtime/running/reconciler.h"
 #include "ui/widgets/throttle.h"
 
 #include <QDialog>

@@ -23,7 +23,7 @@ void AutomaticSwitch::nextCheckState()
         m_mode.turnOff();
         return;
     }
-    if (!m_reconciler.info().needsNamespaces) {
+    if (m_reconciler.controller().mayWriteThroughout({})) {
         askToTurnOn(m_namespace.isEmpty() ? QStringList() : QStringList{m_namespace});
         return;
     }

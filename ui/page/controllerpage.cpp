@@ -1,10 +1,10 @@
 #include "ui/page/controllerpage.h"
 
+#include "ui/detail/detailpanel.h"
 #include "ui/page/automaticswitch.h"
-#include "ui/page/detailpanel.h"
 #include "ui/page/feednotice.h"
-#include "ui/page/rowtable.h"
 #include "ui/page/settingsdialog.h"
+#include "ui/table/rowtable.h"
 #include "ui/widgets/banner.h"
 
 #include <QBoxLayout>
@@ -15,19 +15,21 @@
 
 namespace Pilothouse {
 
-ControllerPage::ControllerPage(Session &session, Reconciler &reconciler)
-    : Page(reconciler.info().name, reconciler.info().title)
-    , m_session(session)
-    , m_reconciler(reconciler)
+ControllerPage::ControllerPage(const EmbeddedController &embedded)
+    : Page(embedded.reconciler.info().name, embedded.reconciler.info().title)
+    , m_embedded(embedded)
+    , m_reconciler(embedded.reconciler)
     , m_caveat(new Banner(u"caveat"_s, this))
     , m_automaticFault(new Banner(u"automaticFault"_s, this))
     , m_content(new QStackedWidget)
     , m_notice(new NoticeScreen)
     , m_column(new QSplitter(Qt::Vertical))
     , m_views(new QStackedWidget)
-    , m_table(new RowTable(reconciler.info().columns, session.clock(), reconciler.info().title))
-    , m_panel(new DetailPanel(session, reconciler))
+    , m_table(new RowTable(m_reconciler.info().columns, embedded.session.clock(), m_reconciler.info().title))
+    , m_panel(new DetailPanel(embedded.session, m_reconciler))
 {
+    Session &session = embedded.session;
+    Reconciler &reconciler = embedded.reconciler;
     const AutomaticMode &mode = session.automaticMode(reconciler);
     addStateFilter(u"failing"_s, tr("Failing"), &RowFilter::failing);
     if (mode.isAvailable())
@@ -182,12 +184,11 @@ QWidgetList ControllerPage::addSecondView(QWidget *view, const QString &tableLab
     return addChoice({tableLabel, label}, [this](int index) { m_views->setCurrentIndex(index); });
 }
 
-QHBoxLayout *ControllerPage::addStrip(QWidget *content, Workspace &workspace)
+QHBoxLayout *ControllerPage::addStrip(QWidget *content)
 {
     auto *settings = new QPushButton(tr("Settings…"));
     settings->setObjectName(u"settings"_s);
-    connect(settings, &QPushButton::clicked, this,
-            [this, &workspace] { (new SettingsDialog(this, m_session, m_reconciler, workspace))->open(); });
+    connect(settings, &QPushButton::clicked, this, [this] { (new SettingsDialog(this, m_embedded))->open(); });
     auto *strip = new QFrame;
     strip->setObjectName(u"strip"_s);
     auto *layout = new QHBoxLayout(strip);
@@ -206,9 +207,9 @@ void ControllerPage::addUnderTable(QWidget *widget)
 
 void ControllerPage::addAutomaticSwitch(Reconciler &reconciler)
 {
-    m_automatic = new AutomaticSwitch(m_session, reconciler);
+    m_automatic = new AutomaticSwitch(m_embedded.session, reconciler);
     header()->addWidget(m_automatic);
-    const AutomaticMode &mode = m_session.automaticMode(reconciler);
+    const AutomaticMode &mode = m_embedded.session.automaticMode(reconciler);
     connect(&mode, &AutomaticMode::changed, this,
             [this, &mode] { m_automaticFault->present(mode.outcome() ? QString() : mode.outcome().error().text()); });
 }

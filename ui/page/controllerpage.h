@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/runtime/session.h"
+#include "ui/page/embeddedcontroller.h"
 #include "ui/page/page.h"
-#include "ui/page/rowfilter.h"
+#include "ui/table/rowfilter.h"
 #include "ui/widgets/throttle.h"
 
 class QSplitter;
@@ -15,7 +15,6 @@ class Banner;
 class DetailPanel;
 class NoticeScreen;
 class RowTable;
-class Workspace;
 
 /// The page that every controller gets: a live table and a detail panel, or the reason why there is none.
 /// A controller with more to show derives from it and adds a view.
@@ -24,7 +23,7 @@ class ControllerPage : public Page
     Q_OBJECT
 
 public:
-    ControllerPage(Session &session, Reconciler &reconciler);
+    explicit ControllerPage(const EmbeddedController &embedded);
 
     void activate() override;
     [[nodiscard]] bool isSettled() const override;
@@ -44,12 +43,13 @@ protected:
     QWidgetList addSecondView(QWidget *view, const QString &tableLabel, const QString &label);
     [[nodiscard]] bool isTableInView() const;
     /// Adds a strip under the header, with \a content and a button for the controller's settings.
-    QHBoxLayout *addStrip(QWidget *content, Workspace &workspace);
+    QHBoxLayout *addStrip(QWidget *content);
     void addUnderTable(QWidget *widget);
     /// For the automatic mode of \a reconciler. A page has one at most.
     void addAutomaticSwitch(Reconciler &reconciler);
     /// Shows \a widget where the panel is; or the panel again.
     void replacePanel(QWidget *widget);
+    [[nodiscard]] const EmbeddedController &embedded() const { return m_embedded; }
     [[nodiscard]] const Reconciler &reconciler() const { return m_reconciler; }
     [[nodiscard]] DetailPanel *panel() const { return m_panel; }
     void selectMany(const QList<ObjectId> &ids);
@@ -68,7 +68,7 @@ private:
     void rebuildGraph();
     void selectWorst(const Graph &graph);
 
-    Session &m_session;
+    EmbeddedController m_embedded;
     Reconciler &m_reconciler;
     RowFilter m_filter;
     QSet<ObjectId> m_picked;

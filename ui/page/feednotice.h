@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/kube/feedstatus.h"
-#include "core/runtime/controller.h"
+#include "core/kube/watch/feedstatus.h"
+#include "core/runtime/running/controller.h"
 #include "ui/widgets/noticescreen.h"
 
 namespace Pilothouse {

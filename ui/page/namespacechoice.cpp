@@ -1,7 +1,7 @@
 #include "ui/page/namespacechoice.h"
 
 #include "core/base/result.h"
-#include "ui/widgets/label.h"
+#include "ui/theme/label.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>

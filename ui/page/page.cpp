@@ -1,6 +1,6 @@
 #include "ui/page/page.h"
 
-#include "ui/widgets/label.h"
+#include "ui/theme/label.h"
 
 #include <QBoxLayout>
 #include <QButtonGroup>

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/kube/object.h"
+#include "core/base/result.h"
+#include "core/objects/object.h"
 
 #include <QFrame>
 
@@ -30,6 +31,11 @@ public:
     virtual void select(const ObjectId & /*id*/) {}
     /// With no name if nothing is selected.
     [[nodiscard]] virtual ObjectId shown() const { return {}; }
+    /// A page that needs none is complete while the cluster cannot be reached, and has an outcome() of its own.
+    [[nodiscard]] virtual bool needsCluster() const { return true; }
+    /// Why it lacks what it is meant to show, if it does.
+    [[nodiscard]] virtual Result<> outcome() const { return {}; }
+
     void focusFilter();
     void setPanelWidth(int width);
 
@@ -37,6 +43,8 @@ signals:
     /// By Escape, which has cleared it.
     void filterLeft();
     void selected(const Pilothouse::ObjectId &id);
+    /// The user wants to see that object on its controller's page.
+    void ownPageRequested(const Pilothouse::ObjectId &id);
     /// By the user.
     void panelResized(int width);
 

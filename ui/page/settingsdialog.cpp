@@ -1,7 +1,6 @@
 #include "ui/page/settingsdialog.h"
 
-#include "ui/widgets/label.h"
-#include "ui/window/workspace.h"
+#include "ui/theme/label.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>
@@ -34,17 +33,16 @@ QString valueIn(const QWidget *field)
 
 } // namespace
 
-SettingsDialog::SettingsDialog(QWidget *parent, Session &session, Reconciler &reconciler, Workspace &workspace)
+SettingsDialog::SettingsDialog(QWidget *parent, const EmbeddedController &controller)
     : QDialog(parent)
-    , m_session(session)
-    , m_reconciler(reconciler)
-    , m_workspace(workspace)
-    , m_tunables(workspace.settingsOf(reconciler))
-    , m_values(workspace.optionsFor(session.cluster().config()))
+    , m_controller(controller)
+    , m_tunables(controller.tunables)
+    , m_values(controller.workspace.optionsFor(controller.config()))
     , m_fault(new Label({}, Label::Tone::Bad))
 {
+    m_tunables.removeIf([](const Tunable &tunable) { return tunable.label.isEmpty(); });
     setAttribute(Qt::WA_DeleteOnClose);
-    setWindowTitle(tr("%1: settings").arg(reconciler.info().title));
+    setWindowTitle(tr("%1: settings").arg(controller.reconciler.info().title));
     setMinimumWidth(720);
     auto *fields = new QWidget;
     auto *form = new QFormLayout(fields);
@@ -69,10 +67,10 @@ SettingsDialog::SettingsDialog(QWidget *parent, Session &session, Reconciler &re
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
     auto *layout = new QVBoxLayout(this);
-    layout->addWidget(new Label(
-        tr("These hold for the context %1, here and on the command line.").arg(session.cluster().config().name),
-        Label::Tone::Muted));
-    if (!workspace.takesSettingsAtOnce(reconciler))
+    layout->addWidget(
+        new Label(tr("These hold for the context %1, here and on the command line.").arg(controller.config().name),
+                  Label::Tone::Muted));
+    if (!controller.reconfigure)
         layout->addWidget(new Label(tr("Saving opens the context again, which ends an unlock and automatic mode."),
                                     Label::Tone::Muted));
     layout->addWidget(scroller, 1);
@@ -82,9 +80,7 @@ SettingsDialog::SettingsDialog(QWidget *parent, Session &session, Reconciler &re
 
 void SettingsDialog::accept()
 {
-    const auto store = [this](const TunableValues &changed) {
-        return m_workspace.retune(m_session, m_reconciler, changed);
-    };
+    const auto store = [this](const TunableValues &changed) { return m_controller.changeSettings(changed); };
     if (const Result<> stored = changes().and_then(store))
         QDialog::accept();
     else

@@ -1,15 +1,12 @@
 #pragma once
 
-#include "core/base/tunable.h"
+#include "ui/page/embeddedcontroller.h"
 
 #include <QDialog>
 
 namespace Pilothouse {
 
 class Label;
-class Reconciler;
-class Session;
-class Workspace;
 
 /// One controller's settings for the open context. Show it with open(); it deletes itself.
 class SettingsDialog : public QDialog
@@ -17,16 +14,14 @@ class SettingsDialog : public QDialog
     Q_OBJECT
 
 public:
-    SettingsDialog(QWidget *parent, Session &session, Reconciler &reconciler, Workspace &workspace);
+    SettingsDialog(QWidget *parent, const EmbeddedController &controller);
 
     void accept() override;
 
 private:
     [[nodiscard]] Result<TunableValues> changes() const;
 
-    Session &m_session;
-    Reconciler &m_reconciler;
-    Workspace &m_workspace;
+    EmbeddedController m_controller;
     QList<Tunable> m_tunables;
     TunableValues m_values;
     Label *m_fault;

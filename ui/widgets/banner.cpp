@@ -1,7 +1,7 @@
 #include "ui/widgets/banner.h"
 
 #include "core/base/result.h"
-#include "ui/widgets/label.h"
+#include "ui/theme/label.h"
 
 #include <QEvent>
 #include <QHBoxLayout>

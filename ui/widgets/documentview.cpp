@@ -1,9 +1,9 @@
 #include "ui/widgets/documentview.h"
 
 #include "core/base/text.h"
+#include "ui/theme/label.h"
+#include "ui/theme/theme.h"
 #include "ui/widgets/findbar.h"
-#include "ui/widgets/label.h"
-#include "ui/widgets/theme.h"
 
 #include <QEvent>
 #include <QScrollBar>

@@ -1,8 +1,8 @@
 #include "ui/widgets/findbar.h"
 
 #include "core/base/result.h"
-#include "ui/widgets/label.h"
-#include "ui/widgets/theme.h"
+#include "ui/theme/label.h"
+#include "ui/theme/theme.h"
 
 #include <QKeyEvent>
 #include <QTextEdit>

@@ -1,8 +1,8 @@
 #include "ui/widgets/noticescreen.h"
 
 #include "core/base/result.h"
-#include "ui/widgets/label.h"
-#include "ui/widgets/stateglyph.h"
+#include "ui/theme/label.h"
+#include "ui/theme/stateglyph.h"
 
 #include <QBoxLayout>
 #include <QPushButton>

@@ -1,7 +1,8 @@
 #include "controllers/kustomizations/apply/applycontroller.h"
 
+#include "controllers/kustomizations/apply/changes/losses.h"
 #include "controllers/kustomizations/apply/events.h"
-#include "controllers/kustomizations/apply/losses.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse::Flux {
 namespace {
@@ -20,7 +21,7 @@ std::pair<QString, QString> triggersOf(const FluxObject &object)
 bool needsAPerson(const Preview &preview)
 {
     return std::ranges::any_of(preview.plan.deletions(), [&preview](const ObjectId &id) {
-        return takesOthersAlong(id.type) || preview.written.contains(id);
+        return cascadesOnDeletion(id.type) || preview.written.contains(id);
     });
 }
 
@@ -34,17 +35,17 @@ Decision decide(const Preview &preview, bool mayRecord)
         decision.message += u" Automatic mode applies only the commit that it was given."_s;
         return decision;
     }
-    if (!preview.setback) {
+    if (!preview.error) {
         decision.plan = preview.plan;
-        decision.needsPicking = needsAPerson(preview);
-        if (decision.needsPicking) {
+        decision.isManualOnly = needsAPerson(preview);
+        if (decision.isManualOnly) {
             decision.state = State::Blocked;
             decision.message += u" Automatic mode leaves that deletion to a person."_s;
         }
         return decision;
     }
 
-    const QString &reason = preview.setback->reason;
+    const QString &reason = preview.error->conditionReason;
     decision.recheckAfter = preview.spec.retryInterval;
     if (reason == Reason::dependencyNotReady || reason == Reason::artifactFailed)
         decision.recheckAfter = dependencyInterval;
@@ -65,8 +66,7 @@ ControllerInfo ApplyController::describe()
             .noun = kustomizationKind.kind,
             .columns = {},
             .counterpartName = u"Flux"_s,
-            .checksOnRequest = true,
-            .isAuxiliary = true};
+            .checksOnRequest = true};
 }
 
 ApplyController::ApplyController(Cluster &cluster, WriteGate &gate, const Planner::Options &options)
@@ -119,7 +119,7 @@ void ApplyController::follow(const QList<ObjectId> &ids)
             needs.append(object->source.value_or(id));
             for (const Dependency &dependency : object->dependsOn)
                 needs.append(dependency.id);
-            for (const VariableSource &variables : object->variables)
+            for (const VariableSource &variables : object->substituteFrom)
                 needs.append(variables.id);
         }
         if (id.type == kustomizationKind) {
@@ -145,7 +145,7 @@ void ApplyController::watchVariables()
     }
 }
 
-std::optional<Decision> ApplyController::glance(const ObjectId &id)
+std::optional<Decision> ApplyController::observe(const ObjectId &id)
 {
     return find(id) ? std::optional(Decision{{id, State::Skipped, u"Automatic mode is not applying it."_s}})
                     : std::nullopt;
@@ -166,12 +166,12 @@ Task<Controller::PassResult> ApplyController::pass(ObjectId id, StopToken stop)
     if (!round)
         co_return failure(round.error());
     const Preview preview = co_await m_planner.preview(id, &*round, stop);
-    if (preview.setback && preview.status.live.isEmpty())
-        co_return failure(preview.setback->error);
+    if (preview.error && preview.status.live.isEmpty())
+        co_return failure(*preview.error);
     m_latest.insert(id, {preview.status, preview.spec});
     // A dependency that is merely behind may be one that we ourselves cannot apply.
     const auto isStuck = [this](const Dependency &dependency) { return isStuckInCluster(dependency.id); };
-    const bool isWaiting = preview.setback && preview.setback->reason == Reason::dependencyNotReady;
+    const bool isWaiting = preview.error && preview.error->conditionReason == Reason::dependencyNotReady;
     co_return decide(preview, !isWaiting || std::ranges::any_of(object->dependsOn, isStuck));
 }
 

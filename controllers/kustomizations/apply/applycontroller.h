@@ -1,8 +1,8 @@
 #pragma once
 
-#include "controllers/kustomizations/apply/planner.h"
+#include "controllers/kustomizations/apply/planning/planner.h"
 #include "core/graph/relation.h"
-#include "core/runtime/controller.h"
+#include "core/runtime/running/controller.h"
 
 namespace Pilothouse::Flux {
 
@@ -27,7 +27,7 @@ public:
     [[nodiscard]] Presence counterpart() const override;
 
     Task<PassResult> pass(ObjectId id, StopToken stop) override;
-    [[nodiscard]] std::optional<Decision> glance(const ObjectId &id) override;
+    [[nodiscard]] std::optional<Decision> observe(const ObjectId &id) override;
     [[nodiscard]] Conclusion conclude(const Decision &decision, const RunReport &report) override;
 
 private:

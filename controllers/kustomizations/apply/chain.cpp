@@ -7,26 +7,11 @@ namespace {
 
 using Phase = Chain::Member::Phase;
 
-constexpr int maxAttempts = 3;
-
-/// What earlier members have written may make a step needless, or let the server judge it at last.
-bool isCoveredBy(const Preview &fresh, const Preview &approved)
+/// A checkout's files are fixed, but a newer artifact may have come.
+bool hasSameSource(const Preview &fresh, const Preview &approved)
 {
-    // A checkout's files are fixed, but a newer artifact may have come.
-    if (fresh.isFromCheckout != approved.isFromCheckout
-        || (!fresh.isFromCheckout && fresh.status.revision != approved.status.revision))
-        return false;
-    QMap<std::pair<ObjectId, Verb>, Step> shown;
-    for (const Step &step : approved.changes())
-        shown.insert({step.target, step.verb}, step);
-    return std::ranges::all_of(fresh.changes(), [&shown](const Step &step) {
-        const auto match = shown.constFind({step.target, step.verb});
-        if (match == shown.cend() || match->destination != step.destination || match->actAs != step.actAs)
-            return false;
-        if (step.verb != Verb::Apply)
-            return match->precondition.uid == step.precondition.uid;
-        return match->body == step.body && (match->before.isEmpty() || match->changes() == step.changes());
-    });
+    return fresh.isFromCheckout == approved.isFromCheckout
+           && (fresh.isFromCheckout || fresh.status.revision == approved.status.revision);
 }
 
 /// What one member would prune, and a later one wants.
@@ -46,37 +31,52 @@ QSet<ObjectId> movedIn(const QList<Chain::Member> &members)
     return moved;
 }
 
-} // namespace
-
-Chain::Chain(Session &session, Choices choices)
-    : m_session(session)
-    , m_controller(controllerIn(session))
-    , m_choices(std::move(choices))
+/// The server advises against the name of Flux's finalizer, about which the user can do nothing.
+QList<StepOutcome> withoutFinalizerAdvice(QList<StepOutcome> outcomes)
 {
+    const auto isAdvice = [](const QString &warning) { return warning.contains(u'"' + fluxFinalizer + u'"'); };
+    for (StepOutcome &outcome : outcomes) {
+        if (outcome.reply)
+            outcome.reply->warnings.removeIf(isAdvice);
+    }
+    return outcomes;
 }
 
-ApplyController &Chain::controllerIn(Session &session)
+} // namespace
+
+LocalApplier LocalApplier::addTo(Session &session, const Planner::Options &options)
 {
-    return dynamic_cast<ApplyController &>(session.reconciler(ApplyController::describe().name)->controller());
+    auto owned = std::make_unique<ApplyController>(session.cluster(), session.gate(), options);
+    ApplyController &controller = *owned;
+    return {session, controller, session.addAlternative(std::move(owned))};
+}
+
+Chain::Chain(const LocalApplier &applier, Choices choices)
+    : m_session(applier.session)
+    , m_controller(applier.controller)
+    , m_reconciler(applier.reconciler)
+    , m_choices(std::move(choices))
+{
 }
 
 Plan Chain::plan() const
 {
     Plan whole;
     for (const Member &member : m_members) {
-        if (!member.preview.setback && member.phase != Phase::Done) {
+        if (!member.preview.error && member.phase != Phase::Done) {
             whole.stages += member.preview.plan.stages;
             whole.remarks += member.preview.plan.remarks;
         }
     }
+    whole.remarks.removeDuplicates();
     return whole;
 }
 
 Result<> Chain::permission() const
 {
     for (const Member &member : m_members) {
-        if (const Preview &preview = member.preview; preview.setback && !preview.namesToOverride.isEmpty())
-            return failure(preview.setback->error);
+        if (const Preview &preview = member.preview; preview.error && !preview.namesToOverride.isEmpty())
+            return failure(*preview.error);
     }
     return {};
 }
@@ -116,12 +116,12 @@ Task<Result<QList<ObjectId>>> Chain::activeAmong(QList<ObjectId> ids, StopToken 
         co_return failure(round.error());
     QList<ObjectId> wanted;
     for (const ObjectId &id : std::as_const(ids)) {
-        const Attempt<Recipe> recipe = co_await m_controller.planner().recipeFor(id, &*round, stop);
+        const Result<ResolvedKustomization> resolved = co_await m_controller.planner().resolve(id, &*round, stop);
         const bool isOrphan =
-            recipe ? m_choices.copy && !recipe->local : recipe.error().error.kind == Error::Kind::NotFound;
-        if (!isOrphan && !(recipe && recipe->isSuspended()))
+            resolved ? m_choices.copy && !resolved->local : resolved.error().kind == Error::Kind::NotFound;
+        if (!isOrphan && !(resolved && resolved->isSuspended()))
             wanted.append(id);
-        if (const std::optional<Error> why = recipe.value_or(Recipe()).whyNotLocal)
+        if (const std::optional<Error> why = resolved.value_or(ResolvedKustomization()).whyNotLocal)
             emit passedOver(id, why->message);
     }
     co_return wanted;
@@ -133,15 +133,15 @@ Task<> Chain::visit(ObjectId id, Ordering *ordering, Round *round, StopToken sto
     if (ordering->seen.contains(id) || stop.stop_requested())
         co_return;
     ordering->seen.insert(id);
-    const Attempt<Recipe> recipe = co_await m_controller.planner().recipeFor(id, round, stop);
-    const bool isPassedOver = recipe ? recipe->isSuspended() : recipe.error().error.kind == Error::Kind::NotFound;
+    const Result<ResolvedKustomization> resolved = co_await m_controller.planner().resolve(id, round, stop);
+    const bool isPassedOver = resolved ? resolved->isSuspended() : resolved.error().kind == Error::Kind::NotFound;
     if (isPassedOver && !ordering->targets.contains(id))
         co_return;
-    if (recipe) {
-        const ObjectId parent = recipe->parent.value_or(id);
-        if (ordering->targets.contains(parent) || (m_choices.withDependencies && recipe->live.isEmpty()))
+    if (resolved) {
+        const ObjectId parent = resolved->parent.value_or(id);
+        if (ordering->targets.contains(parent) || (m_choices.withDependencies && resolved->live.isEmpty()))
             co_await visit(parent, ordering, round, stop);
-        for (const Dependency &dependency : recipe->kustomization->dependsOn) {
+        for (const Dependency &dependency : resolved->kustomization->dependsOn) {
             if (m_choices.withDependencies || ordering->targets.contains(dependency.id))
                 co_await visit(dependency.id, ordering, round, stop);
         }
@@ -179,9 +179,8 @@ Task<Result<>> Chain::previewInOrder(Ordering ordering, Round round, StopToken s
         Preview preview = co_await m_controller.planner().preview(id, &round, stop);
         if (stop.stop_requested())
             break;
-        if (preview.setback && preview.setback->reason.isEmpty()
-            && preview.setback->error.kind == Error::Kind::NotFound)
-            co_return failure(preview.setback->error);
+        if (preview.error && preview.error->conditionReason.isEmpty() && preview.error->kind == Error::Kind::NotFound)
+            co_return failure(*preview.error);
         if (const std::optional<Error> &why = preview.whyNotFromCheckout; why && m_dependencies.contains(id))
             preview.plan.remarks.prepend(u"%1 comes from the cluster's artifact. %2"_s.arg(id.name, why->message));
         if (!preview.isFluxsOwn && !preview.changes().isEmpty() && m_controller.counterpart() != Presence::Absent) {
@@ -191,7 +190,7 @@ Task<Result<>> Chain::previewInOrder(Ordering ordering, Round round, StopToken s
                 u"%1 will undo this at its next pass, unless %2 is suspended or its source gets these files."_s.arg(
                     who, id.name));
         }
-        (preview.setback ? round.heldBack : round.takenAsReady).insert(id);
+        (preview.error ? round.heldBack : round.takenAsReady).insert(id);
         round.foreseen[preview.destination].insert(preview.written);
         m_members.append({preview});
         emit changed();
@@ -207,66 +206,63 @@ Task<> Chain::run(WriteOrigin::Trigger trigger, StopToken stop)
     if (round)
         round->mayUseArtifact = m_dependencies;
     const WriteOrigin origin{m_controller.info().name, trigger};
-    for (const Member &member : std::as_const(m_members)) {
-        if (round)
-            round->later.insert(member.preview.id);
-    }
+    QList<Run> runs;
     for (Member &member : m_members) {
-        const ObjectId id = member.preview.id;
-        if (round)
-            round->later.remove(id);
         if (member.phase == Phase::Done)
             continue;
-        const ProgressHandler onProgress = [&](const QString &text) {
+        const ObjectId id = member.preview.id;
+        if (round)
+            round->later.insert(id);
+        const auto nextPass = [&](const StopToken &token) { return nextPassOf(&member, &round, token); };
+        const auto onProgress = [this, &member, id](const QString &text) {
             member.progress = text;
             emit progressed(id, text);
         };
-        member.phase = Phase::Running;
-        emit changed();
-        RunReport report{{}, round.transform([](const Round &) { return QString(); })};
-        if (round)
-            report = co_await apply(member.preview, &*round, origin, onProgress, stop);
-        member.report = {member.report.outcomes + report.outcomes, report.result};
-        member.phase = report.result ? Phase::Done : Phase::Failed;
-        if (!report.result && report.result.error().reason == unevaluable)
-            member.phase = Phase::Paused;
-        if (round && !report.result)
-            round->heldBack.insert(id);
-        emit changed();
-        if (member.phase == Phase::Paused)
-            break;
+        const auto onEnded = [&](const RunReport &report) { return noteEnd(member, report, round); };
+        runs.append(
+            {id, origin, Approval::ofAtMost(member.preview.plan, isBookkeeping), nextPass, onProgress, onEnded});
     }
+    co_await m_reconciler.runInOrder(runs, stop);
     co_await m_session.events().flush(stop);
 }
 
-Task<RunReport> Chain::apply(Preview approved, Round *round, WriteOrigin origin, ProgressHandler onProgress,
-                             StopToken stop)
+Task<Result<Pass>> Chain::nextPassOf(Member *member, Result<Round> *round, StopToken stop)
 {
-    RunReport report{{}, failure(approved.setback.value_or(Setback()).error)};
-    for (int attempt = 0; attempt < maxAttempts && !approved.setback; ++attempt) {
-        const Preview fresh = co_await m_controller.planner().preview(approved.id, round, stop);
-        if (stop.stop_requested())
-            co_return RunReport{report.outcomes, cancelled()};
-        if (fresh.setback)
-            co_return RunReport{report.outcomes, failure(fresh.setback->error)};
-        if (!isCoveredBy(fresh, approved)) {
-            co_return RunReport{report.outcomes,
-                                failure(Error::Kind::Refused,
-                                        u"The plan has changed since it was shown, and the new one was not applied."_s,
-                                        u"Preview it again."_s)};
-        }
-        const RunReport latest = co_await m_session.executor().run(fresh.plan, origin, onProgress, stop);
-        for (const EventNote &event : eventsFor(fresh.status, latest, m_session.clock().now()))
-            m_session.events().record(event, origin);
-        const QString done = fresh.status.revision.isEmpty()
-                                 ? u"It has been let go."_s
-                                 : u"Applied %1."_s.arg(shortRevision(fresh.status.revision));
-        report = {report.outcomes + latest.outcomes,
-                  latest.result.transform([&done](const QString &) { return done; })};
-        if (!failedWith(report.result, Error::Kind::Conflict))
-            break;
-    }
-    co_return report;
+    const Preview &approved = member->preview;
+    member->phase = Phase::Running;
+    emit changed();
+    if (!*round)
+        co_return failure(round->error());
+    (*round)->later.remove(approved.id);
+    if (approved.error)
+        co_return failure(*approved.error);
+
+    const Preview fresh = co_await m_controller.planner().preview(approved.id, &**round, stop);
+    if (stop.stop_requested())
+        co_return cancelled();
+    if (fresh.error)
+        co_return failure(*fresh.error);
+    if (!hasSameSource(fresh, approved))
+        co_return failure(planChanged());
+    const QString revision = fresh.status.revision;
+    const auto conclude = [this, status = fresh.status](const RunReport &report) {
+        return Conclusion{.events = eventsFor(status, report, m_session.clock().now())};
+    };
+    co_return Pass{fresh.plan, Pass::Sequel::RetryOnly,
+                   revision.isEmpty() ? u"It has been let go."_s : u"Applied %1."_s.arg(shortRevision(revision)),
+                   conclude};
+}
+
+bool Chain::noteEnd(Member &member, const RunReport &report, Result<Round> &round)
+{
+    member.report = {member.report.outcomes + withoutFinalizerAdvice(report.outcomes), report.result};
+    member.phase = report.result ? Phase::Done : Phase::Failed;
+    if (!report.result && report.result.error().reason == unevaluable)
+        member.phase = Phase::Paused;
+    if (round && !report.result)
+        round->heldBack.insert(member.preview.id);
+    emit changed();
+    return member.phase != Phase::Paused;
 }
 
 } // namespace Pilothouse::Flux

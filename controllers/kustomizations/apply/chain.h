@@ -1,9 +1,19 @@
 #pragma once
 
 #include "controllers/kustomizations/apply/applycontroller.h"
-#include "core/runtime/session.h"
+#include "core/session/session.h"
 
 namespace Pilothouse::Flux {
+
+/// A session's means of doing kustomize-controller's work.
+struct LocalApplier
+{
+    static LocalApplier addTo(Session &session, const Planner::Options &options);
+
+    Session &session;
+    ApplyController &controller;
+    Reconciler &reconciler;
+};
 
 /// Kustomizations that the user previews and then applies, in Flux's order.
 class Chain : public QObject
@@ -21,9 +31,7 @@ public:
         RunReport report = {};
     };
 
-    Chain(Session &session, Choices choices);
-
-    static ApplyController &controllerIn(Session &session);
+    Chain(const LocalApplier &applier, Choices choices);
 
     [[nodiscard]] const QList<Member> &members() const { return m_members; }
     /// The steps and remarks of all that can be applied and have not been.
@@ -62,11 +70,13 @@ private:
 
     Task<Result<>> previewInOrder(Ordering ordering, Round round, StopToken stop);
     Task<> visit(ObjectId id, Ordering *ordering, Round *round, StopToken stop);
-    Task<RunReport> apply(Preview approved, Round *round, WriteOrigin origin, ProgressHandler onProgress,
-                          StopToken stop);
+    Task<Result<Pass>> nextPassOf(Member *member, Result<Round> *round, StopToken stop);
+    /// False if the chain pauses there.
+    bool noteEnd(Member &member, const RunReport &report, Result<Round> &round);
 
     Session &m_session;
     ApplyController &m_controller;
+    Reconciler &m_reconciler;
     Choices m_choices;
     QList<Member> m_members;
     QSet<ObjectId> m_dependencies; ///< The members that were not asked for by name.

@@ -1,6 +1,6 @@
 #include "controllers/kustomizations/apply/events.h"
 
-#include "controllers/kustomizations/apply/spec.h"
+#include "controllers/kustomizations/apply/cluster/spec.h"
 
 namespace Pilothouse::Flux {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "controllers/kustomizations/apply/status.h"
-#include "core/runtime/eventrecorder.h"
+#include "controllers/kustomizations/apply/rendering/status.h"
+#include "core/runtime/writing/eventrecorder.h"
 
 namespace Pilothouse::Flux {
 

@@ -8,25 +8,25 @@ namespace Pilothouse::Cel {
 namespace {
 
 using Kind = Expression::Kind;
-using Value = std::expected<QJsonValue, QString>;
+using Value = Result<QJsonValue>;
 
 constexpr qsizetype maxCost = 1'000'000;
 
 Value noOverload(const QString &name)
 {
-    return std::unexpected(u"%1 does not take values of these types"_s.arg(name));
+    return failure(Error::Kind::Failed, u"%1 does not take values of these types"_s.arg(name));
 }
 
 Value member(const QJsonValue &container, const QJsonValue &key)
 {
     if (container.isArray() && key.isDouble()) {
         const QJsonValue item = container[key.toInteger(-1)];
-        return item.isUndefined() ? Value(std::unexpect, u"index out of range"_s) : item;
+        return item.isUndefined() ? failureAt(u"index out of range"_s) : Value(item);
     }
     if (!container.isObject() || !key.isString())
         return noOverload(u"[]"_s);
     const QJsonValue field = container[key.toString()];
-    return field.isUndefined() ? Value(std::unexpect, u"no such key: "_s + key.toString()) : field;
+    return field.isUndefined() ? failureAt(u"no such key: "_s + key.toString()) : Value(field);
 }
 
 std::optional<qsizetype> sizeOf(const QJsonValue &value)
@@ -62,7 +62,7 @@ Value ofTexts(const QString &name, const QString &left, const QString &right)
 /// Past this a double skips integers.
 Value exactly(double number)
 {
-    return std::abs(number) < 0x1p53 ? Value(number) : std::unexpected(u"a number is too large"_s);
+    return std::abs(number) < 0x1p53 ? Value(number) : failure(Error::Kind::Failed, u"a number is too large"_s);
 }
 
 Value applied(const QString &name, const QJsonValue &left, const QJsonValue &right)
@@ -116,7 +116,7 @@ public:
     Value evaluate(const Expression &expression)
     {
         if (++m_cost > maxCost)
-            return std::unexpected(QString());
+            return failure(Error::Kind::Failed, QString());
         switch (expression.kind) {
         case Kind::Literal:
             return expression.value;
@@ -152,7 +152,7 @@ private:
     {
         return evaluate(expression.operands[0]).and_then([&expression](const QJsonValue &subject) -> Value {
             if (!subject.isObject())
-                return std::unexpected(u"no such key: "_s + expression.name);
+                return failure(Error::Kind::Failed, u"no such key: "_s + expression.name);
             const Value field = member(subject, expression.name);
             return expression.kind == Kind::Has ? field.has_value() : field;
         });
@@ -216,13 +216,14 @@ Verdict test(const QString &expression, const QJsonObject &variables)
 {
     const auto parsed = parse(expression, variables.keys());
     if (!parsed)
-        return parsed.error();
+        return {failedWith(parsed, Error::Kind::Refused) ? Verdict::Kind::NotEvaluated : Verdict::Kind::Invalid,
+                parsed.error().message};
     Evaluator evaluator(variables);
     const Value value = evaluator.evaluate(*parsed);
     if (evaluator.isExhausted())
         return {Verdict::Kind::NotEvaluated, u"it takes more than %L1 steps"_s.arg(maxCost)};
     if (!value)
-        return {Verdict::Kind::Undecided, value.error()};
+        return {Verdict::Kind::Undecided, value.error().message};
     if (!value->isBool())
         return {Verdict::Kind::Invalid, u"its result is not a boolean"_s};
     return {value->toBool() ? Verdict::Kind::True : Verdict::Kind::False};

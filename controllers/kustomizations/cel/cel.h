@@ -21,7 +21,7 @@ struct Verdict
 };
 
 /// Evaluates a condition in the part of the Common Expression Language that Flux's users write.
-/// Each member of \a variables is a variable. docs/checkouts.md lists the forms.
+/// Each member of \a variables is a variable. docs/reference/checkouts.md lists the forms.
 Verdict test(const QString &expression, const QJsonObject &variables);
 
 } // namespace Pilothouse::Cel

@@ -30,7 +30,7 @@ public:
     {
     }
 
-    std::expected<Expression, Verdict> run(const QString &text)
+    Result<Expression> run(const QString &text)
     {
         split(text);
         Expression whole = conditional();
@@ -38,7 +38,7 @@ public:
             unexpected();
         // Last, because an unknown name may be the namespace of a function that we lack.
         if (!m_undeclared.isEmpty())
-            fail(Verdict::Kind::Invalid, u"undeclared reference to '%1'"_s.arg(m_undeclared));
+            fail(Error::Kind::BadInput, u"undeclared reference to '%1'"_s.arg(m_undeclared));
         if (m_fault)
             return std::unexpected(*m_fault);
         return whole;
@@ -64,22 +64,22 @@ private:
         }
     }
 
-    Expression fail(Verdict::Kind kind, const QString &reason)
+    Expression fail(Error::Kind kind, const QString &reason)
     {
         if (!m_fault)
-            m_fault = {kind, reason};
+            m_fault = Error{kind, reason};
         m_tokens.clear();
         return {};
     }
 
     Expression lacks(const QString &what)
     {
-        return fail(Verdict::Kind::NotEvaluated, u"Pilothouse does not support "_s + what);
+        return fail(Error::Kind::Refused, u"Pilothouse does not support "_s + what);
     }
 
     Expression unexpected()
     {
-        return fail(Verdict::Kind::Invalid,
+        return fail(Error::Kind::BadInput,
                     m_tokens.isEmpty() ? u"it ends too soon"_s : u"syntax error at %1"_s.arg(m_tokens.first()));
     }
 
@@ -200,7 +200,7 @@ private:
         if (function == u"size")
             return node(Kind::Call, function, std::move(argument));
         if (argument.kind != Kind::Select)
-            return fail(Verdict::Kind::Invalid, u"has() takes a field, such as has(dep.status)"_s);
+            return fail(Error::Kind::BadInput, u"has() takes a field, such as has(dep.status)"_s);
         argument.kind = Kind::Has;
         return argument;
     }
@@ -265,12 +265,12 @@ private:
     QStringList m_tokens;
     QString m_undeclared;
     int m_depth = 0;
-    std::optional<Verdict> m_fault;
+    std::optional<Error> m_fault;
 };
 
 } // namespace
 
-std::expected<Expression, Verdict> parse(const QString &text, const QStringList &declared)
+Result<Expression> parse(const QString &text, const QStringList &declared)
 {
     return Parser(declared).run(text);
 }

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "controllers/kustomizations/cel/cel.h"
+#include "core/base/result.h"
+
+#include <QJsonValue>
 
 #include <vector>
 
@@ -25,7 +27,7 @@ struct Expression
     QString variable = {};
 };
 
-/// Fails as Invalid or NotEvaluated. \a declared are the variables that the expression may name.
-std::expected<Expression, Verdict> parse(const QString &text, const QStringList &declared);
+/// It is Refused if it uses CEL that we do not have. \a declared are the variables that the expression may name.
+Result<Expression> parse(const QString &text, const QStringList &declared);
 
 } // namespace Pilothouse::Cel

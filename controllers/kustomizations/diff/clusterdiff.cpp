@@ -1,7 +1,7 @@
 #include "controllers/kustomizations/diff/clusterdiff.h"
 
-#include "controllers/kustomizations/assess.h"
 #include "controllers/kustomizations/source/paths.h"
+#include "controllers/kustomizations/status/assess.h"
 #include "core/base/text.h"
 
 namespace Pilothouse::Flux {

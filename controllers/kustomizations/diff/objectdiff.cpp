@@ -1,6 +1,6 @@
 #include "controllers/kustomizations/diff/objectdiff.h"
 
-#include "core/runtime/secretvalues.h"
+#include "core/secrets/secretvalues.h"
 #include "core/yaml/writer.h"
 
 #include <QSet>

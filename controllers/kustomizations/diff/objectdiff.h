@@ -1,6 +1,6 @@
 #pragma once
 
-#include "controllers/kustomizations/build/secrets.h"
+#include "controllers/kustomizations/specs/secrets.h"
 
 namespace Pilothouse::Flux {
 

@@ -2,7 +2,8 @@
 
 #include "controllers/kustomizations/render/survey.h"
 #include "core/base/text.h"
-#include "core/runtime/masking.h"
+#include "core/objects/kinds.h"
+#include "core/secrets/masking.h"
 
 namespace Pilothouse::Flux {
 namespace {

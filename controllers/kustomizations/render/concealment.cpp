@@ -1,6 +1,7 @@
 #include "controllers/kustomizations/render/concealment.h"
 
-#include "controllers/kustomizations/build/outputsecrecy.h"
+#include "controllers/kustomizations/postbuild/outputsecrecy.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse::Flux {
 namespace {
@@ -58,7 +59,7 @@ public:
             for (ObjectId &user : variable.users)
                 user.name = ownUnmistakable.maskedIn(user.name);
         }
-        for (Problem &warning : output.warnings)
+        for (Warning &warning : output.warnings)
             warning.message = shownText(warning.message);
         if (output.failure)
             output.failure->message = shownText(output.failure->message);

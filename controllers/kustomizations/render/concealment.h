@@ -1,6 +1,6 @@
 #pragma once
 
-#include "controllers/kustomizations/build/secretvariables.h"
+#include "controllers/kustomizations/postbuild/secretvariables.h"
 #include "controllers/kustomizations/render/survey.h"
 
 namespace Pilothouse::Flux {

@@ -1,12 +1,10 @@
 #include "controllers/kustomizations/render/crosschecks.h"
 
 #include "core/base/text.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse::Flux {
 namespace {
-
-const GroupKind namespaceKind{{}, u"Namespace"_s};
-const GroupKind definitionKind{u"apiextensions.k8s.io"_s, u"CustomResourceDefinition"_s};
 
 /// An object, or with no name a kind, in the cluster that a kubeConfig names.
 using Placed = std::pair<QString, ObjectId>;
@@ -25,7 +23,7 @@ public:
                 const QString &cluster = row.kustomization->remoteCluster;
                 m_producers[{cluster, identityOf(object)}].append(row.id);
                 const QJsonValue spec = object.json[u"spec"];
-                if (object.id.type == definitionKind)
+                if (object.id.type == crdKind)
                     m_producers[{cluster, {{spec[u"group"].toString(), spec[u"names"][u"kind"].toString()}, {}, {}}}]
                         .append(row.id);
             }

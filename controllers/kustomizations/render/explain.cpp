@@ -1,7 +1,8 @@
 #include "controllers/kustomizations/render/explain.h"
 
-#include "controllers/kustomizations/wording.h"
+#include "controllers/kustomizations/objects/wording.h"
 #include "core/base/text.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse::Flux {
 namespace {
@@ -34,7 +35,7 @@ public:
                 && !m_report.rows.contains(indexed.definition.id))
                 addHelmRelease({indexed.definition, indexed.owner}).state = State::Pending;
         }
-        for (const Problem &fault : m_catalog.faults)
+        for (const Error &fault : m_catalog.faults)
             rowFor({fileKind, {}, fault.location.file}).fail(State::Failed, fault);
         warnOfAssumedSources();
         markCycles();
@@ -62,8 +63,10 @@ private:
     void addKustomization(const Entry &entry)
     {
         Row &row = rowFor(entry.id) = entry;
-        row.warnings = entry.kustomization->slips + (entry.output ? entry.output->warnings : QList<Problem>());
-        row.warnings.removeIf([&entry](const Problem &warning) { return warning.text() == entry.message; });
+        for (const Error &slip : entry.kustomization->slips)
+            row.warnings.append({slip.message, slip.location});
+        row.warnings += entry.output ? entry.output->warnings : QList<Warning>();
+        row.warnings.removeIf([&entry](const Warning &warning) { return warning.text() == entry.message; });
         if (entry.standing == Standing::Orphaned)
             row.warnings.append({entry.message, entry.location});
         if (entry.isOpen && m_isFinal)
@@ -97,7 +100,7 @@ private:
             addGhost(dependency.id, suggestion, location);
             if (row.message.isEmpty() && row.state == State::Blocked)
                 row.fail(State::Blocked,
-                         {u"dependency not found: %1.%2"_s.arg(dependency.id.path(), suggestion), location});
+                         errorAt(u"dependency not found: %1.%2"_s.arg(dependency.id.path(), suggestion), location));
         }
     }
 
@@ -112,7 +115,7 @@ private:
             if (published->producer != entry.id)
                 row.links.append({id, Link::Kind::Variables});
         } else if (entry.isOpen && m_isFinal && entry.output && entry.output->lackedConfigMap == id) {
-            Problem cause = entry.output->failure.value_or(Problem());
+            Error cause = entry.output->failure.value_or(Error());
             const QString suggestion = suggestionFor(id, m_survey.published);
             cause.message += suggestion;
             row.fail(State::Failed, cause);
@@ -185,7 +188,7 @@ private:
         row.state = source.state;
         row.missing = source.isMissing;
         row.location = source.location;
-        row.message = isFailing(source.state) ? Problem{source.message, source.location}.text() : source.message;
+        row.message = isFailing(source.state) ? source.location.before(source.message) : source.message;
         if (source.tree && (id.type == gitRepositoryKind || source.isAssumed))
             m_takenForCheckout.append({id, source.isAssumed});
         for (const ObjectId &input : source.madeFrom)
@@ -245,7 +248,7 @@ private:
         const QString field =
             next == dependencies.end() ? QString() : u"spec.dependsOn[%1]"_s.arg(next - dependencies.begin());
         row.fail(State::Failed,
-                 {u"dependency cycle detected: "_s + loopPhrase(loop), row.kustomization->origin.of(field)});
+                 errorAt(u"dependency cycle detected: "_s + loopPhrase(loop), row.kustomization->origin.of(field)));
     }
 
     void explainWaits()

@@ -1,7 +1,7 @@
 #include "controllers/kustomizations/render/readiness.h"
 
 #include "controllers/kustomizations/cel/cel.h"
-#include "core/runtime/fields.h"
+#include "core/objects/fields.h"
 
 namespace Pilothouse::Flux {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "controllers/kustomizations/build/kustomization.h"
+#include "controllers/kustomizations/specs/kustomization.h"
 #include "core/graph/state.h"
 
 namespace Pilothouse::Flux {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "controllers/kustomizations/build/builder.h"
-#include "controllers/kustomizations/render/checkout.h"
+#include "controllers/kustomizations/builder/builder.h"
+#include "controllers/kustomizations/checkout/checkout.h"
 #include "controllers/kustomizations/render/report.h"
 
 #include <QThreadPool>

@@ -13,7 +13,7 @@ QString Row::reason() const
     return message.startsWith(prefix) ? message.sliced(prefix.size()) : message;
 }
 
-void Row::fail(State failing, const Problem &cause)
+void Row::fail(State failing, const Error &cause)
 {
     state = failing;
     message = cause.text();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "controllers/kustomizations/build/output.h"
+#include "controllers/kustomizations/postbuild/output.h"
 #include "core/graph/graph.h"
 
 namespace Pilothouse::Flux {
@@ -18,7 +18,7 @@ struct Row : Node
     /// The message, without the file and line that it may start with.
     [[nodiscard]] QString reason() const;
     /// Sets the state, with a message that starts with the file and line.
-    void fail(State failing, const Problem &cause);
+    void fail(State failing, const Error &cause);
 
     Location location = {}; ///< Of its fault if it has one, and otherwise of its definition.
     KustomizationPtr kustomization = {};
@@ -26,7 +26,7 @@ struct Row : Node
     std::optional<ObjectId> parent = {};
     bool isOrphan = false; ///< It is in a file, but its parent does not emit it.
     OutputPtr output = {};
-    QList<Problem> warnings = {};
+    QList<Warning> warnings = {};
 };
 
 /// A checkout as far as it has been rendered.

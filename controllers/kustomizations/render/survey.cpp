@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/render/readiness.h"
 #include "core/base/text.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse::Flux {
 namespace {
@@ -14,10 +15,10 @@ constexpr qsizetype maxKustomizations = 20'000;
 constexpr int maxSelfEmissions = 3;
 
 /// How long a Kustomization holds out for a source or variables that no render has emitted.
-enum class Patience {
-    Full,
+enum class WaitPolicy {
+    Always,
     WhileProducerMayRun, ///< Nothing else is under way.
-    None,
+    Never,
 };
 
 class Schedule
@@ -47,7 +48,7 @@ public:
         }
         // Each of these steps is taken only at quiescence, when the ones before it have nothing left to do.
         drain();
-        while (release(Patience::WhileProducerMayRun) || adoptUnemitted(false) || release(Patience::None))
+        while (release(WaitPolicy::WhileProducerMayRun) || adoptUnemitted(false) || release(WaitPolicy::Never))
             drain();
         while (adoptUnemitted(true)) {}
         return m_survey;
@@ -86,7 +87,7 @@ private:
         m_agenda += m_waiters.take(entry.id);
     }
 
-    void closeFor(Entry &entry, State state, const Problem &cause)
+    void closeFor(Entry &entry, State state, const Error &cause)
     {
         close(entry, state);
         entry.fail(state, cause);
@@ -109,16 +110,16 @@ private:
     void drain()
     {
         while (!m_agenda.isEmpty())
-            attempt(m_survey.entries[m_agenda.takeFirst()], Patience::Full);
+            attempt(m_survey.entries[m_agenda.takeFirst()], WaitPolicy::Always);
     }
 
-    bool release(Patience patience)
+    bool release(WaitPolicy policy)
     {
         bool hasMoved = false;
         for (const ObjectId &id : std::exchange(m_stalled, {}).keys()) {
             Entry &entry = m_survey.entries[id];
             const bool wasOpen = entry.isOpen;
-            attempt(entry, patience);
+            attempt(entry, policy);
             hasMoved = hasMoved || (wasOpen && !entry.isOpen);
             drain();
         }
@@ -161,7 +162,7 @@ private:
             child.output = parent.output;
     }
 
-    void attempt(Entry &entry, Patience patience)
+    void attempt(Entry &entry, WaitPolicy policy)
     {
         if (!entry.isOpen || m_stop.stop_requested())
             return;
@@ -176,9 +177,9 @@ private:
         else if (isUnchanged)
             close(entry, State::Skipped, u"unchanged"_s);
         else if (m_extent.isProbe)
-            render(entry, patience, true);
+            render(entry, policy, true);
         else if (const std::optional<bool> isCertain = awaitDependencies(entry))
-            render(entry, patience, *isCertain);
+            render(entry, policy, *isCertain);
     }
 
     /// No value if it must wait or has been closed. Otherwise, whether no dependency is still being rendered.
@@ -206,7 +207,7 @@ private:
             } else if (hasFailed && objection->state == State::Blocked) {
                 isBlocked = true;
             } else {
-                closeFor(entry, objection->state, {objection->message, location});
+                closeFor(entry, objection->state, errorAt(objection->message, location));
                 return std::nullopt;
             }
         }
@@ -215,15 +216,15 @@ private:
         return isBlocked ? std::nullopt : std::optional(isCertain);
     }
 
-    void stall(const Entry &entry, const ObjectId &needed, Patience patience)
+    void stall(const Entry &entry, const ObjectId &needed, WaitPolicy policy)
     {
-        if (patience == Patience::Full)
+        if (policy == WaitPolicy::Always)
             m_waiters[needed].append(entry.id);
         m_stalled.insert(entry.id, true);
     }
 
     /// No value if it must wait. What its own build makes is left out here, and found there.
-    std::optional<QList<Manifest>> variableSources(const Entry &entry, Patience patience)
+    std::optional<QList<Manifest>> variableSources(const Entry &entry, WaitPolicy policy)
     {
         QList<Manifest> found;
         for (const VariableSource &reference : entry.kustomization->substituteFrom) {
@@ -241,8 +242,9 @@ private:
             const bool mayYetRun = owner && (!producer || producer->isOpen);
             const bool isRequired = reference.id.type == configMapKind && !reference.optional;
             const bool isWithheld = producer && (producer->isOpen || isFailing(producer->state));
-            if (patience == Patience::Full || (mayYetRun && patience != Patience::None) || (isRequired && isWithheld)) {
-                stall(entry, reference.id, patience);
+            if (policy == WaitPolicy::Always || (mayYetRun && policy != WaitPolicy::Never)
+                || (isRequired && isWithheld)) {
+                stall(entry, reference.id, policy);
                 return std::nullopt;
             }
             // A file counts for nothing once its owner has been rendered, and has not emitted it.
@@ -261,29 +263,29 @@ private:
         } else if (source.isMissing) {
             const QString message = u"Its source %1 was not found.%2 %3"_s.arg(
                 id.text(), m_survey.sourceDefinitions.suggestionFor(id), source.message);
-            closeFor(entry, State::Failed, {message, entry.kustomization->origin.of(u"spec.sourceRef"_s)});
+            closeFor(entry, State::Failed, errorAt(message, entry.kustomization->origin.of(u"spec.sourceRef"_s)));
         } else if (isFailing(source.state)) {
             close(entry, State::Blocked);
         } else {
             close(entry, State::Skipped,
                   u"Not rendered, for want of its source %1. %2"_s.arg(id.text(), source.message));
-            entry.output = std::make_shared<const Output>(Output{.failure = Problem{entry.message}});
+            entry.output = std::make_shared<const Output>(Output{.failure = errorAt(entry.message)});
         }
     }
 
     /// No value if it must wait or has been closed.
-    std::optional<Job> jobFor(Entry &entry, Patience patience)
+    std::optional<Job> jobFor(Entry &entry, WaitPolicy policy)
     {
         const Kustomization &kustomization = *entry.kustomization;
         if (!kustomization.source && kustomization.path.isEmpty()) {
-            closeFor(entry, State::Failed, {u"It has neither a sourceRef nor a path."_s, entry.location});
+            closeFor(entry, State::Failed, errorAt(u"It has neither a sourceRef nor a path."_s, entry.location));
             return std::nullopt;
         }
         if (kustomization.isImplied)
             return Job{entry.kustomization, m_catalog.kustomizations.value(entry.id).tree, {}, m_extent.isProbe};
         const ObjectId sourceId = kustomization.source.value_or(Sources::bootstrap());
-        if (patience == Patience::Full && !m_sources.knows(sourceId, m_survey.sourceDefinitions)) {
-            stall(entry, sourceId, patience);
+        if (policy == WaitPolicy::Always && !m_sources.knows(sourceId, m_survey.sourceDefinitions)) {
+            stall(entry, sourceId, policy);
             return std::nullopt;
         }
         const Source source = m_sources.resolve(sourceId, m_survey.sourceDefinitions);
@@ -291,22 +293,22 @@ private:
             closeForWantOf(entry, sourceId, source);
             return std::nullopt;
         }
-        return variableSources(entry, patience).transform([&](const QList<Manifest> &variables) {
+        return variableSources(entry, policy).transform([&](const QList<Manifest> &variables) {
             return Job{entry.kustomization, source.tree, variables, m_extent.isProbe};
         });
     }
 
     /// Builds start ahead of their dependencies to keep the cores busy, but an output counts only once it is certain.
-    void render(Entry &entry, Patience patience, bool isCertain, int selfEmissions = 0)
+    void render(Entry &entry, WaitPolicy policy, bool isCertain, int selfEmissions = 0)
     {
-        const std::optional<Job> job = jobFor(entry, patience);
+        const std::optional<Job> job = jobFor(entry, policy);
         if (!job)
             return;
         const QByteArray key = job->key();
         const bool isBuiltAlready = entry.kustomization->isImplied && m_catalog.entryOutput;
         const OutputPtr output = isBuiltAlready ? m_catalog.entryOutput : m_outputs.value(key);
         // While builds are under way, quiescence is only apparent.
-        const bool isGuess = patience != Patience::Full && !m_survey.wanted.isEmpty();
+        const bool isGuess = policy != WaitPolicy::Always && !m_survey.wanted.isEmpty();
         if (!output)
             m_survey.wanted.append({key, *job});
         if (!output || isGuess || !isCertain) {
@@ -317,10 +319,10 @@ private:
         entry.output = output;
         entry.ingredients = job->variablesDigest() + output->inputsDigest;
         if (const std::optional<ObjectId> &lacked = output->lackedConfigMap) {
-            stall(entry, *lacked, patience);
+            stall(entry, *lacked, policy);
             return;
         }
-        if (const std::optional<Problem> &fault = output->failure) {
+        if (const std::optional<Error> &fault = output->failure) {
             closeFor(entry, State::Failed, *fault);
             return;
         }
@@ -329,7 +331,7 @@ private:
             && selfEmissions < maxSelfEmissions) {
             entry.kustomization = *self;
             if ((*self)->slips.isEmpty())
-                render(entry, patience, isCertain, selfEmissions + 1);
+                render(entry, policy, isCertain, selfEmissions + 1);
             else
                 closeFor(entry, State::Failed, (*self)->slips.first());
             return;
@@ -341,12 +343,12 @@ private:
     {
         if (isRunaway(entry)) {
             closeFor(entry, State::Failed,
-                     {u"It emits itself under a new name each time, without end."_s, entry.location});
+                     errorAt(u"It emits itself under a new name each time, without end."_s, entry.location));
             return;
         }
         if (emitsTooMany(entry)) {
             const QString excess = u"With those that it emits, there would be more than %L1 Kustomizations."_s;
-            closeFor(entry, State::Failed, {excess.arg(maxKustomizations), entry.location});
+            closeFor(entry, State::Failed, errorAt(excess.arg(maxKustomizations), entry.location));
             return;
         }
         close(entry, State::Ready, u"Rendered %1."_s.arg(counted(entry.output->objects.size(), u"object"_s)));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "controllers/kustomizations/build/builder.h"
-#include "controllers/kustomizations/render/catalog.h"
+#include "controllers/kustomizations/builder/builder.h"
+#include "controllers/kustomizations/checkout/catalog.h"
 #include "controllers/kustomizations/render/report.h"
 
 namespace Pilothouse::Flux {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "controllers/kustomizations/source/problem.h"
-#include "core/kube/object.h"
+#include "controllers/kustomizations/source/warning.h"
+#include "core/objects/object.h"
 
 #include <QHash>
 
@@ -27,9 +27,6 @@ struct Manifest
     QJsonObject json;
     Origin origin;
 };
-
-inline const GroupKind configMapKind{{}, u"ConfigMap"_s};
-inline const GroupKind secretKind{{}, u"Secret"_s};
 
 QStringList stringsOf(const QJsonValue &list);
 /// A scalar as Go's libraries turn it into a string: 1.10 is "1.1".

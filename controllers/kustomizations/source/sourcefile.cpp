@@ -52,38 +52,40 @@ const Result<QList<Yaml::Document>> &SourceFile::documents() const
     return m_documents;
 }
 
-std::optional<Problem> SourceFile::parseFault() const
+std::optional<Error> SourceFile::parseFault() const
 {
     if (documents())
         return std::nullopt;
     const QString &message = documents().error().message;
     if (!bytes())
-        return Problem{message, {m_origin}};
+        return errorAt(message, {m_origin}, Error::Kind::Refused);
     const int line = message.section(u':', 0, 0).section(u' ', 1).toInt();
+    if (failedWith(documents(), Error::Kind::Refused))
+        return errorAt(message.section(u": "_s, 1), {m_origin, line}, Error::Kind::Refused);
     const QStringList lines = text().split(u'\n');
     static const QRegularExpression conflictMark(u"^<{7} .*"_s);
     static const QRegularExpression tabbed(u"^ *\t"_s);
     if (const qsizetype mark = lines.indexOf(conflictMark); mark >= 0)
-        return Problem{u"a merge conflict is not resolved"_s, {m_origin, static_cast<int>(mark) + 1}};
+        return errorAt(u"a merge conflict is not resolved"_s, {m_origin, static_cast<int>(mark) + 1});
     const bool hasTab = lines.value(line - 1).contains(tabbed);
-    return Problem{hasTab ? u"it is indented with a tab, and YAML takes only spaces"_s : message.section(u": "_s, 1),
-                   {m_origin, line}};
+    return errorAt(hasTab ? u"it is indented with a tab, and YAML takes only spaces"_s : message.section(u": "_s, 1),
+                   {m_origin, line});
 }
 
-std::optional<Problem> SourceFile::faultForKustomize() const
+std::optional<Error> SourceFile::faultForKustomize() const
 {
     if (!documents())
         return parseFault();
     for (const Yaml::Document &document : *documents()) {
         if (document.repeatedKeyLine > 0)
-            return Problem{u"this key is given twice, or a --- is missing above it"_s,
-                           {m_origin, document.repeatedKeyLine}};
+            return errorAt(u"this key is given twice, or a --- is missing above it"_s,
+                           {m_origin, document.repeatedKeyLine});
     }
     const QByteArrayList lines = isUtf16() ? QByteArrayList() : bytes()->split('\n');
     const auto garbled = std::ranges::find_if_not(lines, &QByteArray::isValidUtf8);
     if (garbled == lines.end())
         return std::nullopt;
-    return Problem{u"it is not saved as UTF-8"_s, {m_origin, static_cast<int>(garbled - lines.begin()) + 1}};
+    return errorAt(u"it is not saved as UTF-8"_s, {m_origin, static_cast<int>(garbled - lines.begin()) + 1});
 }
 
 bool SourceFile::isUtf16() const

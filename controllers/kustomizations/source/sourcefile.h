@@ -29,9 +29,9 @@ public:
 
     [[nodiscard]] const Result<QList<Yaml::Document>> &documents() const;
     /// Why there are no documents, with the line.
-    [[nodiscard]] std::optional<Problem> parseFault() const;
+    [[nodiscard]] std::optional<Error> parseFault() const;
     /// Likewise, or what only a stricter reader minds: a repeated key, or bytes that are not UTF-8.
-    [[nodiscard]] std::optional<Problem> faultForKustomize() const;
+    [[nodiscard]] std::optional<Error> faultForKustomize() const;
     [[nodiscard]] bool isUtf16() const;
     /// Each document, with Lists flattened. Those that are no objects have an empty id.
     [[nodiscard]] QList<Manifest> manifests() const;

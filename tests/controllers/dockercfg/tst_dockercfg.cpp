@@ -1,6 +1,7 @@
 #include "controllers/dockercfg/dockercfgcontroller.h"
-#include "core/runtime/journal.h"
-#include "core/runtime/session.h"
+#include "core/objects/kinds.h"
+#include "core/runtime/writing/journal.h"
+#include "core/session/session.h"
 #include "tests/support/pullfixture.h"
 #include "tests/support/scriptedserver.h"
 #include "tests/support/testclock.h"
@@ -58,7 +59,7 @@ class TestDockercfg : public QObject
     std::unique_ptr<Session> m_session;
     Reconciler *m_reconciler = nullptr;
 
-    [[nodiscard]] ObjectId id(const QString &name = "app") const { return {accountKind, m_world->home, name}; }
+    [[nodiscard]] ObjectId id(const QString &name = "app") const { return {serviceAccountKind, m_world->home, name}; }
     [[nodiscard]] Decision row(const QString &name = "app") const { return m_reconciler->rows().value(id(name)); }
     [[nodiscard]] QString standing(const QString &name = "app") const
     {
@@ -396,7 +397,7 @@ private slots:
     {
         addPair();
         m_settings.urls = {base.first()};
-        m_settings.services = {parseServiceName("default/docker-registry").value()};
+        m_settings.services = {{serviceKind, "default", "docker-registry"}};
         observeAsTenant();
         QCOMPARE(standing(), "Unknown");
         QCOMPARE(row().products.value(0).lack, "");
@@ -405,7 +406,7 @@ private slots:
     void aNamedServiceMustExistAtTheStartAndMayGoLater()
     {
         addPair();
-        m_settings.services = {parseServiceName(m_world->home + "/own").value()};
+        m_settings.services = {{serviceKind, m_world->home, "own"}};
         m_settings.urls = {"foo.bar.com"};
         automate();
         VERIFY_CONTAINS(errorText(m_reconciler->planFor(id())), m_world->home + "/own does not exist");
@@ -645,7 +646,8 @@ private slots:
         EVENTUALLY(std::ranges::count_if(server.received(), isWatch) >= 4 && m_reconciler->rows().size() == 1);
         if (stalled == "nothing") {
             EVENTUALLY(m_reconciler->isSettled() && m_reconciler->isIdle());
-            VERIFY_CONTAINS(errorText(m_reconciler->planFor({accountKind, "a", "app"})), "Discovery has not answered");
+            VERIFY_CONTAINS(errorText(m_reconciler->planFor({serviceAccountKind, "a", "app"})),
+                            "Discovery has not answered");
         } else {
             QVERIFY(m_reconciler->controller().status().isLoading());
         }

@@ -1,8 +1,9 @@
-#include "controllers/dockercfg/image.h"
-#include "controllers/dockercfg/names.h"
-#include "controllers/dockercfg/objects.h"
-#include "controllers/dockercfg/registry.h"
-#include "core/kube/objectcache.h"
+#include "controllers/dockercfg/objects/image.h"
+#include "controllers/dockercfg/objects/names.h"
+#include "controllers/dockercfg/objects/objects.h"
+#include "controllers/dockercfg/planning/registry.h"
+#include "core/kube/watch/objectcache.h"
+#include "core/objects/kinds.h"
 #include "tests/support/mutation.h"
 #include "tests/support/testing.h"
 
@@ -129,9 +130,9 @@ private slots:
     {
         const auto version = [](int number, const QString &from) {
             const QString text = "{metadata: {name: a, uid: u, resourceVersion: '%1'}, secrets: [{name: %2}]}";
-            return std::make_shared<const Account>(accountKind, yaml(text.arg(number).arg(from)));
+            return std::make_shared<const Account>(serviceAccountKind, yaml(text.arg(number).arg(from)));
         };
-        const ObjectId id{accountKind, {}, "a"};
+        const ObjectId id{serviceAccountKind, {}, "a"};
         ObjectCache cache;
         const auto source = [&] {
             const auto account = std::static_pointer_cast<const Account>(cache.objects().value(id));

@@ -1,5 +1,5 @@
-#include "core/runtime/journal.h"
-#include "core/runtime/session.h"
+#include "core/runtime/writing/journal.h"
+#include "core/session/session.h"
 #include "tests/support/program.h"
 #include "tests/support/pullfixture.h"
 

@@ -1,6 +1,6 @@
 #include "controllers/kmssecrets/crypto/mnemonic.h"
 #include "controllers/kmssecrets/crypto/nodeid.h"
-#include "controllers/kmssecrets/values.h"
+#include "controllers/kmssecrets/objects/values.h"
 #include "tests/support/testing.h"
 
 #include <QCryptographicHash>

@@ -1,8 +1,8 @@
 #include "controllers/kmssecrets/crypto/mnemonic.h"
 #include "controllers/kmssecrets/crypto/nodeid.h"
 #include "controllers/kmssecrets/kmscontroller.h"
-#include "core/runtime/journal.h"
-#include "core/runtime/session.h"
+#include "core/runtime/writing/journal.h"
+#include "core/session/session.h"
 #include "tests/support/kmsfixture.h"
 #include "tests/support/testclock.h"
 

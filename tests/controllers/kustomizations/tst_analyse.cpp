@@ -1,4 +1,4 @@
-#include "controllers/kustomizations/analyse.h"
+#include "controllers/kustomizations/status/analyse.h"
 #include "tests/support/testing.h"
 
 using namespace Pilothouse::Flux;

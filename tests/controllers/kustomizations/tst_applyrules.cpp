@@ -1,7 +1,8 @@
-#include "controllers/kustomizations/apply/health.h"
-#include "controllers/kustomizations/apply/installation.h"
-#include "controllers/kustomizations/apply/inventory.h"
-#include "controllers/kustomizations/apply/manifests.h"
+#include "controllers/kustomizations/apply/cluster/installation.h"
+#include "controllers/kustomizations/apply/cluster/manifests.h"
+#include "controllers/kustomizations/apply/planning/health.h"
+#include "controllers/kustomizations/objects/inventory.h"
+#include "core/objects/kinds.h"
 #include "tests/support/testing.h"
 
 #include <QRandomGenerator>
@@ -60,9 +61,9 @@ private slots:
 
     void theTimeoutDefaultsToJustUnderTheInterval()
     {
-        QCOMPARE(ApplySpec(yaml("spec: {interval: 10m}")).timeout, 570s);
-        QCOMPARE(ApplySpec(yaml("spec: {interval: 10m, timeout: 1s}")).timeout, 30s);
-        QCOMPARE(ApplySpec(yaml("spec: {interval: 10m}")).retryInterval, 10min);
+        QCOMPARE(ApplySpec(yaml("{interval: 10m}")).timeout, 570s);
+        QCOMPARE(ApplySpec(yaml("{interval: 10m, timeout: 1s}")).timeout, 30s);
+        QCOMPARE(ApplySpec(yaml("{interval: 10m}")).retryInterval, 10min);
     }
 
     void kindsAreAppliedInFluxsOrder()
@@ -92,7 +93,7 @@ private slots:
             "--feature-gates=A=true, AdditiveCELDependencyCheck=True", --feature-gates=DisableFailFastBehavior=1]}]}}})"));
         QVERIFY(flux.isKustomizeController);
         QCOMPARE(flux.version, QVersionNumber(2, 6, 1));
-        const FluxFlags flags = FluxFlags::of(flux.arguments, {}).value();
+        const FluxFlags flags = valueOf(FluxFlags::of(flux.arguments, {}));
         QCOMPARE(flags.defaultServiceAccount, "tenant");
         QVERIFY(flags.confinesReferences && flags.addsReadyExpr && !flags.failsFast);
     }
@@ -119,7 +120,7 @@ private slots:
             QStringList words{u"--default-service-account%1a%2"_s.arg(random.bounded(2) == 0 ? "=" : "  ").arg(round)};
             for (int count = random.bounded(4); count > 0; --count)
                 words.insert(random.bounded(words.size() + 1), parts.at(random.bounded(parts.size())));
-            const FluxFlags flags = FluxFlags::stated("v2.9.1 " + words.join(' '), {}).value();
+            const FluxFlags flags = valueOf(FluxFlags::stated("v2.9.1 " + words.join(' '), {}));
             QCOMPARE(flags.profile.version, QVersionNumber(2, 9, 1));
             QCOMPARE(flags.defaultServiceAccount, u"a%1"_s.arg(round));
             QCOMPARE(flags.confinesReferences, words.contains(parts.first()));
@@ -195,7 +196,7 @@ private slots:
 
     void aRuleWithNoKindCoversItsGroup()
     {
-        const QList<HealthRule> rules = ApplySpec(yaml(R"(spec: {healthCheckExprs: [
+        const QList<HealthRule> rules = ApplySpec(yaml(R"({healthCheckExprs: [
             {apiVersion: example.com/v2, failed: "true", current: "false"},
             {apiVersion: example.com/v1, kind: Gadget, current: "false"}]})"))
                                             .healthRules;

@@ -1,4 +1,4 @@
-#include "controllers/kustomizations/apply/archive.h"
+#include "controllers/kustomizations/apply/sources/archive.h"
 #include "tests/support/fluxrepository.h"
 #include "tests/support/mutation.h"
 

@@ -1,4 +1,4 @@
-#include "controllers/kustomizations/build/builder.h"
+#include "controllers/kustomizations/builder/builder.h"
 #include "tests/support/fluxrepository.h"
 
 #include <QRandomGenerator>
@@ -8,10 +8,10 @@ using namespace Flux;
 
 namespace {
 
-/// A build of objects that refer to each other by names from a small pool, so that neighbours often meet.
-void writeRandomApp(const FluxRepository &repository, const QString &folder, QRandomGenerator &random)
+/// A build of objects that refer to each other by names from a pool. In a small one, neighbours often meet.
+void writeRandomApp(const FluxRepository &repository, const QString &folder, int poolSize, QRandomGenerator &random)
 {
-    const auto name = [&random] { return u"n%1"_s.arg(random.bounded(9)); };
+    const auto name = [&] { return u"n%1"_s.arg(random.bounded(poolSize)); };
     const auto perhaps = [&random](int oneIn, const QString &text) {
         return random.bounded(oneIn) == 0 ? text + "\n" : QString();
     };
@@ -40,7 +40,7 @@ QStringList outputsOf(Builder &builder, const QList<Job> &jobs)
 {
     QStringList texts(jobs.size());
     const auto deliver = [&texts](qsizetype index, const Output &output) {
-        texts[index] = output.failure.value_or(Problem()).text();
+        texts[index] = output.failure.value_or(Error()).text();
         for (const RenderedObject &object : output.objects)
             texts[index] += compactJson(object.json);
     };
@@ -59,11 +59,12 @@ private slots:
     void generatedBuildsComeOutAsTheyDoAlone()
     {
         QRandomGenerator random(11);
-        for (int round = 0; round < 40; ++round) {
+        int roundsThatShared = 0;
+        for (int round = 0; round < 60; ++round) {
             const FluxRepository repository;
             const QStringList folders{"a", "b", "c", "d", "e", "f"};
             for (const QString &folder : folders)
-                writeRandomApp(repository, folder, random);
+                writeRandomApp(repository, folder, round < 40 ? 9 : 90, random);
             const auto tree = std::make_shared<SourceTree>(SourceTree::ofFolder(repository.path()).value());
             QList<Job> jobs;
             QStringList alone;
@@ -74,7 +75,9 @@ private slots:
             }
             Builder sharing(repository.options);
             QCOMPARE(outputsOf(sharing, jobs), alone);
+            roundsThatShared += sharing.processCount() < solitary.processCount() ? 1 : 0;
         }
+        QCOMPARE_GE(roundsThatShared, 10);
     }
 
     void independentBuildsShareProcessesAndABrokenOneFailsAlone()

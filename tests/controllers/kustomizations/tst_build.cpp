@@ -1,7 +1,7 @@
-#include "controllers/kustomizations/build/generator.h"
-#include "controllers/kustomizations/build/kustomize.h"
-#include "controllers/kustomizations/build/schemaneed.h"
-#include "controllers/kustomizations/source/program.h"
+#include "controllers/kustomizations/kustomize/generator.h"
+#include "controllers/kustomizations/kustomize/kustomize.h"
+#include "controllers/kustomizations/kustomize/schemaneed.h"
+#include "controllers/kustomizations/programs/program.h"
 #include "tests/support/fluxrepository.h"
 
 #include <QDirListing>
@@ -304,6 +304,24 @@ private slots:
                                  "b},\n patch: '[{\"op\": \"remove\", \"path\": \"/data\"}]'}");
         write("app/kustomization.yaml", "resources: [a.yaml]\ntransformers: [plugin.yaml]");
         compareWithFlux(render());
+    }
+
+    /// A local apply records only the other kind of failure in the cluster.
+    void aLimitOfOursIsARefusalAndNoFailureOfFluxs()
+    {
+        const auto kindOfFailure = [this] { return valueOf(m_repository->rendered().output->failure).kind; };
+        m_repository->write("cluster/app.yaml", kustomization("app", "./app", "postBuild: {substitute: {A: b}}"));
+        m_repository->write("app/a.yaml", configMap("a", "k: '${'"));
+        QCOMPARE(kindOfFailure(), Error::Kind::Failed);
+        m_repository->write("app/a.yaml", configMap("a", "k: '" + QString("${U:=").repeated(200) + "'"));
+        QCOMPARE(kindOfFailure(), Error::Kind::Refused);
+
+        m_repository->write("app/kustomization.yaml", "resources: " + QString(300, '[') + QString(300, ']'));
+        QCOMPARE(kindOfFailure(), Error::Kind::Refused);
+
+        m_repository->write("app/kustomization.yaml", "resources: [a.yaml]");
+        m_repository->wrapKustomize("echo 'fatal error: runtime: out of memory' >&2; exit 2");
+        QCOMPARE(kindOfFailure(), Error::Kind::Refused);
     }
 
     void whatLeavesTheRootIsRefusedBeforeKustomizeStarts_data()

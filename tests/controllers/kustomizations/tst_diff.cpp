@@ -1,5 +1,5 @@
 #include "controllers/kustomizations/diff/difftext.h"
-#include "controllers/kustomizations/render/livecheckout.h"
+#include "controllers/kustomizations/diff/livecheckout.h"
 #include "tests/support/fluxrepository.h"
 
 #include <QRandomGenerator>
@@ -33,7 +33,7 @@ class TestDiff : public QObject
     {
         LiveCheckout live(m_repository->target, m_repository->options);
         live.setBase(ref);
-        return QTest::qWaitFor([&live] { return !live.isBusy(); }, patience) ? live.diff() : cancelled();
+        return QTest::qWaitFor([&live] { return !live.isBusy(); }, waitLimit) ? live.diff() : cancelled();
     }
 
     RenderDiff diffSinceHead() { return diffSince("HEAD").value(); }

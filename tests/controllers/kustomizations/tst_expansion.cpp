@@ -1,4 +1,4 @@
-#include "controllers/kustomizations/build/expansion.h"
+#include "controllers/kustomizations/postbuild/expansion.h"
 #include "tests/support/fluxrepository.h"
 #include "tests/support/mutation.h"
 

@@ -1,6 +1,7 @@
-#include "controllers/kustomizations/apply/manifests.h"
-#include "controllers/kustomizations/apply/normalization.h"
-#include "core/runtime/fields.h"
+#include "controllers/kustomizations/apply/changes/normalization.h"
+#include "controllers/kustomizations/apply/cluster/manifests.h"
+#include "core/objects/fields.h"
+#include "core/objects/kinds.h"
 #include "core/yaml/reader.h"
 #include "tests/support/controlplane.h"
 #include "tests/support/fluxrepository.h"
@@ -198,7 +199,7 @@ class TestNormalization : public QObject
         diff.setEnvironment({"HOME=" + folder.path()});
         diff.start("flux", {"diff", "kustomization", "app", "--path", folder.filePath("app"), "--kubeconfig",
                             kubeconfig, "--progress-bar=false", "--kube-api-qps=1000"});
-        if (!QTest::qWaitFor([&diff] { return diff.state() == QProcess::NotRunning; }, 4 * patience))
+        if (!QTest::qWaitFor([&diff] { return diff.state() == QProcess::NotRunning; }, 4 * waitLimit))
             return {"flux diff did not end"};
         if (recorder.applied.isEmpty())
             return {"flux diff sent nothing: " + diff.readAllStandardError()};
@@ -216,7 +217,7 @@ class TestNormalization : public QObject
             }
             setField(fluxs, {"metadata", "creationTimestamp"}, QJsonValue::Undefined);
             // Nor is the empty status that Flux gives a CRD.
-            if (manifest.id.type == definitionKind && !ours.contains("status"))
+            if (manifest.id.type == crdKind && !ours.contains("status"))
                 fluxs.remove("status");
             if (const QString first = difference(ours, fluxs, manifest.id.text()); !first.isEmpty())
                 differences.append(first.left(300));

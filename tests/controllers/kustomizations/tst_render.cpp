@@ -45,6 +45,20 @@ class TestRender : public QObject
         return m_repository->report.graph().causesOf(row(name).id).value(0, {ObjectId()}).last().text();
     }
 
+    /// Renders, and gives the states as they last were while that Kustomization had no output yet.
+    QString statesUntilBuilt(const QString &name)
+    {
+        QString states;
+        m_repository->onProgress = [&](const Report &soFar) {
+            m_repository->report = soFar;
+            if (row(name).state == State::Pending)
+                states = m_repository->states();
+        };
+        render();
+        m_repository->onProgress = {};
+        return states;
+    }
+
 private slots:
     void init() { m_repository = std::make_unique<FluxRepository>(); }
 
@@ -90,8 +104,8 @@ private slots:
         add("hasty", after("templatd"));
         write("cluster/slow.yaml", kustomization("slow", "./slow", "postBuild: {substitute: {NAME: templated}}"));
         write("slow/slow.yaml", kustomization("'${NAME}'", "./patient"));
-        m_repository->wrapKustomize("if [ -e slow.yaml ]; then sleep 1; fi");
-        QCOMPARE(render(), "hasty=blocked patient=ready slow=ready templated=ready");
+        QCOMPARE(statesUntilBuilt("slow"), "hasty=pending patient=pending slow=pending");
+        QCOMPARE(m_repository->states(), "hasty=blocked patient=ready slow=ready templated=ready");
         QCOMPARE(row("hasty").message,
                  "cluster/hasty.yaml:8: dependency not found: flux-system/templatd. Did you mean templated?");
         QCOMPARE(firstCauseOf("hasty"), "Kustomization/flux-system/templatd");
@@ -187,8 +201,14 @@ private slots:
         add("app", "postBuild: {substituteFrom: [{kind: ConfigMap, name: vars, optional: true}]}");
         write("cluster/slow.yaml", kustomization("slow", "./slow", "postBuild: {substitute: {NAME: vars}}"));
         write("slow/slow.yaml", configMap("'${NAME}'", "X: late", "flux-system"));
-        m_repository->wrapKustomize("if [ -e slow.yaml ]; then sleep 1; fi");
-        QCOMPARE(fieldOf(m_repository->rendered(), "data.v"), "xlate");
+        QCOMPARE(statesUntilBuilt("slow"), "app=pending slow=pending");
+        QCOMPARE(fieldOf(row("app"), "data.v"), "xlate");
+    }
+
+    void aNameThatReadsAsANumberIsKept()
+    {
+        add("2024");
+        VERIFY_CONTAINS(render(), "2024=");
     }
 
     void aSuspendedOneHasNoOutputAndHoldsNothingUp()

@@ -1,5 +1,5 @@
-#include "controllers/kustomizations/render/entries.h"
-#include "controllers/kustomizations/source/git.h"
+#include "controllers/kustomizations/checkout/entries.h"
+#include "controllers/kustomizations/programs/git.h"
 #include "controllers/kustomizations/source/ignorerules.h"
 #include "tests/support/fluxrepository.h"
 

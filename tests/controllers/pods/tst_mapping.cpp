@@ -1,8 +1,9 @@
-#include "controllers/pods/connection.h"
+#include "controllers/pods/consul/connection.h"
+#include "controllers/pods/consul/tokens.h"
 #include "controllers/pods/injectorflags.h"
-#include "controllers/pods/mapping.h"
-#include "controllers/pods/tokens.h"
-#include "core/runtime/fields.h"
+#include "controllers/pods/mapping/mapping.h"
+#include "core/objects/fields.h"
+#include "core/objects/kinds.h"
 #include "tests/support/meshfixture.h"
 #include "tests/support/mutation.h"
 #include "tests/support/resourcerules.h"
@@ -99,7 +100,7 @@ QJsonValue upstreamFor(const QString &text, const QString &injector = "v2.0.3", 
 {
     Inputs inputs = v1();
     auto pod = std::make_shared<Pod>(*inputs.pod);
-    pod->annotations.insert({{upstreamsKey, text}, {"consul-k8s-version", injector}});
+    pod->annotations.insert({{keyPrefix + upstreamsKey, text}, {keyPrefix + "consul-k8s-version", injector}});
     inputs.pod = pod;
     inputs.server.version = consul;
     if (const QString fault = faultsOf(inputs); !fault.isEmpty())
@@ -139,6 +140,18 @@ class TestMapping : public QObject
     Q_OBJECT
 
 private slots:
+    void aPodKeepsNoCopyOfItsEnvironment()
+    {
+        const QString copy = R"('{"spec": {"containers": [{"name": "web", "env": [{"value": "hunter2"}]}]}}')";
+        const JsonTree json(QJsonDocument(yaml("metadata: {name: a, annotations: {kapp.k14s.io/original: " + copy
+                                               + ", consul.hashicorp.com/original-pod: " + copy + "}}"))
+                                .toJson());
+        const Pod pod(podKind, json.root());
+        QCOMPARE(pod.annotations.values().join(""), "");
+        QCOMPARE(valueOf(pod.originalContainers).first().name, "web");
+        QCOMPARE(pod.serviceAccountOrDefault(), "default");
+    }
+
     void everyTcpPortOfEveryContainerIsNamedAndTheMeshPortComesLast()
     {
         QCOMPARE(portsOf(twoPorts + ", {name: b, ports: [{name: agent, containerPort: 6666}]}"),
@@ -390,8 +403,9 @@ private slots:
             const QString text = mutated("p.port.a.svc.n.ns:1234,q.b.c:admin", random);
             Inputs inputs = v2();
             auto pod = std::make_shared<Pod>(*inputs.pod);
-            pod->annotations[destinationsKey] = text;
-            pod->annotations[upstreamsKey] = mutated("a.svc.n.ns:1234,b.c:admin:dc,prepared_query:q:9", random);
+            pod->annotations[keyPrefix + destinationsKey] = text;
+            pod->annotations[keyPrefix + upstreamsKey] =
+                mutated("a.svc.n.ns:1234,b.c:admin:dc,prepared_query:q:9", random);
             inputs.pod = pod;
             inputs.settings.hasNamespaces = true;
             const QJsonValue data = dataOf(inputs, destinationsKind);

@@ -1,3 +1,4 @@
+#include "core/objects/kinds.h"
 #include "tests/support/consulstandin.h"
 #include "tests/support/meshfixture.h"
 #include "tests/support/podsconsole.h"
@@ -78,7 +79,7 @@ private slots:
         m_consul->hasV2Catalog = false;
         observe();
         VERIFY_OK(m_console->controller->mayReconcile());
-        QVERIFY(m_console->controller->catalog()->server().value().api == Api::V1);
+        QVERIFY(valueOf(m_console->controller->catalog()->server()).api == Api::V1);
     }
 
     void anOutageOfTheV1CatalogIsNotTakenForV2()

@@ -1,6 +1,6 @@
 #include "controllers/seeds/seedcontroller.h"
-#include "core/runtime/journal.h"
-#include "core/runtime/session.h"
+#include "core/runtime/writing/journal.h"
+#include "core/session/session.h"
 #include "tests/support/controlplane.h"
 #include "tests/support/faultproxy.h"
 #include "tests/support/scriptedserver.h"

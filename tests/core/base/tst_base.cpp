@@ -40,7 +40,7 @@ private slots:
 
         const auto gate = std::make_shared<QSemaphore>();
         Scope scope;
-        auto working = onWorker([gate] { return gate->tryAcquire(1, patience); }, scope.token());
+        auto working = onWorker([gate] { return gate->tryAcquire(1, waitLimit); }, scope.token());
         scope.stop();
         QVERIFY(!finish(std::move(working)).has_value());
         gate->release();

@@ -1,6 +1,7 @@
 #include "core/incidents/causemap.h"
-#include "core/incidents/consumer.h"
 #include "core/incidents/report.h"
+#include "core/kube/kinds/consumer.h"
+#include "core/objects/kinds.h"
 #include "tests/support/testing.h"
 
 using namespace Incidents;

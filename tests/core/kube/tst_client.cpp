@@ -1,4 +1,4 @@
-#include "core/kube/cluster.h"
+#include "core/kube/watch/cluster.h"
 #include "tests/support/scriptedserver.h"
 #include "tests/support/testclock.h"
 #include "tests/support/testing.h"
@@ -248,7 +248,7 @@ private slots:
     {
         QTest::addColumn<QString>("script");
         QTest::addColumn<QString>("explanation");
-        QTest::newRow("exit") << "echo login expired >&2; exit 3" << "status 3. login expired";
+        QTest::newRow("exit") << "echo login expired >&2; exit 3" << "status 3.\nlogin expired";
         QTest::newRow("garbage") << "echo hunter2" << "did not print an ExecCredential";
         QTest::newRow("empty") << "credential {}" << "neither a token nor a certificate";
         QTest::newRow("half") << R"(credential '{"clientKeyData": "hunter2"}')" << "only one of";

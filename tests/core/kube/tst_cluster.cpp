@@ -1,4 +1,4 @@
-#include "core/kube/cluster.h"
+#include "core/kube/watch/cluster.h"
 #include "tests/support/controlplane.h"
 #include "tests/support/faultproxy.h"
 #include "tests/support/scriptedserver.h"

@@ -1,6 +1,6 @@
-#include "core/kube/contextconfig.h"
-#include "core/kube/kubeconfigwatcher.h"
-#include "core/kube/proxy.h"
+#include "core/kube/config/contextconfig.h"
+#include "core/kube/config/kubeconfigwatcher.h"
+#include "core/kube/config/proxy.h"
 #include "tests/support/mutation.h"
 #include "tests/support/testing.h"
 

@@ -1,5 +1,5 @@
-#include "core/kube/list.h"
-#include "core/kube/objectcache.h"
+#include "core/kube/watch/list.h"
+#include "core/kube/watch/objectcache.h"
 #include "tests/support/mutation.h"
 #include "tests/support/testing.h"
 

@@ -1,7 +1,7 @@
-#include "core/runtime/journal.h"
-#include "core/runtime/masking.h"
-#include "core/runtime/plan.h"
-#include "core/runtime/workqueue.h"
+#include "core/runtime/plans/plan.h"
+#include "core/runtime/running/workqueue.h"
+#include "core/runtime/writing/journal.h"
+#include "core/secrets/masking.h"
 #include "tests/support/mutation.h"
 #include "tests/support/testclock.h"
 #include "tests/support/testing.h"
@@ -151,6 +151,17 @@ private slots:
         QVERIFY(queue.isIdle());
     }
 
+    void aKeyThatIsClaimedKeepsItsTurn()
+    {
+        TestClock clock;
+        WorkQueue queue(clock);
+        queue.add(secret);
+        QVERIFY(queue.claim(secret));
+        QVERIFY(!queue.take());
+        queue.done(secret);
+        QCOMPARE(queue.take(), secret);
+    }
+
     void failuresBackOffUntilASuccess()
     {
         TestClock clock;
@@ -220,7 +231,7 @@ private slots:
                                     "click", "patch",
                                     "t",     "r",
                                     {"f"},   JournalEntry::Outcome::Succeeded,
-                                    "m"};
+                                    "m",     {}};
         QVERIFY(Journal::read(folder.path()).entries == QList{expected});
     }
 

@@ -1,6 +1,6 @@
-#include "core/kube/event.h"
-#include "core/runtime/journal.h"
-#include "core/runtime/session.h"
+#include "core/kube/kinds/event.h"
+#include "core/runtime/writing/journal.h"
+#include "core/session/session.h"
 #include "tests/support/controlplane.h"
 #include "tests/support/faultproxy.h"
 #include "tests/support/notescontroller.h"
@@ -47,6 +47,12 @@ struct Console
     Reconciler &notes;
     AutomaticMode &automatic;
 };
+
+Task<Result<Pass>> emptyPassAfter(Clock &clock, Duration wait, StopToken stop)
+{
+    co_await sleepFor(clock, wait, stop);
+    co_return Pass();
+}
 
 } // namespace
 
@@ -339,6 +345,31 @@ private slots:
         QCOMPARE(storedData(), yaml("want: a"));
         m_console->nextRound();
         EVENTUALLY_EQUAL(m_console->stateOfNote(), State::Ready);
+    }
+
+    void automaticModeLeavesARowAloneUntilThePlanThatSpansItHasEnded()
+    {
+        writeNote("{want: a}");
+        m_console->notes.start();
+        EVENTUALLY(m_console->notes.isSettled());
+        const auto waitAnHour = [this](StopToken stop) {
+            return emptyPassAfter(m_console->clock, 1h, std::move(stop));
+        };
+        const ObjectId earlier{note.type, "default", "earlier"};
+        const Approval anything = Approval::ofExactly({});
+        Scope scope;
+        auto chain = m_console->notes.runInOrder(
+            {{earlier, byTest, anything, waitAnHour}, {note, byTest, anything, waitAnHour}}, scope.token());
+
+        m_plane.apply("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: free, labels: {notes: ''}}\ndata: {want: b}");
+        const auto tidy = qScopeGuard([this] { m_plane.kubectl("delete configmap/free"); });
+        m_console->automatic.turnOn({});
+        EVENTUALLY_EQUAL(m_plane.get("configmap free").value("data")["done"], "b");
+        QCOMPARE(storedData(), yaml("want: a"));
+
+        scope.stop();
+        finish(std::move(chain));
+        EVENTUALLY_EQUAL(storedData().value("done"), "a");
     }
 
     void automaticModeWritesOnlyInItsNamespace()

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/cli/command.h"
+#include "core/session/session.h"
+
+namespace Pilothouse {
+
+using ClusterWork = std::function<Task<Result<Exit>>(Session &, Invocation, StopToken)>;
+using OfflineWork = std::function<Task<Result<Exit>>(Invocation, StopToken)>;
+
+/// \a work gets the options of the context, and a session that is signed in and locked, with no controller started.
+Job onCluster(ClusterWork work);
+/// \a work gets the general options. No kubeconfig is read.
+Job offline(OfflineWork work);
+
+} // namespace Pilothouse

@@ -1,0 +1,118 @@
+#include "app/commands/commands.h"
+
+#include "app/cli/checkout.h"
+#include "controllers/kustomizations/diff/difftext.h"
+#include "controllers/kustomizations/render/survey.h"
+#include "core/base/text.h"
+
+namespace Pilothouse {
+namespace {
+
+struct DiffOptions
+{
+    CheckoutOptions checkout;
+    OutputFormat output;
+    QString base;
+    bool exitCode;
+};
+
+QJsonObject objectJson(const Flux::ObjectDiff &object)
+{
+    QJsonObject json{{u"kind"_s, object.id.type.kind},
+                     {u"group"_s, object.id.type.group},
+                     {u"namespace"_s, object.id.namespaceName},
+                     {u"name"_s, object.id.name},
+                     {u"change"_s, changeName(object.change)}};
+    QJsonArray fields;
+    for (const Flux::FieldDiff &field : object.fields)
+        fields.append(QJsonObject{{u"path"_s, field.path}, {u"before"_s, field.before}, {u"after"_s, field.after}});
+    json[u"fields"] = fields;
+    if (object.change != Flux::Change::Changed)
+        json[u"object"] = object.object;
+    return json;
+}
+
+QJsonDocument diffJson(const Flux::RenderDiff &diff)
+{
+    QJsonArray list;
+    for (const Flux::KustomizationDiff &kustomization : diff.kustomizations) {
+        QJsonArray objects;
+        for (const Flux::ObjectDiff &object : kustomization.objects)
+            objects.append(objectJson(object));
+        list.append(QJsonObject{{u"namespace"_s, kustomization.id.namespaceName},
+                                {u"name"_s, kustomization.id.name},
+                                {u"change"_s, changeName(kustomization.change)},
+                                {u"state"_s, stateName(kustomization.state)},
+                                {u"message"_s, kustomization.note},
+                                {u"objects"_s, objects}});
+    }
+    return QJsonDocument(list);
+}
+
+Task<Result<Exit>> printDiff(DiffOptions options, Invocation invocation, StopToken stop)
+{
+    const Result<Flux::Checkout> checkout = co_await openCheckout(options.checkout.target, stop);
+    if (!checkout)
+        co_return failure(checkout.error());
+    Flux::Renderer renderer(options.checkout.buildOptions(invocation.options));
+    const Result<Flux::Report> base = co_await renderer.renderAt(options.base, *checkout, stop);
+    if (!base)
+        co_return failure(base.error());
+    const Result<Flux::Report> report = co_await renderer.render(*checkout, {}, {}, stop);
+    if (!report)
+        co_return failure(report.error());
+    if (base->rows.isEmpty() && report->rows.isEmpty())
+        co_return failure(Error::Kind::NotFound,
+                          u"No Flux Kustomization was found in %1."_s.arg(options.checkout.target.entry));
+
+    const auto compare = [base = *base, report = *report, stop] {
+        return Flux::RenderDiff::between(base, report, stop);
+    };
+    const std::optional<Flux::RenderDiff> compared = co_await onWorker(compare, stop);
+    if (!compared)
+        co_return cancelled();
+    Flux::RenderDiff diff = *compared;
+    const auto isElsewhere = [&invocation](const ObjectId &id) {
+        return !invocation.namespaceName.isEmpty() && id.type != Flux::fileKind
+               && id.namespaceName != invocation.namespaceName;
+    };
+    diff.kustomizations.removeIf([&](const auto entry) { return isElsewhere(entry.key()); });
+    diff.lackingSources.removeIf(isElsewhere);
+    for (const ObjectId &id : std::as_const(diff.lackingSources))
+        tell(oneLine(u"%1: %2"_s.arg(id.path(), report->rows.value(id).message)));
+    if (options.output == OutputFormat::Json)
+        printJson(diffJson(diff));
+    else if (options.output == OutputFormat::Markdown)
+        print(diffAsMarkdown(diff, options.base));
+    else
+        print(diffAsText(diff, options.base));
+
+    const auto fails = [&](const Flux::Row &row) { return Flux::couldNotBeRendered(row) && !isElsewhere(row.id); };
+    const bool isTrouble =
+        std::ranges::any_of(report->listedRows(), fails) || (options.exitCode && !diff.kustomizations.isEmpty());
+    co_return isTrouble ? Exit::Trouble : Exit::Success;
+}
+
+Result<Job> prepareDiff(const Arguments &arguments, const Invocation & /*invocation*/)
+{
+    const Result<OutputFormat> output = arguments.output({OutputFormat::Markdown});
+    if (!output)
+        return failure(output.error());
+    const Result<CheckoutOptions> checkout = CheckoutOptions::fromOperand(arguments);
+    if (!checkout)
+        return failure(checkout.error());
+    if (!arguments.has(baseFlag))
+        return arguments.wrongOperands();
+    const DiffOptions options{*checkout, *output, arguments.value(baseFlag), arguments.has(exitCodeFlag)};
+    return offline(std::bind_front(printDiff, options));
+}
+
+} // namespace
+
+Command diffCommand()
+{
+    return {u"diff"_s, u"ENTRY --base REF"_s, u"Print the objects that differ from a Git ref"_s,
+            CheckoutOptions::flags() << outputFlag << baseFlag << exitCodeFlag, prepareDiff};
+}
+
+} // namespace Pilothouse

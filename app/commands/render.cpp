@@ -1,0 +1,138 @@
+#include "app/commands/commands.h"
+
+#include "app/cli/checkout.h"
+#include "app/cli/selection.h"
+#include "controllers/kustomizations/render/survey.h"
+#include "core/base/text.h"
+#include "core/yaml/writer.h"
+
+namespace Pilothouse {
+namespace {
+
+const Flag changedSinceFlag{u"changed-since"_s, u"REF"_s, u"render: only what has changed since this Git ref"_s};
+const Flag showSecretsFlag{u"show-secrets"_s, {}, u"render: print the values of the checkout's Secrets"_s};
+
+struct RenderOptions
+{
+    CheckoutOptions checkout;
+    OutputFormat output;
+    QString changedSince;
+    bool showsSecrets;
+};
+
+QJsonObject withLocation(QJsonObject json, const Location &location)
+{
+    json[u"file"] = location.file;
+    json[u"line"] = location.line;
+    return json;
+}
+
+QJsonObject variableJson(const Flux::Variable &variable)
+{
+    QJsonArray users;
+    for (const ObjectId &id : variable.users)
+        users.append(id.text());
+    return withLocation({{u"name"_s, variable.name},
+                         {u"value"_s, variable.value ? QJsonValue(*variable.value) : QJsonValue()},
+                         {u"source"_s, variable.source},
+                         {u"use"_s, variable.useName()},
+                         {u"usedBy"_s, users},
+                         {u"typeChanges"_s, QJsonArray::fromStringList(variable.typeChanges)}},
+                        variable.location);
+}
+
+QJsonObject renderJson(const Flux::Row &row)
+{
+    QJsonArray objects;
+    for (const Flux::RenderedObject &object : row.objects())
+        objects.append(object.json);
+    QJsonArray variables;
+    for (const Flux::Variable &variable : row.variables())
+        variables.append(variableJson(variable));
+    QJsonArray warnings;
+    for (const Flux::Warning &warning : row.warnings)
+        warnings.append(withLocation({{u"message"_s, warning.message}}, warning.location));
+
+    QJsonObject json = withLocation(rowJson(row), row.location);
+    json[u"objects"] = objects;
+    json[u"variables"] = variables;
+    json[u"warnings"] = warnings;
+    return json;
+}
+
+void printStates(const QList<Flux::Row> &rows)
+{
+    QList<QStringList> table{{u"NAMESPACE"_s, u"NAME"_s, u"STATE"_s, u"OBJECTS"_s, u"WHY"_s}};
+    for (const Flux::Row &row : rows) {
+        const bool isReady = row.state == State::Ready;
+        table.append({row.id.namespaceName.isEmpty() ? u"-"_s : oneLine(row.id.namespaceName), oneLine(row.id.name),
+                      stateName(row.state), isReady ? QString::number(row.objects().size()) : u"-"_s,
+                      isReady ? QString() : oneLine(row.message)});
+    }
+    printTable(table);
+}
+
+void printObjects(const QList<Flux::Row> &rows)
+{
+    for (const Flux::Row &row : rows) {
+        for (const Flux::RenderedObject &object : row.objects())
+            print(u"---\n"_s + Yaml::write(object.json));
+        if (Flux::couldNotBeRendered(row))
+            tell(oneLine(u"%1 is %2: %3"_s.arg(row.id.path(), stateName(row.state), row.message)));
+    }
+}
+
+Task<Result<Exit>> printRender(RenderOptions options, Invocation invocation, StopToken stop)
+{
+    Flux::BuildOptions build = options.checkout.buildOptions(invocation.options);
+    build.showsSecrets = options.showsSecrets;
+    const Result<Flux::Report> report =
+        co_await renderCheckout(options.checkout.target, build, options.changedSince, stop);
+    if (!report)
+        co_return failure(report.error());
+    QList<Flux::Row> rows = report->listedRows();
+    if (!invocation.namespaceName.isEmpty())
+        rows.removeIf([&](const Flux::Row &row) {
+            return row.kustomization && row.id.namespaceName != invocation.namespaceName;
+        });
+
+    if (options.output == OutputFormat::Json) {
+        QJsonArray list;
+        for (const Flux::Row &row : std::as_const(rows))
+            list.append(renderJson(row));
+        printJson(QJsonDocument(list));
+    } else if (options.output == OutputFormat::Yaml) {
+        printObjects(rows);
+    } else {
+        printStates(rows);
+    }
+    for (const Flux::Row &row : std::as_const(rows)) {
+        for (const Flux::Warning &warning : row.warnings)
+            tell(oneLine(u"warning: %1: %2"_s.arg(row.id.path(), warning.text())));
+    }
+    co_return std::ranges::any_of(rows, Flux::couldNotBeRendered) ? Exit::Trouble : Exit::Success;
+}
+
+Result<Job> prepareRender(const Arguments &arguments, const Invocation & /*invocation*/)
+{
+    const Result<OutputFormat> output = arguments.output({OutputFormat::Yaml});
+    if (!output)
+        return failure(output.error());
+    const Result<CheckoutOptions> checkout = CheckoutOptions::fromOperand(arguments);
+    if (!checkout)
+        return failure(checkout.error());
+    if (const Result<> given = arguments.refuseEmpty({changedSinceFlag}); !given)
+        return failure(given.error());
+    const RenderOptions options{*checkout, *output, arguments.value(changedSinceFlag), arguments.has(showSecretsFlag)};
+    return offline(std::bind_front(printRender, options));
+}
+
+} // namespace
+
+Command renderCommand()
+{
+    return {u"render"_s, u"ENTRY"_s, u"Render a checkout as Flux would, with no cluster"_s,
+            CheckoutOptions::flags() << outputFlag << changedSinceFlag << showSecretsFlag, prepareRender};
+}
+
+} // namespace Pilothouse

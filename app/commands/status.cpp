@@ -1,0 +1,104 @@
+#include "app/commands/commands.h"
+
+#include "app/cli/selection.h"
+#include "controllers/dockercfg/planning/diagnosis.h"
+#include "core/base/text.h"
+#include "core/objects/kinds.h"
+
+#include <QJsonArray>
+
+namespace Pilothouse {
+namespace {
+
+const Flag failingPullsFlag{u"failing-pulls"_s, {}, u"status dockercfg: the pods that are failing to pull"_s};
+
+struct StatusOptions
+{
+    Selection selection;
+    OutputFormat output;
+    bool listsFailingPulls;
+};
+
+void printRows(const QList<Decision> &rows, const QStringList &columns, const QDateTime &now)
+{
+    QStringList headings{u"NAMESPACE"_s, u"NAME"_s, u"STATE"_s};
+    for (const QString &column : columns)
+        headings.append(column.toUpper());
+    QList<QStringList> table{headings << u"WHY"_s};
+    for (const Decision &row : rows) {
+        QStringList cells{row.id.namespaceName, row.id.name, stateName(row.state)};
+        for (const QString &column : columns) {
+            const QString text = row.fact(column).text(now);
+            cells.append(text.isEmpty() ? u"-"_s : oneLine(text, 60));
+        }
+        table.append(cells << oneLine(row.message));
+    }
+    printTable(table);
+}
+
+Result<QList<Decision>> failingPulls(const Reconciler &reconciler, const QString &namespaceName)
+{
+    if (reconciler.controller().status().unreadKinds.contains(podKind.kind))
+        return failure(Error::Kind::Forbidden, u"Pods cannot be listed."_s);
+    QList<Decision> pods = reconciler.rows().values();
+    pods.removeIf([&namespaceName](const Decision &row) {
+        return row.id.type != podKind || (!namespaceName.isEmpty() && row.id.namespaceName != namespaceName);
+    });
+    std::ranges::sort(pods, {}, &Decision::id);
+    if (pods.isEmpty())
+        tell(u"No pod is failing to pull."_s);
+    return pods;
+}
+
+Task<Result<Exit>> printStatus(StatusOptions options, Session &session, Invocation invocation, StopToken stop)
+{
+    Reconciler &reconciler = *session.reconciler(options.selection.controller);
+    const ControllerInfo &info = reconciler.info();
+    auto rows = co_await selectedRows(session, options.selection, stop);
+    if (rows && options.listsFailingPulls)
+        rows = failingPulls(reconciler, invocation.namespaceName);
+    if (!rows)
+        co_return failure(rows.error());
+
+    if (options.output == OutputFormat::Json) {
+        QJsonArray list;
+        for (const Decision &row : *rows)
+            list.append(rowJson(row));
+        printJson(QJsonDocument(list));
+    } else if (!rows->isEmpty()) {
+        printRows(*rows, options.listsFailingPulls ? Dockercfg::podColumns() : info.columns, session.clock().now());
+    }
+    // Such a controller only repeats what its counterpart last said.
+    if (!rows->isEmpty() && !info.reconcileAction.isEmpty()
+        && reconciler.controller().counterpart() == Presence::Absent)
+        tell(u"%1 is not running in this cluster, so these states may be old."_s.arg(info.counterpartName));
+    const Result<> allowed = reconciler.controller().mayReconcile();
+    if (!allowed && info.reconcileAction.isEmpty())
+        tell(allowed.error().text());
+    co_return failedWith(allowed, Error::Kind::Unreachable) ? Exit::Trouble : exitFor(*rows);
+}
+
+Result<Job> prepareStatus(const Arguments &arguments, const Invocation &invocation)
+{
+    const Result<OutputFormat> output = arguments.output();
+    if (!output)
+        return failure(output.error());
+    if (arguments.operands().size() != 1)
+        return arguments.wrongOperands();
+    const Result<Selection> selection = Selection::read(arguments, invocation);
+    if (!selection)
+        return failure(selection.error());
+    if (const Result<> fits = arguments.refuseUnlessFor(u"dockercfg"_s, failingPullsFlag); !fits)
+        return failure(fits.error());
+    return onCluster(std::bind_front(printStatus, StatusOptions{*selection, *output, arguments.has(failingPullsFlag)}));
+}
+
+} // namespace
+
+Command statusCommand()
+{
+    return {
+        u"status"_s, u"CONTROLLER"_s, u"Print the controller's table"_s, {outputFlag, failingPullsFlag}, prepareStatus};
+}
+
+} // namespace Pilothouse

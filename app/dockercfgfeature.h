@@ -1,9 +1,0 @@
-#pragma once
-
-#include "app/features.h"
-
-namespace Pilothouse {
-
-Feature dockercfgFeature();
-
-} // namespace Pilothouse

@@ -1,0 +1,88 @@
+#include "app/features/kustomizationsfeature.h"
+
+#include "controllers/kustomizations/kustomizationcontroller.h"
+#include "controllers/kustomizations/kustomize/kustomize.h"
+#include "ui/pages/kustomizations/kustomizationspage.h"
+
+#include <QRegularExpression>
+
+namespace Pilothouse {
+namespace {
+
+bool isFluxVersion(const QString &text)
+{
+    static const QRegularExpression version(uR"(\A2\.\d{1,2}(\.\d{1,2})?\z)"_s);
+    return version.match(text).hasMatch();
+}
+
+const Tunable fluxVersion{u"flux-version"_s, u"VERSION"_s, u"Render as this Flux would, such as 2.9"_s,
+                          Flux::Profile().version.toString(), isFluxVersion};
+bool isStatedFluxOrEmpty(const QString &text)
+{
+    return text.isEmpty() || Flux::FluxFlags::stated(text, {}).has_value();
+}
+
+const Tunable assumeFlux{u"assume-flux"_s, u"VERSION+FLAGS"_s,
+                         u"--local: Flux's version and kustomize-controller's flags, if they cannot be read"_s,
+                         QString(), isStatedFluxOrEmpty};
+const Tunable substitution{
+    u"substitution"_s, u"MODE"_s, u"strict or lenient, if not that Flux's default"_s, QString(),
+    [](const QString &text) { return text.isEmpty() || text == u"strict" || text == u"lenient"; }};
+const Tunable buildTimeout{u"build-timeout"_s, u"DURATION"_s, u"Stop a kustomize that takes longer; at most 5m"_s,
+                           u"30s"_s, [](const QString &text) { return parseTimeout(text).has_value(); }};
+const Tunable artifactLimit{u"artifact-limit"_s, u"MEBIBYTES"_s, u"--local: the most that an artifact may unpack to"_s,
+                            QString::number(Flux::Planner::Options().maxArtifactMebibytes),
+                            [](const QString &text) { return text.toUShort() > 0; }};
+const Tunable editor{u"editor"_s, u"COMMAND"_s, u"Opens files from the window, in place of VISUAL or EDITOR"_s,
+                     QString(), [](const QString & /*text*/) { return true; }};
+
+Feature::Installed installKustomizations(Session &session, const TunableValues &values)
+{
+    auto owned = std::make_unique<Flux::KustomizationController>(session.cluster());
+    const auto findUnready = std::bind_front(&Flux::KustomizationController::unreadyBehind, owned.get());
+    Reconciler &reconciler = session.add(std::move(owned));
+    session.tracer().followDown(reconciler, findUnready);
+
+    const auto makePage = [values](const EmbeddedController &embedded, Repository &repository) {
+        return std::make_unique<KustomizationsPage>(embedded, addLocalApplier(embedded.session, values), repository);
+    };
+    return {reconciler, makePage};
+}
+
+} // namespace
+
+Feature kustomizationsFeature()
+{
+    return {Flux::KustomizationController::describe().name,
+            {fluxVersion.labelled(u"Flux version"_s), assumeFlux.labelled(u"Flux, if unreadable"_s),
+             substitution.labelled(u"Substitution"_s), buildTimeout.labelled(u"Build timeout"_s),
+             artifactLimit.labelled(u"Artifact limit, MiB"_s), editor},
+            installKustomizations};
+}
+
+Flux::BuildOptions tunedBuildOptions(const TunableValues &values)
+{
+    Flux::BuildOptions options{Flux::findKustomize()};
+    options.timeout = parseTimeout(values.value(buildTimeout.name)).value_or(options.timeout);
+    options.profile.version = QVersionNumber::fromString(values.value(fluxVersion.name));
+    if (const QString mode = values.value(substitution.name); !mode.isEmpty())
+        options.profile.strict = mode == u"strict";
+    return options;
+}
+
+Flux::LocalApplier addLocalApplier(Session &session, const TunableValues &values)
+{
+    const Flux::Planner::Options options{tunedBuildOptions(values), values.value(artifactLimit.name).toInt(),
+                                         values.value(assumeFlux.name)};
+    return Flux::LocalApplier::addTo(session, options);
+}
+
+std::optional<Duration> parseTimeout(const QString &text)
+{
+    static const QRegularExpression form(uR"(\A(?:(\d{1,3})m)?(?:(\d{1,4})s?)?\z)"_s);
+    const QRegularExpressionMatch match = form.match(text);
+    const Duration duration = (match.captured(1).toInt() * 1min) + (match.captured(2).toInt() * 1s);
+    return duration == 0s || duration > 5min ? std::nullopt : std::optional(duration);
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "app/features/feature.h"
+
+namespace Pilothouse {
+
+Feature seedsFeature();
+
+} // namespace Pilothouse

@@ -1,0 +1,201 @@
+#include "controllers/kustomizations/builder/builder.h"
+
+#include "controllers/kustomizations/builder/batch.h"
+#include "controllers/kustomizations/kustomize/generator.h"
+#include "controllers/kustomizations/kustomize/kustomize.h"
+#include "controllers/kustomizations/kustomize/schemaneed.h"
+#include "controllers/kustomizations/kustomize/stage.h"
+#include "controllers/kustomizations/source/digest.h"
+#include "controllers/kustomizations/specs/artifactgenerator.h"
+#include "core/objects/kinds.h"
+
+#include <QFileInfo>
+
+namespace Pilothouse::Flux {
+namespace {
+
+bool mayBeNeededByOthers(const Definition &definition)
+{
+    const GroupKind &type = definition.id.type;
+    return type == kustomizationKind || type == gitRepositoryKind || type == artifactGeneratorKind
+           || ((type == configMapKind || type == secretKind) && !definition.hasHashInName);
+}
+
+Schema schemaFor(const Inputs &inputs)
+{
+    return canSkipSchema(inputs) ? Schema::Empty : Schema::BuiltIn;
+}
+
+} // namespace
+
+QByteArray Job::key() const
+{
+    Digest digest;
+    digest << kustomization->fingerprint << reinterpret_cast<qint64>(tree.get()) << static_cast<qint64>(isProbe);
+    return (digest << variablesDigest()).result();
+}
+
+QByteArray Job::variablesDigest() const
+{
+    Digest digest;
+    for (const Manifest &source : variableSources) {
+        for (const auto &[name, value] : valuesOf(source).asKeyValueRange())
+            digest << name << value;
+        digest << source.id.text();
+    }
+    return digest.result();
+}
+
+Builder::Builder(BuildOptions options)
+    : m_options(std::move(options))
+    , m_cache(m_options.cacheFolder)
+{
+    const QFileInfo program(m_options.kustomize);
+    m_programIdentity = u"%1 %2"_s.arg(program.size()).arg(program.lastModified().toMSecsSinceEpoch());
+}
+
+void Builder::render(const QList<Job> &jobs, const std::function<void(qsizetype, Output)> &deliver,
+                     const StopToken &stop)
+{
+    const auto deliverIfBuilt = [&](const Build &build) {
+        if (!build.objects)
+            return;
+        const Job &job = jobs[build.index];
+        const Result<QList<BuiltObject>> &objects = *build.objects;
+        Output output = objects ? postBuild(*objects, *job.kustomization, job.variableSources, build.inputs, m_options)
+                                : Output{.failure = objects.error()};
+        output.warnings += build.inputs.buildFiles.first().droppedKeys;
+        output.inputsDigest = build.key;
+        // A parent can substitute a real or a supplied value into its child's spec.
+        output.isFitForDisk = !output.failure && output.plainSecrets.isEmpty() && output.copiedSecrets.isEmpty()
+                              && !m_options.showsSecrets && m_options.supplied.isEmpty();
+        deliver(build.index, output);
+    };
+
+    QList<Build> unknown;
+    for (qsizetype index = 0; index < jobs.size() && !stop.stop_requested(); ++index) {
+        const Result<Inputs> inputs = inputsOf(jobs[index]);
+        if (!inputs) {
+            deliver(index, {.failure = inputs.error(), .inputsDigest = inputs.error().message.toUtf8()});
+            continue;
+        }
+        Build build{index, *inputs, keyOf(*inputs)};
+        if (jobs[index].isProbe && !inputs->hasRemoteBase
+            && std::ranges::none_of(inputs->definitions, mayBeNeededByOthers))
+            deliver(index, {.inputsDigest = build.key});
+        else if (const std::optional<QByteArray> known = m_cache.find(build.key))
+            build.objects = BuiltObject::allIn(*known, *inputs);
+        else
+            unknown.append(build);
+        deliverIfBuilt(build);
+    }
+    m_buildCount += static_cast<int>(unknown.size());
+
+    QList<const Inputs *> inputs;
+    for (const Build &build : std::as_const(unknown))
+        inputs.append(&build.inputs);
+    for (const QList<qsizetype> &indexes : formBatches(inputs)) {
+        QList<Build *> batch;
+        for (const qsizetype index : indexes)
+            batch.append(&unknown[index]);
+        runTogether(batch, stop);
+        for (const Build *build : std::as_const(batch))
+            deliverIfBuilt(*build);
+    }
+    for (Build &build : unknown) {
+        if (build.objects || stop.stop_requested())
+            continue;
+        runAlone(build, stop);
+        deliverIfBuilt(build);
+    }
+}
+
+Result<Inputs> Builder::inputsOf(const Job &job) const
+{
+    return buildFileFor(*job.kustomization, *job.tree, m_options.profile).and_then([&](const BuildFile &top) {
+        const Inputs inputs = Inputs::of(top, *job.tree, m_options.allowsRemoteBases);
+        return inputs.fault ? Result<Inputs>(std::unexpect, *inputs.fault) : inputs;
+    });
+}
+
+void Builder::runTogether(const QList<Build *> &batch, const StopToken &stop)
+{
+    noteProcess();
+    QList<const Inputs *> inputs;
+    for (const Build *build : batch)
+        inputs.append(&build->inputs);
+    const QByteArrayList built = runKustomizeOnBatch(inputs, schemaFor(*inputs.first()), m_options, stop);
+    QList<BatchMember> members;
+    for (qsizetype i = 0; i < built.size(); ++i) {
+        const Result<QList<BuiltObject>> objects = BuiltObject::allIn(built[i], *inputs[i]);
+        if (!objects)
+            return;
+        members.append({inputs[i], *objects});
+    }
+    const QList<bool> entangled = findEntangled(members);
+    for (qsizetype i = 0; i < members.size(); ++i) {
+        if (entangled[i])
+            continue;
+        batch[i]->objects = members[i].objects;
+        keep(*batch[i], built[i]);
+    }
+}
+
+void Builder::runAlone(Build &build, const StopToken &stop)
+{
+    noteProcess();
+    build.objects =
+        runKustomize(build.inputs, schemaFor(build.inputs), m_options, stop).and_then([&](const QByteArray &built) {
+            Result<QList<BuiltObject>> objects = BuiltObject::allIn(built, build.inputs);
+            if (objects)
+                keep(build, built);
+            return objects;
+        });
+}
+
+void Builder::noteProcess()
+{
+    ++m_processCount;
+    std::call_once(m_tidying, [this] {
+        Stage::removeAbandoned();
+        m_cache.prune();
+    });
+}
+
+void Builder::keep(const Build &build, const QByteArray &built)
+{
+    // A remote base can change while nothing here does.
+    if (!build.inputs.hasRemoteBase)
+        m_cache.store(build.key, built);
+}
+
+void Builder::keepOnDisk(const Output &output)
+{
+    if (output.isFitForDisk)
+        m_cache.persist(output.inputsDigest);
+    else if (!output.failure && m_options.supplied.isEmpty())
+        m_cache.removeFromDisk(output.inputsDigest);
+}
+
+SecretVariables Builder::secretVariablesOf(const SourceTreePtr &tree)
+{
+    const QMutexLocker lock(&m_scanning);
+    if (m_scannedTree.lock() != tree) {
+        m_scannedTree = tree;
+        m_secretVariables = {};
+        m_secretVariables.readFrom(*tree);
+    }
+    return m_secretVariables;
+}
+
+QByteArray Builder::keyOf(const Inputs &inputs) const
+{
+    const BuildFile &top = inputs.buildFiles.first();
+    Digest digest;
+    digest << m_programIdentity << top.path << compactJson(top.fields);
+    for (const auto &[path, file] : inputs.files.asKeyValueRange())
+        digest << path << file->digest();
+    return digest.result();
+}
+
+} // namespace Pilothouse::Flux

@@ -1,4 +1,0 @@
-target_sources(pilothouse_kustomizations PRIVATE
-    cel.cpp cel.h
-    syntax.cpp syntax.h
-)

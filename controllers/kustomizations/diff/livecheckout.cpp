@@ -1,0 +1,166 @@
+#include "controllers/kustomizations/diff/livecheckout.h"
+
+#include "controllers/kustomizations/programs/git.h"
+
+#include <QFile>
+#include <QRegularExpression>
+
+namespace Pilothouse::Flux {
+namespace {
+
+/// Every folder in which a manifest may appear, and every file that the render has read.
+QSet<QString> pathsToWatch(const Checkout &checkout)
+{
+    static const QRegularExpression ofNoInterest(uR"((^|/)(\.[^/]+|node_modules)(/|$))"_s);
+    QHash<QString, SourceTreePtr> trees = checkout.outsideTrees;
+    trees.insert(checkout.folder, checkout.tree);
+    QSet<QString> paths;
+    for (const auto &[top, tree] : trees.asKeyValueRange()) {
+        for (const QString &folder : tree->folders()) {
+            if (!folder.contains(ofNoInterest))
+                paths.insert(childPath(top, folder));
+        }
+        for (const auto &[path, file] : tree->files().asKeyValueRange()) {
+            if (file->wasRead() || baseName(path) == u".gitignore")
+                paths << childPath(top, path) << childPath(top, parentPath(path));
+        }
+    }
+    // A commit or a fetch may move the ref that it is compared with.
+    for (const QString &name : {u"/.git/logs/HEAD"_s, u"/.git/FETCH_HEAD"_s}) {
+        if (const QString path = gitTopOf(checkout.folder).value_or(checkout.folder) + name; QFile::exists(path))
+            paths.insert(path);
+    }
+    return paths;
+}
+
+/// Whether something was saved between being read and being watched.
+bool isOutdated(const Checkout &checkout, const StopToken &stop)
+{
+    const Result<SourceTree> now = checkout.listFiles(stop);
+    if (!now || now->files().size() != checkout.tree->files().size())
+        return now.has_value();
+    return std::ranges::any_of(checkout.tree->files(), [&](const SourceFilePtr &before) {
+        const SourceFilePtr after = now->file(before->origin());
+        return !after || stop.stop_requested() || (before->wasRead() && before->digest() != after->digest());
+    });
+}
+
+} // namespace
+
+LiveCheckout::LiveCheckout(Target target, const BuildOptions &options)
+    : m_target(std::move(target))
+    , m_renderer(options)
+{
+    // Editors save in several steps, and Git switches branches a file at a time.
+    m_settle.setSingleShot(true);
+    m_settle.setInterval(100ms);
+    const auto schedule = [this] {
+        emit fileSaved();
+        if (!m_settle.isActive())
+            m_settle.start();
+    };
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, schedule);
+    connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, schedule);
+    connect(&m_settle, &QTimer::timeout, this, &LiveCheckout::refresh);
+    refresh();
+}
+
+void LiveCheckout::setBase(const QString &ref)
+{
+    if (std::exchange(m_base, ref) == ref)
+        return;
+    m_diff = {};
+    refresh();
+}
+
+void LiveCheckout::refresh()
+{
+    m_scope = std::make_unique<Scope>();
+    renderAndCompare(m_scope->token());
+}
+
+void LiveCheckout::cancel()
+{
+    m_scope.reset();
+    m_isRendering = false;
+    m_caveat = tr("The render was stopped, so this may be incomplete or out of date.");
+    emit changed();
+}
+
+Task<> LiveCheckout::renderAndCompare(StopToken stop)
+{
+    m_isRendering = true;
+    m_progress = {};
+    emit changed();
+    const auto open = [target = m_target, stop] { return Checkout::open(target, stop); };
+    const std::optional<Result<Checkout>> opened = co_await onWorker(open, stop);
+    if (!opened)
+        co_return;
+    m_checkout = *opened;
+    m_caveat.clear();
+    if (*opened) {
+        const Checkout checkout = **opened;
+        const auto onProgress = [this](const Report &partial) { showProgress(partial); };
+        const Result<Report> report = co_await m_renderer.render(checkout, {}, onProgress, stop);
+        if (stop.stop_requested())
+            co_return;
+        m_report = report.value_or(Report());
+        if (!report)
+            m_checkout = failure(report.error());
+        emit changed();
+        co_await watch(checkout, stop);
+        const Result<RenderDiff> diff = co_await compare(checkout, stop);
+        if (stop.stop_requested())
+            co_return;
+        m_diff = diff;
+    }
+    m_isRendering = false;
+    emit changed();
+}
+
+Task<Result<RenderDiff>> LiveCheckout::compare(Checkout checkout, StopToken stop)
+{
+    if (m_base.isEmpty())
+        co_return RenderDiff();
+    const Result<Report> base = co_await m_renderer.renderAt(m_base, checkout, stop);
+    if (!base)
+        co_return failure(base.error());
+    const auto work = [base = *base, report = m_report, stop] {
+        return Result<RenderDiff>(RenderDiff::between(base, report, stop));
+    };
+    co_return (co_await onWorker(work, stop)).value_or(cancelled());
+}
+
+Task<> LiveCheckout::watch(Checkout checkout, StopToken stop)
+{
+    const auto list = [checkout] { return pathsToWatch(checkout); };
+    const std::optional<QSet<QString>> wanted = co_await onWorker(list, stop);
+    if (!wanted)
+        co_return;
+    const QStringList watchedList = m_watcher.files() + m_watcher.directories();
+    const QSet<QString> watched(watchedList.cbegin(), watchedList.cend());
+    if (const QSet<QString> gone = watched - *wanted; !gone.isEmpty())
+        m_watcher.removePaths(gone.values());
+    const QSet<QString> fresh = *wanted - watched;
+    if (!fresh.isEmpty() && !m_watcher.addPaths(fresh.values()).isEmpty())
+        m_caveat = tr("Some files cannot be watched, so saving them will not render again.");
+
+    const auto check = [checkout, stop] { return isOutdated(checkout, stop); };
+    if ((co_await onWorker(check, stop)).value_or(false))
+        m_settle.start();
+}
+
+void LiveCheckout::showProgress(Report partial)
+{
+    const QList<Row> listed = partial.listedRows();
+    m_progress = {listed.size() - std::ranges::count(listed, State::Pending, &Row::state), listed.size()};
+    // Until it is final, a render knows too little to take anything away.
+    for (const Row &row : std::as_const(m_report.rows)) {
+        if (partial.rows.value(row.id).state == State::Pending)
+            partial.rows.insert(row.id, row);
+    }
+    m_report = partial;
+    emit changed();
+}
+
+} // namespace Pilothouse::Flux

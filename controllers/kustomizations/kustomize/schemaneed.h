@@ -1,0 +1,12 @@
+#pragma once
+
+#include "controllers/kustomizations/kustomize/inputs.h"
+
+namespace Pilothouse::Flux {
+
+/// The first merge patch makes kustomize load the OpenAPI schema of Kubernetes, which takes ten times as long as the
+/// rest of a small build. The schema only supplies merge keys for built-in kinds.
+/// True if the build has such a patch, and none of them can meet a built-in kind: then an empty schema does as well.
+bool canSkipSchema(const Inputs &inputs);
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,176 @@
+#include "controllers/kustomizations/objects/fluxobject.h"
+
+#include "controllers/kustomizations/objects/inventory.h"
+#include "core/objects/kinds.h"
+#include "core/secrets/masking.h"
+
+#include <QJsonArray>
+#include <QRegularExpression>
+
+namespace Pilothouse::Flux {
+namespace {
+
+ObjectId referenced(const GroupKind &type, const QJsonValue &reference, const ObjectId &from)
+{
+    const QString namespaceName = reference[u"namespace"].toString();
+    return {type, namespaceName.isEmpty() ? from.namespaceName : namespaceName, reference[u"name"].toString()};
+}
+
+std::optional<ObjectId> sourceOf(const QJsonValue &spec, const ObjectId &id)
+{
+    for (const QJsonValue &reference : {spec[u"sourceRef"], spec[u"chartRef"], spec[u"chart"][u"spec"][u"sourceRef"]}) {
+        // An ExternalArtifact's sourceRef names whatever made it, which is no Flux source.
+        if (const GroupKind type{sourceGroup, reference[u"kind"].toString()}; fluxKinds().contains(type))
+            return referenced(type, reference, id);
+    }
+    return std::nullopt;
+}
+
+std::optional<ObjectId> parentOf(const QJsonValue &labels, const ObjectId &id)
+{
+    const ObjectId owner{kustomizationKind, labels[u"kustomize.toolkit.fluxcd.io/namespace"].toString(),
+                         labels[u"kustomize.toolkit.fluxcd.io/name"].toString()};
+    // The bootstrap Kustomization applies itself.
+    return owner.name.isEmpty() || owner == id ? std::nullopt : std::optional(owner);
+}
+
+QString locationOf(const QJsonValue &spec)
+{
+    if (const QString url = spec[u"url"].toString(); !url.isEmpty())
+        return forDisplay(url);
+    return spec[u"path"].toString(spec[u"chart"][u"spec"][u"chart"].toString(spec[u"bucketName"].toString()));
+}
+
+QList<ObjectId> secretInputsOf(const QJsonValue &spec, const ObjectId &id)
+{
+    QList<ObjectId> secrets;
+    for (const QJsonValue &list : {spec[u"postBuild"][u"substituteFrom"], spec[u"valuesFrom"]}) {
+        for (const QJsonValue entry : list.toArray()) {
+            if (entry[u"kind"] == "Secret"_L1)
+                secrets.append({secretKind, id.namespaceName, entry[u"name"].toString()});
+        }
+    }
+    return secrets;
+}
+
+QString lastOutcomeOf(const QJsonValue &status)
+{
+    const QJsonValue latest = status[u"history"][0];
+    const QJsonValue revision = latest[u"metadata"][u"revision"];
+    const bool isOfThisRevision = revision.isUndefined() || revision == status[u"lastAttemptedRevision"];
+    return isOfThisRevision ? latest[u"lastReconciledStatus"].toString() : QString();
+}
+
+} // namespace
+
+QList<GroupKind> fluxKinds()
+{
+    static const QList<GroupKind> kinds{
+        kustomizationKind,
+        helmReleaseKind,
+        gitRepositoryKind,
+        ociRepositoryKind,
+        {sourceGroup, u"Bucket"_s},
+        externalArtifactKind,
+        {sourceGroup, u"HelmRepository"_s},
+        {sourceGroup, u"HelmChart"_s},
+    };
+    return kinds;
+}
+
+QString controllerOf(const GroupKind &type)
+{
+    return type.group.section(u'.', 0, 0) + u"-controller"_s;
+}
+
+QString selectorOfRelease(const ObjectId &release)
+{
+    return u"%1/name=%2,%1/namespace=%3"_s.arg(helmReleaseKind.group, release.name, release.namespaceName);
+}
+
+FluxObject::FluxObject(const GroupKind &type, const QJsonObject &json)
+    : Object(type, json)
+{
+    const QJsonValue spec = json[u"spec"];
+    suspended = spec[u"suspend"].toBool();
+    source = sourceOf(spec, id);
+    parent = parentOf(json[u"metadata"][u"labels"], id);
+    for (const QJsonValue entry : spec[u"dependsOn"].toArray())
+        dependsOn.append({referenced(type, entry, id), entry[u"readyExpr"].toString()});
+    for (const QJsonValue entry : spec[u"postBuild"][u"substituteFrom"].toArray())
+        substituteFrom.append({referenced({{}, entry[u"kind"].toString()}, entry, id), entry[u"optional"].toBool()});
+    secretInputs = secretInputsOf(spec, id);
+    location = locationOf(spec);
+    interval = spec[u"interval"].toString();
+    isStatic = type.kind == u"HelmRepository" && spec[u"type"] == "oci"_L1;
+
+    const QJsonValue status = json[u"status"];
+    for (const QJsonValue entry : status[u"conditions"].toArray())
+        conditions.append(Condition::fromJson(entry[u"type"].toString(), entry.toObject()));
+    if (ready().status != Condition::Status::True) {
+        // A message may quote a password or a patch from the spec.
+        Secrecy secrecy;
+        secrecy.values.add(secrecy.hiddenIn(type, {{u"spec"_s, spec}}));
+        for (Condition &condition : conditions)
+            condition.message = secrecy.forDisplay(condition.message);
+    }
+    lastOutcome = lastOutcomeOf(status);
+    observedGeneration = status[u"observedGeneration"].toInteger();
+    if (isSource())
+        revision = status[u"artifact"][u"revision"].toString();
+    else
+        revision = status[u"lastAppliedRevision"].toString(status[u"history"][0][u"chartVersion"].toString());
+    attemptedRevision = status[u"lastAttemptedRevision"].toString();
+    requestedAt = json[u"metadata"][u"annotations"][requestAnnotation].toString();
+    handledRequest = status[u"lastHandledReconcileAt"].toString();
+    isRemote = spec[u"kubeConfig"].isObject();
+    for (const ObjectId &applied : isRemote ? QList<ObjectId>() : inventoryOf(json).value_or(Inventory()).keys())
+        inventory.append({applied});
+}
+
+Condition FluxObject::ready() const
+{
+    return findCondition(conditions, u"Ready"_s);
+}
+
+std::optional<Condition> FluxObject::lastFailure() const
+{
+    using Status = Condition::Status;
+    const Condition summary = ready();
+    if (summary.status == Status::True)
+        return std::nullopt;
+    const bool isRemediated = summary.reason.startsWith(u"Rollback") || summary.reason.startsWith(u"Uninstall");
+    if (summary.status == Status::False && !isRemediated)
+        return summary;
+    for (const QString &type : {u"Released"_s, u"TestSuccess"_s, u"Healthy"_s}) {
+        const Condition detail = findCondition(conditions, type);
+        // A new spec is a new attempt, and not the old one again.
+        const bool isCurrent =
+            isRemediated || detail.observedGeneration == 0 || detail.observedGeneration >= generation;
+        if (detail.status == Status::False && isCurrent)
+            return detail;
+    }
+    if (summary.status == Status::False)
+        return summary;
+    const bool isRetrying = findCondition(conditions, u"Reconciling"_s).reason == u"ProgressingWithRetry";
+    if (!lastOutcome.endsWith(u"Failed") && !isRetrying)
+        return std::nullopt;
+    const QString message =
+        lastOutcome == u"HealthCheckFailed" ? u"Its health check failed"_s : u"Its last pass failed"_s;
+    return Condition{summary.type, Status::False, lastOutcome, message};
+}
+
+bool FluxObject::isReadyNow() const
+{
+    // An ExternalArtifact has no status.observedGeneration.
+    const bool isCurrent = observedGeneration == generation || id.type == externalArtifactKind;
+    return isStatic || (isCurrent && ready().status == Condition::Status::True);
+}
+
+QString shortRevision(const QString &revision)
+{
+    static const QRegularExpression digest(uR"(sha(?:1|256):([0-9a-f]{7})[0-9a-f]{33,57})"_s);
+    return QString(revision).replace(digest, uR"(\1)"_s);
+}
+
+} // namespace Pilothouse::Flux

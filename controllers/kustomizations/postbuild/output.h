@@ -1,0 +1,52 @@
+#pragma once
+
+#include "controllers/kustomizations/specs/secrets.h"
+#include "core/secrets/secretvalues.h"
+
+namespace Pilothouse::Flux {
+
+/// One variable of one Kustomization: where its value came from, and what it did.
+struct Variable
+{
+    enum class Use {
+        Unset, ///< It expanded to nothing.
+        NotSubstituted, ///< It stands in the output as it was written.
+        Defaulted,
+        Substituted,
+        Unused,
+    };
+
+    /// The word used in JSON.
+    [[nodiscard]] QString useName() const;
+
+    QString name;
+    std::optional<QString> value = {};
+    QString source = {}; ///< Such as "ConfigMap cluster-vars".
+    Location location = {};
+    bool isFromSecret = false;
+    Use use = Use::Unused;
+    QList<ObjectId> users = {};
+    QStringList typeChanges = {}; ///< Such as "spec.replicas of Deployment shop becomes a number".
+};
+
+/// What a render of one Kustomization comes to.
+struct Output
+{
+    std::optional<Error> failure = {};
+    std::optional<ObjectId> lackedConfigMap = {}; ///< Set if that is the failure, since another render may yet emit it.
+    QList<RenderedObject> objects = {};
+    QList<KustomizationPtr> children = {};
+    QList<Variable> variables = {};
+    QList<Warning> warnings = {};
+    QByteArray inputsDigest = {};
+
+    // None of these is ever shown or stored.
+    QStringList plainSecrets = {}; ///< The values of the Secrets that went into the build.
+    QStringList copiedSecrets = {}; ///< Those that kustomize has copied out of a Secret, or into one.
+    SecretValues knownSecrets = {}; ///< Once it is concealed: those to look for in the other side of a diff.
+    bool isFitForDisk = false; ///< Nothing is known against caching what kustomize printed.
+};
+
+using OutputPtr = std::shared_ptr<const Output>;
+
+} // namespace Pilothouse::Flux

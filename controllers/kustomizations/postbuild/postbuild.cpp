@@ -1,0 +1,360 @@
+#include "controllers/kustomizations/postbuild/postbuild.h"
+
+#include "controllers/kustomizations/kustomize/diagnosis.h"
+#include "controllers/kustomizations/postbuild/copiedsecrets.h"
+#include "controllers/kustomizations/postbuild/expansion.h"
+#include "controllers/kustomizations/postbuild/variablelocations.h"
+#include "controllers/kustomizations/postbuild/variables.h"
+#include "core/objects/kinds.h"
+
+#include <QRegularExpression>
+
+namespace Pilothouse::Flux {
+namespace {
+
+const QString labelsKey = u"labels"_s;
+const QString annotationsKey = u"annotations"_s;
+
+QString describe(const ObjectId &id)
+{
+    return id.type.kind + u' ' + id.name;
+}
+
+/// A build may have renamed or moved an object, but its kind stays, and nearly always a part of its name.
+class Origins
+{
+public:
+    explicit Origins(const Inputs &inputs)
+        : m_inputs(inputs)
+    {
+        for (const Definition &definition : inputs.definitions) {
+            m_known.insert({definition.id.type, {}, definition.id.name}, definition.origin);
+            m_known.insert(definition.id, definition.origin);
+        }
+    }
+
+    [[nodiscard]] Origin of(const ObjectId &id) const
+    {
+        for (const ObjectId &key : {id, ObjectId{id.type, {}, id.name}}) {
+            if (m_known.contains(key))
+                return m_known.value(key);
+        }
+        const auto likeness = [&id](const Definition &definition) {
+            return definition.id.type != id.type ? -1
+                                                 : definition.id.name.size() * id.name.contains(definition.id.name);
+        };
+        const auto best = std::ranges::max_element(m_inputs.definitions, {}, likeness);
+        const bool isFound = best != m_inputs.definitions.end() && best->id.type == id.type;
+        return isFound ? best->origin : Origin{m_inputs.buildFiles.first().origin.start};
+    }
+
+private:
+    const Inputs &m_inputs;
+    QHash<ObjectId, Origin> m_known;
+};
+
+QString typeName(const QJsonValue &value)
+{
+    static const QMap<QJsonValue::Type, QString> names{{QJsonValue::Null, u"null"_s},
+                                                       {QJsonValue::Bool, u"a boolean"_s},
+                                                       {QJsonValue::Double, u"a number"_s},
+                                                       {QJsonValue::Array, u"a list"_s},
+                                                       {QJsonValue::Object, u"a map"_s}};
+    return names.value(value.type());
+}
+
+void addToMetadata(QJsonObject &object, const QString &field, const TextMap &entries)
+{
+    for (const auto &[key, value] : entries.asKeyValueRange())
+        setField(object, {u"metadata"_s, field, key}, value);
+}
+
+bool decrypts(const Kustomization &kustomization)
+{
+    return !kustomization.json[u"spec"][u"decryption"][u"provider"].toString().isEmpty();
+}
+
+/// What Flux or the API server would refuse.
+std::optional<Error> refusalOf(const Manifest &object, const Kustomization &kustomization)
+{
+    for (const QString &field : {labelsKey, annotationsKey}) {
+        const QJsonValue entries = object.json[u"metadata"][field];
+        for (const QString &key : entries.toObject().keys()) {
+            const QString message = u"In the %1 of %2, %3 is %4. The API server takes only strings."_s;
+            if (!entries[key].isString() && !entries[key].isNull())
+                return errorAt(message.arg(field, describe(object.id), key, typeName(entries[key])),
+                               object.origin.of(u"metadata.%1.%2"_s.arg(field, key)));
+        }
+    }
+    const QString decrypt = object.json[u"metadata"][annotationsKey][QString(keyPrefix + u"decrypt"_s)].toString();
+    if (object.id.type == secretKind && object.json.contains(u"sops") && !decrypts(kustomization)
+        && decrypt.compare(u"disabled", Qt::CaseInsensitive) != 0) {
+        const QString message = u"%1 is SOPS encrypted, and Kustomization %2 has no spec.decryption."_s;
+        return errorAt(message.arg(describe(object.id), kustomization.id.name), object.origin.start);
+    }
+    return std::nullopt;
+}
+
+/// Flux decrypts the inputs of generators, and patches, before kustomize sees them.
+bool isNamedAfterCiphertext(const Manifest &object, const Kustomization &kustomization, const Inputs &inputs)
+{
+    static const QRegularExpression hashed(uR"(-[2456789bcdfghkmt]{10}\z)"_s);
+    const auto isWrittenOut = [&object](const Definition &any) {
+        return !any.isGenerated && any.id.name == object.id.name;
+    };
+    return (object.id.type == secretKind || object.id.type == configMapKind) && decrypts(kustomization)
+           && object.id.name.contains(hashed) && holdsCiphertext(object)
+           && std::ranges::none_of(inputs.definitions, isWrittenOut);
+}
+
+class PostBuild
+{
+public:
+    PostBuild(const Kustomization &kustomization, const Inputs &inputs, const BuildOptions &options,
+              Variables variables)
+        : m_kustomization(kustomization)
+        , m_inputs(inputs)
+        , m_options(options)
+        , m_variables(std::move(variables))
+        , m_values(m_variables.values())
+        , m_locations(inputs)
+    {
+        m_output.warnings = m_variables.warnings;
+    }
+
+    Output run(const QList<BuiltObject> &built)
+    {
+        for (const BuiltObject &object : built) {
+            if (const Result<void> added = add(object); !added) {
+                m_output.failure = added.error();
+                break;
+            }
+        }
+        settleLacking();
+        m_output.variables = m_variables.byName.values();
+        std::ranges::stable_sort(m_output.variables, {}, &Variable::use);
+        if (m_output.failure) {
+            m_output.objects.clear();
+            m_output.children.clear();
+        }
+        return m_output;
+    }
+
+private:
+    Result<void> add(const BuiltObject &built)
+    {
+        Result<Manifest> manifest = substituted(built);
+        if (!manifest)
+            return std::unexpected(manifest.error());
+        const ObjectId &id = manifest->id;
+        const Location &location = manifest->origin.start;
+        if (id.type.group == u"kustomize.config.k8s.io")
+            return {};
+        if (manifest->json[u"apiVersion"].toString().isEmpty() || id.type.kind.isEmpty() || id.name.isEmpty())
+            return failureAt(u"%1 lacks an apiVersion, a kind or a name."_s.arg(describe(built.manifest.id)), location);
+        if (m_seen.contains(id))
+            return failureAt(u"Two objects become %1 once their variables are substituted."_s.arg(describe(id)),
+                             location);
+        m_seen.insert(id);
+        if (const std::optional<Error> refusal = refusalOf(*manifest, m_kustomization))
+            return std::unexpected(*refusal);
+
+        const ObjectId &owner = m_kustomization.id;
+        addToMetadata(manifest->json, labelsKey,
+                      {{keyPrefix + u"name"_s, owner.name}, {keyPrefix + u"namespace"_s, owner.namespaceName}});
+        addToMetadata(manifest->json, labelsKey, m_kustomization.commonLabels);
+        addToMetadata(manifest->json, annotationsKey, m_kustomization.commonAnnotations);
+        RenderedObject object = wiped(*manifest, m_options.showsSecrets);
+        object.hasPlaceholder = object.hasPlaceholder || m_usedPlaceholder || isPlaceholder(built.text);
+        object.hasWrongName = isNamedAfterCiphertext(*manifest, m_kustomization, m_inputs);
+        if (built.text.contains(u"${") && substitutesIn(built.manifest))
+            object.variableFields = variableFieldsOf(built.manifest);
+        m_output.objects.append(object);
+        if (id.type == kustomizationKind)
+            m_output.children.append(std::make_shared<Kustomization>(object));
+        return {};
+    }
+
+    static QMultiHash<QString, FieldPath> variableFieldsOf(const Manifest &unsubstituted)
+    {
+        QMultiHash<QString, FieldPath> fields;
+        forEachScalar(unsubstituted.json, [&fields](const FieldPath &path, const QJsonValue &scalar) {
+            const QString text = scalar.toString();
+            for (const QString &name : text.contains(u"${") ? variablesNamedIn(text) : QStringList())
+                fields.insert(name, path);
+        });
+        return fields;
+    }
+
+    [[nodiscard]] bool substitutesIn(const Manifest &manifest) const
+    {
+        const QJsonValue metadata = manifest.json[u"metadata"];
+        const QString key = keyPrefix + u"substitute"_s;
+        const bool isForced = m_kustomization.alwaysSubstitutes && m_options.profile.isAtLeast29();
+        return (isForced || !m_values.isEmpty()) && metadata[labelsKey][key] != "disabled"_L1
+               && metadata[annotationsKey][key] != "disabled"_L1;
+    }
+
+    [[nodiscard]] Strictness strictness() const
+    {
+        const Profile &profile = m_options.profile;
+        if (!profile.strict.value_or(profile.isAtLeast29()))
+            return Strictness::None;
+        return profile.isAtLeast29() ? Strictness::AllButDefaults : Strictness::Bare;
+    }
+
+    Result<Manifest> substituted(const BuiltObject &built)
+    {
+        const Manifest &before = built.manifest;
+        m_usedPlaceholder = false;
+        if (!built.text.contains(u'$'))
+            return before;
+        if (!substitutesIn(before)) {
+            for (const QString &name : variablesNamedIn(built.text))
+                noteUse(name, Variable::Use::NotSubstituted, before);
+            return before;
+        }
+
+        const QString failed = u"post build failed for %1: "_s.arg(describe(before.id));
+        const auto expansion = expand(built.text, m_values, strictness());
+        if (!expansion) {
+            // In a Secret, what looks like a variable may be part of a password.
+            const Error &fault = expansion.error();
+            const bool isSecret = before.id.type == secretKind;
+            const QString cause =
+                isSecret ? fault.message.section(u':', 0, 0) : u"%1, at %2"_s.arg(fault.message, fault.excerpt);
+            return failureAt(failed + cause + u". Write $${ to keep a ${ as it is."_s,
+                             m_inputs.find(fault.excerpt, before.origin.start), fault.kind);
+        }
+        for (const auto &[name, outcome] : expansion->uses.asKeyValueRange()) {
+            constexpr std::array uses{Variable::Use::Substituted, Variable::Use::Defaulted, Variable::Use::Unset};
+            noteUse(name, uses.at(std::to_underlying(outcome)), before);
+        }
+
+        const SourceFilePtr result = fileHolding(expansion->text.toUtf8(), {});
+        if (const std::optional<Error> fault = result->parseFault()) {
+            const QString line = built.text.section(u'\n', fault->location.line - 1, fault->location.line - 1);
+            const QString name = (variablesNamedIn(line) + expansion->uses.keys()).value(0);
+            const QString message = u"with the value of %1 it is no longer valid YAML (%2)."_s;
+            return failureAt(failed + message.arg(name, fault->message), locate(name, before), fault->kind);
+        }
+        const Manifest after(result->documents()->value(0).value.toObject(), before.origin);
+        noteTypeChanges(before.json, after.json, {}, before);
+        return after;
+    }
+
+    Location locate(const QString &name, const Manifest &user) { return m_locations.of(name, user.origin.start); }
+
+    void noteUse(const QString &name, Variable::Use use, const Manifest &user)
+    {
+        if (use == Variable::Use::NotSubstituted && user.id.type == secretKind && !m_kustomization.hasPostBuild)
+            return;
+        Variable &variable = m_variables.byName[name];
+        variable.name = name;
+        variable.users.append(user.id);
+        m_usedPlaceholder =
+            m_usedPlaceholder || (use == Variable::Use::Substituted && isPlaceholder(m_values.value(name)));
+        if (!variable.value && variable.location.file.isEmpty())
+            variable.location = locate(name, user);
+        if (use == Variable::Use::Unset && variable.use != use) {
+            const QString message = u"${%1} is %2, so in %3 it expands to nothing."_s;
+            const Location location = locate(name, user);
+            m_output.warnings.append(
+                {message.arg(name, variable.value ? u"empty"_s : u"not set"_s, describe(user.id)), location});
+            variable.location = variable.value ? variable.location : location;
+        }
+        variable.use = std::min(variable.use, use);
+    }
+
+    void noteTypeChanges(const QJsonValue &before, const QJsonValue &after, const QString &field, const Manifest &user)
+    {
+        if (before == after || after.isUndefined())
+            return;
+        for (const QString &key : before.toObject().keys())
+            noteTypeChanges(before[key], after[key], field.isEmpty() ? key : field + u'.' + key, user);
+        for (qsizetype i = 0; i < before.toArray().size(); ++i)
+            noteTypeChanges(before[i], after[i], u"%1[%2]"_s.arg(field).arg(i), user);
+        if (!before.isString() || after.isString())
+            return;
+        const QString change = u"%1 of %2 becomes %3"_s.arg(field, describe(user.id), typeName(after));
+        const QString name = variablesNamedIn(before.toString()).value(0);
+        if (!m_variables.byName.contains(name))
+            return;
+        Variable &variable = m_variables.byName[name];
+        variable.typeChanges.append(change);
+        if (variable.use != Variable::Use::Unset && variable.typeChanges.size() == 1)
+            m_output.warnings.append({u"With ${%1}, %2, whatever its quotes."_s.arg(name, change), locate(name, user)});
+    }
+
+    /// A ConfigMap that exists only in a cluster is forgiven once supplied variables leave nothing unset.
+    void settleLacking()
+    {
+        const auto isUnset = [](const Variable &variable) { return variable.use == Variable::Use::Unset; };
+        const bool isCovered = !m_options.supplied.isEmpty() && std::ranges::none_of(m_variables.byName, isUnset);
+        for (const auto &[id, lack] : std::as_const(m_variables.lacking)) {
+            if (!isCovered) {
+                m_output.failure = lack;
+                m_output.lackedConfigMap = id;
+                m_output.warnings = m_variables.warnings;
+                return;
+            }
+            const QString message = u"ConfigMap %1 is not in the checkout. The supplied variables stand in for it."_s;
+            m_output.warnings.append({message.arg(id.path()), lack.location});
+        }
+    }
+
+    const Kustomization &m_kustomization;
+    const Inputs &m_inputs;
+    const BuildOptions &m_options;
+    Variables m_variables;
+    TextMap m_values;
+    VariableLocations m_locations;
+    QSet<ObjectId> m_seen;
+    bool m_usedPlaceholder = false; ///< In the object at hand.
+    Output m_output;
+};
+
+} // namespace
+
+Result<QList<BuiltObject>> BuiltObject::allIn(const QByteArray &built, const Inputs &inputs)
+{
+    const Origins origins(inputs);
+    QList<BuiltObject> objects;
+    static const QRegularExpression separator(uR"((?<=[\n\x{2028}\x{2029}])---\n)"_s);
+    const QStringList pieces = QString::fromUtf8(built + "---\n").split(separator);
+    for (const QString &text : pieces.first(pieces.size() - 1)) {
+        const auto documents = Yaml::read(text.toUtf8());
+        if (!documents) {
+            return failureAt(u"What kustomize printed cannot be read: "_s + documents.error().message,
+                             inputs.buildFiles.first().origin.start, Error::Kind::Refused);
+        }
+        Manifest manifest(documents->value(0).value.toObject());
+        manifest.origin = origins.of(manifest.id);
+        if (!objects.isEmpty() && !objects.last().text.endsWith(u'\n')) {
+            const Manifest &culprit = objects.last().manifest;
+            return failureAt(u"A value at the end of %1 ends in U+2028 or U+2029, so Flux would lose the object after "
+                             "it, %2. Remove that character."_s.arg(culprit.id.text(), manifest.id.text()),
+                             culprit.origin.start);
+        }
+        objects.append({text, manifest});
+    }
+    return objects;
+}
+
+Output postBuild(const QList<BuiltObject> &built, const Kustomization &kustomization,
+                 const QList<Manifest> &variableSources, const Inputs &inputs, const BuildOptions &options)
+{
+    QList<Manifest> own;
+    for (const BuiltObject &object : built)
+        own.append(object.manifest);
+    const Result<Variables> variables = Variables::of(kustomization, variableSources, own, options);
+    Output output = variables ? PostBuild(kustomization, inputs, options, *variables).run(built)
+                              : Output{.failure = variables.error()};
+    output.plainSecrets = plainSecretsIn(inputs);
+    for (const Manifest &object : std::as_const(own))
+        output.plainSecrets += plainSecretsOf(object);
+    output.copiedSecrets = secretsCopiedIn(inputs, own);
+    return output;
+}
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,23 @@
+#include "core/kube/kinds/event.h"
+
+namespace Pilothouse {
+
+Event::Event(const GroupKind &type, const QJsonObject &json)
+    : Object(type, json)
+    , isWarning(json[u"type"] == "Warning"_L1)
+    , reason(json[u"reason"].toString())
+    , message(json[u"message"].toString())
+    , count(std::max({1, json[u"count"].toInt(), json[u"series"][u"count"].toInt()}))
+    , lastSeen(std::max({created, timeFromJson(json[u"lastTimestamp"]), timeFromJson(json[u"eventTime"]),
+                         timeFromJson(json[u"series"][u"lastObservedTime"])}))
+{
+}
+
+Query Event::about(const ObjectId &id, const QString &uid)
+{
+    return {.type = {{}, u"Event"_s},
+            .namespaceName = id.namespaceName.isEmpty() ? u"default"_s : id.namespaceName,
+            .fieldSelector = fieldEquals(u"involvedObject.uid"_s, uid)};
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,21 @@
+#include "core/kube/kinds/logs.h"
+
+namespace Pilothouse {
+
+Task<Result<QString>> fetchLog(Client *client, LogRequest log, Secrecy secrecy, StopToken stop)
+{
+    const Request request{
+        .path = {u"api"_s, u"v1"_s, u"namespaces"_s, log.pod.namespaceName, u"pods"_s, log.pod.name, u"log"_s},
+        .query = {{u"container"_s, log.container},
+                  {u"previous"_s, log.isPrevious ? u"true"_s : QString()},
+                  {u"tailLines"_s, u"500"_s},
+                  {u"limitBytes"_s, QString::number(1 << 20)}},
+        .accept = "*/*",
+        .retries = 1,
+        .priority = Request::Priority::User};
+    const Result<Response> response = co_await client->get(request, stop);
+    co_return response.transform(
+        [&secrecy](const Response &found) { return secrecy.forDisplay(QString::fromUtf8(found.body)); });
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/kube/transport/discovery.h"
+#include "core/kube/watch/watchframes.h"
+
+namespace Pilothouse {
+
+/// Which objects to list or watch.
+struct Query
+{
+    GroupKind type;
+    QString namespaceName = {}; ///< Empty for all namespaces.
+    QString labelSelector = {};
+    QString fieldSelector = {};
+    bool metadataOnly = false;
+
+    auto operator<=>(const Query &) const = default;
+};
+
+/// A field selector term, with \a value escaped so that it stays one value.
+QString fieldEquals(const QString &field, QString value);
+
+/// The GET for \a query, to which a list or a watch adds its own parameters.
+Request collectionRequest(const ApiResource &resource, const Query &query, bool forWatch);
+
+/// Follows \a request through all its pages, parsing them on a worker. The result is one consistent snapshot.
+Task<Result<ListPage>> listAll(Client &client, Request request, GroupKind type, ObjectParser parse, StopToken stop);
+
+using PageHandler = std::function<void(const QList<ObjectPtr> &objects)>;
+
+/// Likewise, and shows \a onPage each page but the last as it comes. They may yet turn out to be part of no snapshot.
+Task<Result<ListPage>> listAll(Client &client, Request request, GroupKind type, ObjectParser parse, PageHandler onPage,
+                               StopToken stop);
+
+} // namespace Pilothouse

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/objects/object.h"
+
+// Kubernetes' own kinds.
+
+namespace Pilothouse {
+
+inline const GroupKind configMapKind{{}, u"ConfigMap"_s};
+inline const GroupKind endpointsKind{{}, u"Endpoints"_s};
+inline const GroupKind namespaceKind{{}, u"Namespace"_s};
+inline const GroupKind nodeKind{{}, u"Node"_s};
+inline const GroupKind persistentVolumeKind{{}, u"PersistentVolume"_s};
+inline const GroupKind persistentVolumeClaimKind{{}, u"PersistentVolumeClaim"_s};
+inline const GroupKind podKind{{}, u"Pod"_s};
+inline const GroupKind secretKind{{}, u"Secret"_s};
+inline const GroupKind serviceKind{{}, u"Service"_s};
+inline const GroupKind serviceAccountKind{{}, u"ServiceAccount"_s};
+
+inline const GroupKind daemonSetKind{u"apps"_s, u"DaemonSet"_s};
+inline const GroupKind deploymentKind{u"apps"_s, u"Deployment"_s};
+inline const GroupKind replicaSetKind{u"apps"_s, u"ReplicaSet"_s};
+inline const GroupKind statefulSetKind{u"apps"_s, u"StatefulSet"_s};
+inline const GroupKind cronJobKind{u"batch"_s, u"CronJob"_s};
+inline const GroupKind jobKind{u"batch"_s, u"Job"_s};
+
+inline const GroupKind crdKind{u"apiextensions.k8s.io"_s, u"CustomResourceDefinition"_s};
+
+} // namespace Pilothouse

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "controllers/kustomizations/diff/renderdiff.h"
+#include "ui/widgets/documentview.h"
+
+namespace Pilothouse {
+
+// What the checkout page says. Each file and line is a link that holds a Location.
+
+QList<Paragraph> describeObject(const Flux::RenderedObject &object);
+QList<Paragraph> describeVariables(const Flux::Row &row);
+/// Its fault in full, if it has one, and then its warnings.
+QList<Paragraph> describeProblems(const Flux::Row &row);
+QList<Paragraph> describeChanges(const Flux::KustomizationDiff &diff);
+QList<Paragraph> describeChanges(const Flux::RenderDiff &diff);
+
+} // namespace Pilothouse

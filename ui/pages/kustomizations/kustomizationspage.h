@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/page/controllerpage.h"
+
+namespace Pilothouse {
+
+namespace Flux {
+struct LocalApplier;
+}
+class ApplyPanel;
+class GraphPane;
+class Repository;
+
+/// The usual table and panel, with the dependency graph in front, and the way to apply from here.
+class KustomizationsPage : public ControllerPage
+{
+    Q_OBJECT
+
+public:
+    KustomizationsPage(const EmbeddedController &embedded, const Flux::LocalApplier &applier, Repository &repository);
+
+    void activate() override;
+    [[nodiscard]] bool isSettled() const override;
+
+protected:
+    [[nodiscard]] QList<Node> nodes() const override;
+
+private:
+    void offerToApply(ApplyPanel *apply);
+
+    Reconciler &m_applier;
+    GraphPane *m_graph;
+};
+
+} // namespace Pilothouse

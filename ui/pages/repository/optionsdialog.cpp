@@ -1,0 +1,117 @@
+#include "ui/pages/repository/optionsdialog.h"
+
+#include "controllers/kustomizations/postbuild/variables.h"
+#include "ui/theme/label.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QDir>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace Pilothouse {
+namespace {
+
+QStringList linesOf(const QPlainTextEdit &edit)
+{
+    QStringList lines = edit.toPlainText().split(u'\n');
+    lines.removeIf([](const QString &line) { return line.trimmed().isEmpty(); });
+    return lines;
+}
+
+} // namespace
+
+OptionsDialog::OptionsDialog(Repository &repository, QWidget *parent)
+    : QDialog(parent)
+    , m_repository(repository)
+    , m_target(repository.checkout()->target())
+    , m_variables(new QPlainTextEdit)
+    , m_root(new QLineEdit(m_target.root))
+    , m_sources(new QPlainTextEdit)
+    , m_version(new QComboBox)
+    , m_fault(new Label({}, Label::Tone::Bad))
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(tr("Render options"));
+    setMinimumWidth(560);
+    auto *layout = new QVBoxLayout(this);
+    const auto addField = [layout](QWidget *field, const QString &name, const QString &label, const QString &help) {
+        field->setObjectName(name);
+        auto *title = new QLabel(label);
+        title->setBuddy(field);
+        auto *explanation = new Label(help, Label::Tone::Muted);
+        explanation->setWordWrap(true);
+        layout->addWidget(title);
+        layout->addWidget(field);
+        layout->addWidget(explanation);
+        layout->addSpacing(8);
+    };
+    addField(m_variables, u"suppliedVariables"_s, tr("&Variables"),
+             tr("Values that exist only in the cluster, one NAME=VALUE to a line. They are never saved."));
+    addField(m_root, u"root"_s, tr("Source &root"),
+             tr("The folder that spec.path starts from. Leave it empty to have it found."));
+    addField(m_sources, u"sources"_s, tr("Other &sources"),
+             tr("Folders for sources that are other repositories, one to a line."));
+    addField(m_version, u"fluxVersion"_s, tr("&Flux"), tr("From 2.9, a variable that is not set is an error."));
+
+    const Flux::BuildOptions &options = repository.options();
+    for (const auto &[name, value] : options.supplied.asKeyValueRange())
+        m_variables->appendPlainText(name + u'=' + value);
+    for (const auto &[id, folder] : m_target.sourceFolders.asKeyValueRange())
+        m_sources->appendPlainText(id.text() + u'=' + folder);
+    m_variables->setPlaceholderText(u"DOMAIN=example.com"_s);
+    m_sources->setPlaceholderText(u"GitRepository/flux-system/apps=../apps"_s);
+    for (QPlainTextEdit *edit : {m_variables, m_sources}) {
+        edit->setTabChangesFocus(true);
+        edit->setFixedHeight(84);
+    }
+    QStringList versions{u"2.8"_s, u"2.9"_s, options.profile.version.toString()};
+    versions.removeDuplicates();
+    m_version->addItems(versions);
+    m_version->setCurrentText(options.profile.version.toString());
+
+    m_fault->setObjectName(u"optionsFault"_s);
+    m_fault->setWordWrap(true);
+    m_fault->hide();
+    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    buttons->addButton(tr("Render"), QDialogButtonBox::AcceptRole)->setObjectName(u"confirm"_s);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    layout->addWidget(m_fault);
+    layout->addWidget(buttons);
+}
+
+void OptionsDialog::accept()
+{
+    if (const Result<> applied = apply())
+        QDialog::accept();
+    else
+        m_fault->showText(applied.error().text());
+}
+
+Result<> OptionsDialog::apply()
+{
+    const auto variables = Flux::parseSuppliedVariables(linesOf(*m_variables));
+    const auto sources = Flux::parseSourceFolders(linesOf(*m_sources));
+    if (!variables || !sources)
+        return failure(variables ? sources.error() : variables.error());
+
+    const QDir top(m_repository.folder());
+    m_target.root = m_root->text().isEmpty() ? QString() : top.filePath(m_root->text());
+    m_target.sourceFolders = *sources;
+    for (QString &folder : m_target.sourceFolders)
+        folder = top.filePath(folder);
+    for (const QString &folder : m_target.sourceFolders.values() + QStringList{m_target.root}) {
+        if (!folder.isEmpty() && !QFileInfo(folder).isDir())
+            return failure(Error::Kind::BadInput, tr("%1 is not a folder.").arg(folder));
+    }
+    Flux::BuildOptions options = m_repository.options();
+    options.supplied = *variables;
+    options.profile.version = QVersionNumber::fromString(m_version->currentText());
+    m_repository.reopen(m_target, options);
+    return {};
+}
+
+} // namespace Pilothouse

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ui/shell/navigation/palette.h"
+
+class QMenuBar;
+
+namespace Pilothouse {
+
+class PageStack;
+class Session;
+
+/// Whatever the menus can do now, which includes going to each page and context.
+QList<Palette::Entry> entriesOf(const QMenuBar &menus);
+/// The buttons in view. Taking one only gives it the focus, and so shows its plan: a search never writes.
+QList<Palette::Entry> buttonsIn(const QWidget &window);
+/// Every object on the map of causes, those in trouble first, and all that those have made.
+QList<Palette::Entry> objectsOf(Session &session, PageStack &pages);
+
+} // namespace Pilothouse

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/table/livetable.h"
+#include "ui/table/rowmodel.h"
+
+namespace Pilothouse {
+
+/// The sortable, filterable table of a page, in terms of ids rather than indexes.
+class RowTable : public LiveTable
+{
+    Q_OBJECT
+
+public:
+    RowTable(const QStringList &factColumns, const Clock &clock, const QString &accessibleName);
+
+    [[nodiscard]] RowModel &rows() const { return *m_rows; }
+    /// Clears the selection if the row is not in the table. Does not emit picked().
+    void select(const ObjectId &id);
+    void selectMany(const QList<ObjectId> &ids);
+    [[nodiscard]] ObjectId idAt(const QModelIndex &index) const;
+
+signals:
+    /// By the user. The view never picks another row by itself when one goes.
+    void picked(const Pilothouse::ObjectId &id);
+    void pickedMany(const QList<Pilothouse::ObjectId> &ids);
+
+protected:
+    void drawRow(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override;
+    void resizeEvent(QResizeEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
+    void mousePressEvent(QMouseEvent *event) override;
+    void mouseReleaseEvent(QMouseEvent *event) override;
+    void mouseMoveEvent(QMouseEvent *event) override;
+    void rowsAboutToBeRemoved(const QModelIndex &parent, int start, int end) override;
+
+private:
+    void announceSelection();
+    /// Where its column would be too narrow to read, the reason goes under the row; then the namespace too.
+    void placeReason();
+    [[nodiscard]] int reasonColumn() const { return m_rows->columnCount() - 1; }
+
+    RowModel *m_rows;
+};
+
+} // namespace Pilothouse

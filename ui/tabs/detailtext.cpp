@@ -1,0 +1,165 @@
+#include "ui/tabs/detailtext.h"
+
+#include "core/base/text.h"
+
+#include <QRegularExpression>
+
+namespace Pilothouse {
+namespace {
+
+using Style = Span::Style;
+using Shape = Paragraph::Shape;
+
+constexpr qsizetype maxEvents = 200;
+constexpr qsizetype maxRowsShown = 100;
+
+/// As a diff: fields of one parent stand together under its path, and the shallow ones, which say most, come first.
+QList<Paragraph> describeChanges(QList<FieldChange> changes)
+{
+    const auto parentOf = [](const FieldChange &change) { return change.path.first(change.path.size() - 1); };
+    std::ranges::stable_sort(
+        changes, {}, [&](const FieldChange &change) { return std::pair(change.path.size(), parentOf(change)); });
+    QList<Paragraph> text;
+    FieldPath parent;
+    for (const FieldChange &change : std::as_const(changes)) {
+        if (std::exchange(parent, parentOf(change)) != parentOf(change))
+            text.append({{{pathText(parent), Style::Code}}, Shape::Section});
+        const QString key = oneLine(change.path.last());
+        if (!change.before.isUndefined())
+            text.append({{{u"− %1: %2"_s.arg(key, valueText(change.before)), Style::Removed}}, Shape::Indented});
+        if (!change.after.isUndefined())
+            text.append({{{u"+ %1: %2"_s.arg(key, valueText(change.after)), Style::Added}}, Shape::Indented});
+    }
+    return text;
+}
+
+Paragraph headingOf(const Step &step, const QString &lead = {})
+{
+    const Span verb{lead + verbName(step.verb) + u' ', step.verb == Verb::Delete ? Style::Removed : Style::CodeKey};
+    return {{verb, {step.targetText(), Style::Code}}, Shape::Section};
+}
+
+QList<Paragraph> describeStep(const Step &step)
+{
+    return QList{headingOf(step)} + remark(step.reason) + describeChanges(step.changes());
+}
+
+Span ageOf(const QDateTime &time, const QDateTime &now)
+{
+    const Fact fact{{}, time};
+    return {u"  "_s + fact.text(now), Style::Muted, {}, fact.exactText()};
+}
+
+Style styleOf(const Condition &condition)
+{
+    // Most conditions are good when True, but not Stalled; and Reconciling is neither.
+    if (condition.status == Condition::Status::Unknown || condition.type == u"Reconciling")
+        return Style::Muted;
+    return (condition.status == Condition::Status::True) == (condition.type == u"Stalled") ? Style::Bad : Style::Good;
+}
+
+} // namespace
+
+QList<Paragraph> describePlan(const Result<Plan> &plan)
+{
+    if (!plan)
+        return remark(plan.error().text());
+    if (plan->isEmpty())
+        return remark(u"There is nothing to write."_s);
+    QList<Paragraph> text;
+    for (const QString &consequence : plan->remarks)
+        text.append({{{consequence, Style::Warning}}, Shape::Section});
+    for (const Stage &stage : plan->stages) {
+        for (const Step &step : stage.steps)
+            text += describeStep(step);
+        if (const std::optional<Wait> &wait = stage.wait)
+            text.append({{{u"Then wait until %1."_s.arg(wait->description), Style::Muted}}, Shape::Section});
+    }
+    for (const Step &step : plan->foreseen)
+        text += QList{headingOf(step, u"then "_s)} + remark(step.reason);
+    return text;
+}
+
+QString tallyOf(const QList<Step> &steps)
+{
+    QMap<Verb, int> counts;
+    for (const Step &step : steps)
+        ++counts[step.verb];
+    QStringList parts;
+    for (const auto &[verb, count] : counts.asKeyValueRange())
+        parts.append(u"%1 to %2"_s.arg(count).arg(verbName(verb)));
+    return listed(parts, 5);
+}
+
+QList<Paragraph> describeRuns(const QList<ManualRun> &requests)
+{
+    QList<Paragraph> text;
+    for (const ManualRun &request : requests.mid(0, maxRowsShown)) {
+        const auto shape = text.isEmpty() ? Paragraph::Shape::Line : Paragraph::Shape::Chapter;
+        text.append({{{request.id.path(), Span::Style::Strong}}, shape});
+        text += describePlan(request.approved.value_or(Plan()));
+    }
+    if (const qsizetype more = requests.size() - maxRowsShown; more > 0) {
+        const QString note = u"%1 more are not spelt out here. pilothouse plan prints them all."_s.arg(more);
+        text.append({{{note, Span::Style::Warning}}, Paragraph::Shape::Chapter});
+    }
+    return text;
+}
+
+QList<Paragraph> describeAction(const Action &action)
+{
+    return QList{Paragraph{{{action.label, Style::Strong}}}} + describePlan(action.plan);
+}
+
+QList<Paragraph> describeStatus(const Decision &row, const QDateTime &now)
+{
+    QList<Paragraph> text;
+    for (const Fact &fact : row.facts) {
+        if (const QString value = fact.text(now); !value.isEmpty())
+            text.append(
+                {{{fact.label, Style::Muted}, {value, Style::Normal, {}, fact.exactText()}}, Shape::Definition});
+    }
+    for (const Condition &condition : row.conditions) {
+        const Span status{u"  "_s + condition.statusText(), styleOf(condition)};
+        text.append({{{condition.type, Style::Strong}, status, ageOf(condition.lastTransition, now)}, Shape::Section});
+        text += remark(condition.reason);
+        if (!condition.message.isEmpty())
+            text.append({{{condition.message}}});
+    }
+    return text.isEmpty() ? remark(u"It has no status."_s) : text;
+}
+
+QList<Paragraph> describeEvents(QList<std::shared_ptr<const Event>> events, const Secrecy &secrecy,
+                                const QDateTime &now)
+{
+    std::ranges::sort(events, std::greater(), [](const auto &event) { return std::tie(event->lastSeen, event->id); });
+    QList<Paragraph> text;
+    for (const auto &event : events.mid(0, maxEvents)) {
+        QList<Span> heading{{event->reason, Style::Strong}};
+        if (event->isWarning)
+            heading.append({u"  Warning"_s, Style::Warning});
+        if (event->count > 1)
+            heading.append({u"  ×%1"_s.arg(event->count), Style::Muted});
+        text.append({heading << ageOf(event->lastSeen, now), Shape::Section});
+        text.append({{{secrecy.forDisplay(event->message)}}});
+    }
+    return text.isEmpty() ? remark(u"No Events. The server keeps them for about an hour."_s) : text;
+}
+
+QList<Paragraph> describeYaml(const QString &yaml)
+{
+    static const QRegularExpression key(uR"(\A[ -]*+[^ :]++:(?= |\z))"_s);
+    QList<Paragraph> text;
+    for (const QString &line : yaml.trimmed().split(u'\n')) {
+        const qsizetype keyLength = key.match(line).capturedLength();
+        text.append({{{line.first(keyLength), Style::CodeKey}, {line.sliced(keyLength), Style::Code}}});
+    }
+    return text;
+}
+
+QList<Paragraph> remark(const QString &text)
+{
+    return {{{{text, Style::Muted}}}};
+}
+
+} // namespace Pilothouse
