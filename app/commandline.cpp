@@ -80,7 +80,9 @@ Result<Invocation> readInvocation(const Arguments &arguments, const Command &com
 
     TunableValues flags;
     for (const Tunable &tunable : tunables()) {
-        const QStringList values = arguments.values(flagOf(tunable));
+        QStringList values = arguments.values(flagOf(tunable));
+        if (tunable.isAddress)
+            values.replaceInStrings(u" "_s, u"%20"_s);
         if (!tunable.isRepeatable && values.size() > 1)
             return misuse(
                 u"--%1 is given more than once, and takes one %2."_s.arg(tunable.name, tunable.valueName.toLower()));

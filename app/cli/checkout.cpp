@@ -50,7 +50,7 @@ Result<Flux::Checkout> narrowedToOneCluster(const Flux::Checkout &checkout, cons
 
 Result<CheckoutOptions> checkoutOptionsFor(const QString &entry, const Arguments &arguments)
 {
-    if (const Result<> given = arguments.refuseEmpty({repoFlag, rootFlag, baseFlag}); !given)
+    if (const Result<> given = arguments.refuseEmpty({repoFlag, rootFlag, baseFlag, clusterObjectsFlag}); !given)
         return failure(given.error());
     const auto variables = Flux::parseSuppliedVariables(arguments.values(varFlag));
     if (!variables)
@@ -58,10 +58,17 @@ Result<CheckoutOptions> checkoutOptionsFor(const QString &entry, const Arguments
     const auto sources = Flux::parseSourceFolders(arguments.values(sourceFlag));
     if (!sources)
         return failure(sources.error());
+    const Result<Flux::SourceFilePtr> clusterObjects = Flux::readClusterObjects(arguments.value(clusterObjectsFlag));
+    if (!clusterObjects)
+        return failure(clusterObjects.error());
     return CheckoutOptions{.target = {entry, arguments.value(rootFlag), *sources},
                            .variables = *variables,
                            .usesCache = !arguments.has(noCacheFlag),
-                           .allowsRemoteBases = arguments.has(remoteBasesFlag)};
+                           .allowsRemoteBases = arguments.has(remoteBasesFlag),
+                           .isOffline = arguments.has(offlineFlag),
+                           .rendersCharts = !arguments.has(noChartsFlag),
+                           .checksSchemas = !arguments.has(noSchemasFlag),
+                           .clusterObjects = *clusterObjects};
 }
 
 } // namespace
@@ -76,9 +83,8 @@ Result<CheckoutOptions> CheckoutOptions::fromOperand(const Arguments &arguments)
 
 Result<CheckoutOptions> CheckoutOptions::fromRepoFlag(const Arguments &arguments)
 {
-    return arguments.refuseWithout(repoFlag, {rootFlag, sourceFlag, varFlag}).and_then([&arguments] {
-        return checkoutOptionsFor(arguments.value(repoFlag), arguments);
-    });
+    return arguments.refuseWithout(repoFlag, {rootFlag, sourceFlag, varFlag, clusterObjectsFlag})
+        .and_then([&arguments] { return checkoutOptionsFor(arguments.value(repoFlag), arguments); });
 }
 
 Flux::BuildOptions CheckoutOptions::buildOptions(const TunableValues &options) const
@@ -86,7 +92,13 @@ Flux::BuildOptions CheckoutOptions::buildOptions(const TunableValues &options) c
     Flux::BuildOptions build = tunedBuildOptions(options);
     build.cacheFolder = usesCache ? renderCacheFolder() : QString();
     build.supplied = variables;
+    build.clusterObjects = clusterObjects;
+    build.rendersCharts = rendersCharts;
+    build.checksSchemas = checksSchemas;
     build.allowsRemoteBases = allowsRemoteBases;
+    build.fetching.isOffline = isOffline;
+    if (!usesCache && !isOffline)
+        build.fetching.cacheFolder.clear();
     return build;
 }
 
@@ -105,6 +117,13 @@ Task<Result<Flux::Checkout>> openCheckout(Flux::Target target, StopToken stop)
     co_return checkout;
 }
 
+void showFetches(Flux::Renderer &renderer)
+{
+    renderer.onFetch = [](qsizetype ended, qsizetype total) {
+        showPassing(ended < total ? u"Fetching: %L1 of %L2"_s.arg(ended).arg(total) : QString());
+    };
+}
+
 Task<Result<Flux::Report>> renderCheckout(Flux::Target target, Flux::BuildOptions options, QString changedSince,
                                           StopToken stop)
 {
@@ -112,6 +131,7 @@ Task<Result<Flux::Report>> renderCheckout(Flux::Target target, Flux::BuildOption
     if (!checkout)
         co_return failure(checkout.error());
     Flux::Renderer renderer(options);
+    showFetches(renderer);
     Result<Flux::Report> report = co_await renderer.render(*checkout, changedSince, {}, stop);
     if (report && report->listedRows().isEmpty()) {
         co_return failure(Error::Kind::NotFound, u"No Flux Kustomization was found in %1."_s.arg(target.entry),

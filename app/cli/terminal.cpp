@@ -37,6 +37,12 @@ void tell(const QString &text)
     std::cerr << asLines(text);
 }
 
+void showPassing(const QString &text)
+{
+    if (isatty(STDERR_FILENO) == 1)
+        std::cerr << "\033[K" << oneLine(text).toStdString() << '\r';
+}
+
 void printJson(const QJsonDocument &document)
 {
     print(QString::fromUtf8(document.toJson()));

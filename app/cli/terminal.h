@@ -16,6 +16,8 @@ int exitStatusFor(const Result<Exit> &result);
 void print(const QString &text);
 /// Likewise to standard error, which carries all that is not the command's result.
 void tell(const QString &text);
+/// Replaces the last such line, and is dropped unless standard error is a terminal.
+void showPassing(const QString &text);
 void printJson(const QJsonDocument &document);
 void printBytes(const QByteArray &bytes);
 /// Aligned columns; the first row is the heading.

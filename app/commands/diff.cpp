@@ -1,8 +1,9 @@
 #include "app/commands/commands.h"
 
 #include "app/cli/checkout.h"
+#include "app/cli/selection.h"
 #include "controllers/kustomizations/diff/difftext.h"
-#include "controllers/kustomizations/render/survey.h"
+#include "controllers/kustomizations/survey/survey.h"
 #include "core/base/text.h"
 
 namespace Pilothouse {
@@ -27,9 +28,25 @@ QJsonObject objectJson(const Flux::ObjectDiff &object)
     for (const Flux::FieldDiff &field : object.fields)
         fields.append(QJsonObject{{u"path"_s, field.path}, {u"before"_s, field.before}, {u"after"_s, field.after}});
     json[u"fields"] = fields;
+    if (const std::optional<ObjectId> &maker = object.maker)
+        json[maker->type == Flux::helmReleaseKind ? u"release"_s : u"resourceSet"_s] = maker->path();
     if (object.change != Flux::Change::Changed)
         json[u"object"] = object.object;
     return json;
+}
+
+QJsonArray impactJson(QList<Flux::Impact> impacts)
+{
+    std::ranges::stable_sort(impacts, &Flux::Impact::isBefore);
+    QJsonArray list;
+    for (const Flux::Impact &impact : std::as_const(impacts)) {
+        list.append(QJsonObject{{u"kind"_s, impact.kindName()},
+                                {u"object"_s, impact.object.text()},
+                                {u"subject"_s, impact.subject},
+                                {u"before"_s, impact.before},
+                                {u"after"_s, impact.after}});
+    }
+    return list;
 }
 
 QJsonDocument diffJson(const Flux::RenderDiff &diff)
@@ -39,11 +56,19 @@ QJsonDocument diffJson(const Flux::RenderDiff &diff)
         QJsonArray objects;
         for (const Flux::ObjectDiff &object : kustomization.objects)
             objects.append(objectJson(object));
+        QJsonArray releases;
+        QJsonArray sets;
+        for (const Node &maker : kustomization.makerNotes)
+            (maker.id.type == Flux::helmReleaseKind ? releases : sets).append(rowJson(maker));
         list.append(QJsonObject{{u"namespace"_s, kustomization.id.namespaceName},
                                 {u"name"_s, kustomization.id.name},
                                 {u"change"_s, changeName(kustomization.change)},
                                 {u"state"_s, stateName(kustomization.state)},
                                 {u"message"_s, kustomization.note},
+                                {u"impact"_s, impactJson(kustomization.impacts)},
+                                {u"folded"_s, kustomization.foldedCount},
+                                {u"releases"_s, releases},
+                                {u"resourceSets"_s, sets},
                                 {u"objects"_s, objects}});
     }
     return QJsonDocument(list);
@@ -55,6 +80,7 @@ Task<Result<Exit>> printDiff(DiffOptions options, Invocation invocation, StopTok
     if (!checkout)
         co_return failure(checkout.error());
     Flux::Renderer renderer(options.checkout.buildOptions(invocation.options));
+    showFetches(renderer);
     const Result<Flux::Report> base = co_await renderer.renderAt(options.base, *checkout, stop);
     if (!base)
         co_return failure(base.error());
@@ -87,9 +113,10 @@ Task<Result<Exit>> printDiff(DiffOptions options, Invocation invocation, StopTok
     else
         print(diffAsText(diff, options.base));
 
-    const auto fails = [&](const Flux::Row &row) { return Flux::couldNotBeRendered(row) && !isElsewhere(row.id); };
-    const bool isTrouble =
-        std::ranges::any_of(report->listedRows(), fails) || (options.exitCode && !diff.kustomizations.isEmpty());
+    QList<Flux::Row> rows = report->listedRows();
+    rows.removeIf([&](const Flux::Row &row) { return isElsewhere(row.id); });
+    const bool isTrouble = std::ranges::any_of(report->withMakers(rows), Flux::couldNotBeRendered)
+                           || (options.exitCode && !diff.kustomizations.isEmpty());
     co_return isTrouble ? Exit::Trouble : Exit::Success;
 }
 

@@ -3,7 +3,7 @@
 #include "app/cli/checkout.h"
 #include "app/cli/selection.h"
 #include "controllers/kustomizations/kustomizationcontroller.h"
-#include "controllers/kustomizations/render/survey.h"
+#include "controllers/kustomizations/survey/survey.h"
 #include "core/base/text.h"
 #include "ui/pages/graph/graphimage.h"
 #include "ui/pages/graph/graphshape.h"
@@ -17,6 +17,7 @@ struct GraphOptions
 {
     CheckoutOptions checkout;
     OutputFormat output;
+    bool hasChartObjects;
 };
 
 QJsonDocument graphJson(const Graph &graph)
@@ -122,7 +123,10 @@ Task<Result<Exit>> printCheckoutGraph(GraphOptions options, Invocation invocatio
         if (Flux::couldNotBeRendered(row))
             unrendered.insert(row.id);
     }
-    co_return co_await printNodes(report->graph(), unrendered, invocation.namespaceName, options.output, stop);
+    const Graph graph = report->graphWith([&options](const Flux::Row &producer, const ObjectId &) {
+        return options.hasChartObjects && producer.isMaker();
+    });
+    co_return co_await printNodes(graph, unrendered, invocation.namespaceName, options.output, stop);
 }
 
 Result<Job> prepareGraph(const Arguments &arguments, const Invocation & /*invocation*/)
@@ -136,7 +140,9 @@ Result<Job> prepareGraph(const Arguments &arguments, const Invocation & /*invoca
     if (!checkout)
         return failure(checkout.error());
 
-    const GraphOptions options{*checkout, *output};
+    if (const Result<> fits = arguments.refuseWithout(repoFlag, {withChartsFlag}); !fits)
+        return failure(fits.error());
+    const GraphOptions options{*checkout, *output, arguments.has(withChartsFlag)};
     Job job = checkout->isGiven() ? offline(std::bind_front(printCheckoutGraph, options))
                                   : onCluster(std::bind_front(printClusterGraph, options));
     if (output == OutputFormat::Svg || output == OutputFormat::Png)
@@ -151,7 +157,7 @@ Command graphCommand()
     return {u"graph"_s,
             {},
             u"Print the Kustomization graph"_s,
-            CheckoutOptions::flags() << repoFlag << outputFlag,
+            CheckoutOptions::flags() << repoFlag << outputFlag << withChartsFlag,
             prepareGraph};
 }
 

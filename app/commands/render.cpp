@@ -2,7 +2,7 @@
 
 #include "app/cli/checkout.h"
 #include "app/cli/selection.h"
-#include "controllers/kustomizations/render/survey.h"
+#include "controllers/kustomizations/survey/survey.h"
 #include "core/base/text.h"
 #include "core/yaml/writer.h"
 
@@ -18,6 +18,7 @@ struct RenderOptions
     OutputFormat output;
     QString changedSince;
     bool showsSecrets;
+    bool printsCharts;
 };
 
 QJsonObject withLocation(QJsonObject json, const Location &location)
@@ -41,44 +42,94 @@ QJsonObject variableJson(const Flux::Variable &variable)
                         variable.location);
 }
 
-QJsonObject renderJson(const Flux::Row &row)
+QJsonObject producerJson(const Flux::Row &row)
 {
     QJsonArray objects;
     for (const Flux::RenderedObject &object : row.objects())
         objects.append(object.json);
-    QJsonArray variables;
-    for (const Flux::Variable &variable : row.variables())
-        variables.append(variableJson(variable));
     QJsonArray warnings;
     for (const Flux::Warning &warning : row.warnings)
         warnings.append(withLocation({{u"message"_s, warning.message}}, warning.location));
-
+    QJsonArray unchecked;
+    for (const ObjectId &id : row.unchecked)
+        unchecked.append(id.text());
+    if (row.output && row.output->hasUncheckedValues)
+        unchecked.append(u"values"_s);
     QJsonObject json = withLocation(rowJson(row), row.location);
     json[u"objects"] = objects;
-    json[u"variables"] = variables;
     json[u"warnings"] = warnings;
+    json[u"unchecked"] = unchecked;
+    if (const std::optional<Flux::InstalledRelease> &installation = row.installation) {
+        json[u"chart"] = installation->chart;
+        json[u"version"] = installation->version;
+        json[u"releaseName"] = installation->releaseName;
+        json[u"targetNamespace"] = installation->targetNamespace;
+        json[u"storageNamespace"] = installation->storageNamespace;
+    }
     return json;
+}
+
+QJsonObject renderJson(const Flux::Row &row, const Flux::Report &report)
+{
+    QJsonArray variables;
+    for (const Flux::Variable &variable : row.variables())
+        variables.append(variableJson(variable));
+    QJsonArray releases;
+    QJsonArray sets;
+    for (const ObjectId &id : row.makers)
+        (id.type == Flux::helmReleaseKind ? releases : sets).append(producerJson(report.rows.value(id)));
+    QJsonObject json = producerJson(row);
+    json[u"variables"] = variables;
+    json[u"releases"] = releases;
+    json[u"resourceSets"] = sets;
+    return json;
+}
+
+QString nameOfRow(const Flux::Row &row)
+{
+    return row.isMaker() ? row.id.text() : row.id.path();
 }
 
 void printStates(const QList<Flux::Row> &rows)
 {
     QList<QStringList> table{{u"NAMESPACE"_s, u"NAME"_s, u"STATE"_s, u"OBJECTS"_s, u"WHY"_s}};
     for (const Flux::Row &row : rows) {
-        const bool isReady = row.state == State::Ready;
-        table.append({row.id.namespaceName.isEmpty() ? u"-"_s : oneLine(row.id.namespaceName), oneLine(row.id.name),
-                      stateName(row.state), isReady ? QString::number(row.objects().size()) : u"-"_s,
-                      isReady ? QString() : oneLine(row.message)});
+        const QString name =
+            row.isMaker() ? u"  %1/%2"_s.arg(row.id.type.kind, oneLine(row.id.name)) : oneLine(row.id.name);
+        const QString chart = row.installation ? row.installation->chart + u' ' + row.installation->version : QString();
+        table.append({row.id.namespaceName.isEmpty() ? u"-"_s : oneLine(row.id.namespaceName), name,
+                      stateName(row.state), row.isRendered() ? QString::number(row.objects().size()) : u"-"_s,
+                      oneLine(row.state == State::Ready ? chart : row.message)});
     }
     printTable(table);
 }
 
-void printObjects(const QList<Flux::Row> &rows)
+void printObjects(const QList<Flux::Row> &rows, bool printsCharts)
 {
     for (const Flux::Row &row : rows) {
-        for (const Flux::RenderedObject &object : row.objects())
+        for (const Flux::RenderedObject &object :
+             printsCharts || !row.isMaker() ? row.objects() : QList<Flux::RenderedObject>())
             print(u"---\n"_s + Yaml::write(object.json));
         if (Flux::couldNotBeRendered(row))
-            tell(oneLine(u"%1 is %2: %3"_s.arg(row.id.path(), stateName(row.state), row.message)));
+            tell(oneLine(u"%1 is %2: %3"_s.arg(nameOfRow(row), stateName(row.state), row.message)));
+    }
+}
+
+void tellOfSchemas(const QList<Flux::Row> &rows)
+{
+    qsizetype checked = 0;
+    QStringList kinds;
+    for (const Flux::Row &row : rows) {
+        checked += row.checkedCount;
+        for (const ObjectId &id : row.unchecked)
+            kinds.append(id.type.kind);
+    }
+    const qsizetype unchecked = kinds.size();
+    kinds.removeDuplicates();
+    kinds.sort();
+    if (unchecked > 0) {
+        const QString text = u"Schemas: %1 checked, and %L2 unchecked, as none is known for %3."_s;
+        tell(oneLine(text.arg(counted(checked, u"object"_s)).arg(unchecked).arg(listed(kinds, 6))));
     }
 }
 
@@ -96,21 +147,23 @@ Task<Result<Exit>> printRender(RenderOptions options, Invocation invocation, Sto
             return row.kustomization && row.id.namespaceName != invocation.namespaceName;
         });
 
+    const QList<Flux::Row> withMakers = report->withMakers(rows);
     if (options.output == OutputFormat::Json) {
         QJsonArray list;
         for (const Flux::Row &row : std::as_const(rows))
-            list.append(renderJson(row));
+            list.append(renderJson(row, *report));
         printJson(QJsonDocument(list));
     } else if (options.output == OutputFormat::Yaml) {
-        printObjects(rows);
+        printObjects(withMakers, options.printsCharts);
     } else {
-        printStates(rows);
+        printStates(withMakers);
+        tellOfSchemas(withMakers);
     }
-    for (const Flux::Row &row : std::as_const(rows)) {
+    for (const Flux::Row &row : withMakers) {
         for (const Flux::Warning &warning : row.warnings)
-            tell(oneLine(u"warning: %1: %2"_s.arg(row.id.path(), warning.text())));
+            tell(oneLine(u"warning: %1: %2"_s.arg(nameOfRow(row), warning.text())));
     }
-    co_return std::ranges::any_of(rows, Flux::couldNotBeRendered) ? Exit::Trouble : Exit::Success;
+    co_return std::ranges::any_of(withMakers, Flux::couldNotBeRendered) ? Exit::Trouble : Exit::Success;
 }
 
 Result<Job> prepareRender(const Arguments &arguments, const Invocation & /*invocation*/)
@@ -123,7 +176,8 @@ Result<Job> prepareRender(const Arguments &arguments, const Invocation & /*invoc
         return failure(checkout.error());
     if (const Result<> given = arguments.refuseEmpty({changedSinceFlag}); !given)
         return failure(given.error());
-    const RenderOptions options{*checkout, *output, arguments.value(changedSinceFlag), arguments.has(showSecretsFlag)};
+    const RenderOptions options{*checkout, *output, arguments.value(changedSinceFlag), arguments.has(showSecretsFlag),
+                                arguments.has(withChartsFlag)};
     return offline(std::bind_front(printRender, options));
 }
 
@@ -132,7 +186,8 @@ Result<Job> prepareRender(const Arguments &arguments, const Invocation & /*invoc
 Command renderCommand()
 {
     return {u"render"_s, u"ENTRY"_s, u"Render a checkout as Flux would, with no cluster"_s,
-            CheckoutOptions::flags() << outputFlag << changedSinceFlag << showSecretsFlag, prepareRender};
+            CheckoutOptions::flags() << outputFlag << changedSinceFlag << showSecretsFlag << withChartsFlag,
+            prepareRender};
 }
 
 } // namespace Pilothouse

@@ -3,7 +3,7 @@
 #include "app/cli/checkout.h"
 #include "app/cli/selection.h"
 #include "app/cli/trace.h"
-#include "controllers/kustomizations/render/survey.h"
+#include "controllers/kustomizations/survey/survey.h"
 #include "core/base/text.h"
 #include "core/incidents/dependents.h"
 
@@ -144,13 +144,19 @@ Task<Result<Exit>> explainInCheckout(WhyOptions options, Invocation invocation, 
     const Result<Flux::Report> report = co_await renderCheckout(options.checkout.target, build, {}, stop);
     if (!report)
         co_return failure(report.error());
-    const Graph graph = report->graph();
+    const QString name = options.path.section(u'/', -1);
+    const Graph graph = report->graphWith([&name](const Flux::Row &, const ObjectId &id) { return id.name == name; });
     const Result<Node> subject =
         subjectIn(graph, options.kind, options.path, u"render "_s + options.checkout.target.entry);
     if (!subject)
         co_return failure(subject.error());
     const Exit exit = explain(graph, *subject, {}, options.output);
-    co_return Flux::couldNotBeRendered(report->rows.value(subject->id)) ? Exit::Trouble : exit;
+    const QList<Flux::Row> rows = report->withMakers({report->rows.value(subject->id)});
+    for (const Flux::Row &maker : rows.sliced(1)) {
+        if (Flux::couldNotBeRendered(maker))
+            tell(oneLine(u"It leads to %1 (%2): %3"_s.arg(maker.id.text(), maker.stateText(), maker.message)));
+    }
+    co_return Flux::couldNotBeRendered(rows.first()) ? Exit::Trouble : exit;
 }
 
 Result<Job> prepareWhy(const Arguments &arguments, const Invocation &invocation)

@@ -47,7 +47,7 @@ std::vector<PageDescription> ConsolePages::install(Session &session)
             PageDescription::of(embedded, std::bind_front(installed.makePage, embedded, std::ref(m_repository))));
     }
 
-    pages.push_back(describeCheckout(session.reconciler(Flux::KustomizationController::describe().name)));
+    pages.push_back(describeCheckout(&session));
     pages.push_back(
         {ActivityPage::name, tr("Activity"), [this] { return std::make_unique<ActivityPage>(m_workspace.journal()); }});
     return pages;
@@ -72,10 +72,13 @@ void ConsolePages::addFileActions(QMenu &menu)
     connect(m_actions, &RepositoryActions::opened, this, [this] { emit pageRequested(CheckoutPage::name); });
 }
 
-PageDescription ConsolePages::describeCheckout(Reconciler *kustomizations)
+PageDescription ConsolePages::describeCheckout(Session *session)
 {
-    const auto make = [this, kustomizations] {
+    const auto make = [this, session] {
+        Reconciler *kustomizations =
+            session ? session->reconciler(Flux::KustomizationController::describe().name) : nullptr;
         auto page = std::make_unique<CheckoutPage>(m_repository, kustomizations);
+        m_repository.setClusterCrds(session ? new Flux::ClusterCrds(session->cluster(), page.get()) : nullptr);
         connect(page.get(), &CheckoutPage::openRequested, m_actions, &RepositoryActions::askForFolder);
         return page;
     };

@@ -38,7 +38,7 @@ public:
     void addFileActions(QMenu &menu) override;
 
 private:
-    PageDescription describeCheckout(Reconciler *kustomizations);
+    PageDescription describeCheckout(Session *session);
 
     Workspace &m_workspace;
     Repository m_repository;

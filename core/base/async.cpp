@@ -57,12 +57,13 @@ Task<bool> sleepFor(Clock &clock, Duration delay, StopToken stop)
     co_return co_await wakeup;
 }
 
-Task<bool> runOnWorker(std::function<void()> work, StopToken stop)
+Task<bool> runOnWorker(std::function<void()> work, StopToken stop, QThreadPool *pool)
 {
     QFutureWatcher<void> watcher;
     Wakeup finished(stop);
     finished.wakeOn(&watcher, &QFutureWatcherBase::finished);
-    watcher.setFuture(QtFuture::makeReadyVoidFuture().then(QThreadPool::globalInstance(), std::move(work)));
+    watcher.setFuture(
+        QtFuture::makeReadyVoidFuture().then(pool ? pool : QThreadPool::globalInstance(), std::move(work)));
     co_return co_await finished;
 }
 

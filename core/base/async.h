@@ -8,6 +8,8 @@
 #include <optional>
 #include <stop_token>
 
+class QThreadPool;
+
 // Asynchronous code is QCoro coroutines on the main thread. Three rules keep them safe:
 //  1. A coroutine takes its parameters by value, and a StopToken last.
 //  2. It suspends only in the primitives of this file, all of which resume at once when the token is stopped.
@@ -97,15 +99,16 @@ Task<bool> until(const Sender *sender, Signal signal, std::function<bool()> cond
 }
 
 /// Runs \a work on a pool thread; false if stopped. The work outlives a stop, so it must capture copies only.
-Task<bool> runOnWorker(std::function<void()> work, StopToken stop);
+/// Work that mostly waits takes a \a pool of its own, so that it keeps no core from the rest.
+Task<bool> runOnWorker(std::function<void()> work, StopToken stop, QThreadPool *pool = nullptr);
 
 /// Likewise, for work that has a result; empty if stopped.
 template<typename Work, typename Value = std::invoke_result_t<Work>>
-Task<std::optional<Value>> onWorker(Work work, StopToken stop)
+Task<std::optional<Value>> onWorker(Work work, StopToken stop, QThreadPool *pool = nullptr)
 {
     const auto result = std::make_shared<std::optional<Value>>();
     const std::function<void()> keepResult = [work = std::move(work), result]() mutable { result->emplace(work()); };
-    if (!co_await runOnWorker(keepResult, stop))
+    if (!co_await runOnWorker(keepResult, stop, pool))
         co_return std::nullopt;
     co_return std::move(*result);
 }

@@ -4,6 +4,7 @@
 
 #include <QJsonArray>
 #include <QRegularExpression>
+#include <QSet>
 
 namespace Pilothouse {
 namespace {
@@ -92,6 +93,49 @@ void forEachScalar(const QJsonObject &object, const std::function<void(const Fie
 {
     FieldPath path;
     visitScalars(path, object, visit);
+}
+
+QStringList scalarTextsAt(const QJsonObject &object, const QList<FieldPath> &paths)
+{
+    QStringList texts;
+    if (paths.isEmpty())
+        return texts;
+    const QSet<FieldPath> wanted(paths.cbegin(), paths.cend());
+    forEachScalar(object, [&](const FieldPath &path, const QJsonValue &scalar) {
+        if (wanted.contains(path))
+            texts.append(scalar.toVariant().toString());
+    });
+    return texts;
+}
+
+QList<FieldPath> differingScalars(const QJsonObject &object, const QJsonObject &other)
+{
+    QList<FieldPath> paths;
+    if (object == other)
+        return paths;
+    QHash<FieldPath, QJsonValue> others;
+    forEachScalar(other, [&others](const FieldPath &path, const QJsonValue &scalar) { others.insert(path, scalar); });
+    forEachScalar(object, [&](const FieldPath &path, const QJsonValue &scalar) {
+        if (others.value(path, scalar) != scalar)
+            paths.append(path);
+    });
+    return paths;
+}
+
+QJsonValue withScalarsChanged(const QJsonValue &value, const ScalarChange &change, const FieldPath &path)
+{
+    if (value.isArray()) {
+        QJsonArray items;
+        for (const QJsonValue item : value.toArray())
+            items.append(withScalarsChanged(item, change, path + FieldPath{QString::number(items.size())}));
+        return items;
+    }
+    if (!value.isObject())
+        return change(path, value);
+    QJsonObject members;
+    for (const QString &key : value.toObject().keys())
+        members.insert(key, withScalarsChanged(value[key], change, path + FieldPath{key}));
+    return members;
 }
 
 QJsonValue fieldAt(const QJsonObject &object, const FieldPath &path)

@@ -26,4 +26,7 @@ inline const GroupKind jobKind{u"batch"_s, u"Job"_s};
 
 inline const GroupKind crdKind{u"apiextensions.k8s.io"_s, u"CustomResourceDefinition"_s};
 
+/// Whether its objects have no namespace, for when there is no server to ask. A custom kind is judged by its name.
+bool isClusterWide(const GroupKind &type);
+
 } // namespace Pilothouse

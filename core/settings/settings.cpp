@@ -293,6 +293,11 @@ QString renderCacheFolder()
     return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + u"/pilothouse/renders"_s;
 }
 
+QString sourceCacheFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + u"/pilothouse/sources"_s;
+}
+
 QString logFileIn(const QString &stateFolder)
 {
     return stateFolder + u"/pilothouse.log"_s;

@@ -88,5 +88,6 @@ QString stateFolder();
 QString logFileIn(const QString &stateFolder);
 /// $XDG_CACHE_HOME/pilothouse/renders.
 QString renderCacheFolder();
+QString sourceCacheFolder();
 
 } // namespace Pilothouse

@@ -39,6 +39,7 @@ struct Tunable
     QString label = {}; ///< With one, it is in the window's settings too.
     QString variable = {}; ///< Of the environment. It stands in for the fallback, and is not checked.
     Reach reach = Reach::Everywhere;
+    bool isAddress = false; ///< Repeatable all the same, a flag's value may have spaces: they become %20.
 };
 
 /// By the tunable's name.

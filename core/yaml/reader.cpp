@@ -18,7 +18,7 @@
 namespace Pilothouse::Yaml {
 namespace {
 
-constexpr qsizetype levelsWithLines = 4;
+constexpr qsizetype usualLevelsWithLines = 4;
 
 QJsonValue taggedScalar(const std::string &tag, const std::string &text)
 {
@@ -38,9 +38,10 @@ struct LimitPassed : YAML::ParserException
 class Builder : public YAML::EventHandler
 {
 public:
-    Builder(const LineBreaks &breaks, Numbers numbers)
+    Builder(const LineBreaks &breaks, Numbers numbers, qsizetype levelsWithLines)
         : m_breaks(breaks)
         , m_numbers(numbers)
+        , m_levelsWithLines(levelsWithLines)
     {
     }
 
@@ -163,7 +164,7 @@ private:
             throw LimitPassed(mark, "nested more than " + std::to_string(maxDepth) + " levels deep");
         if (m_open.isEmpty())
             m_firstLine = mark.line + 1;
-        if (m_open.isEmpty() || m_open.size() > levelsWithLines)
+        if (m_open.isEmpty() || m_open.size() > m_levelsWithLines)
             return {};
 
         const Container &parent = m_open.last();
@@ -172,7 +173,10 @@ private:
             path = parent.path + u'[' + QString::number(parent.items.size()) + u']';
         else if (parent.key)
             path = parent.path.isEmpty() ? *parent.key : parent.path + u'.' + *parent.key;
-        m_lines.insert(path, mark.line + 1);
+        // A block starts on the line below its key, but it is the key that a person looks for.
+        const bool seeksKeys = m_levelsWithLines > usualLevelsWithLines;
+        m_lines.insert(path, seeksKeys && parent.key ? m_keyLine : mark.line + 1);
+        m_keyLine = mark.line + 1;
         return path;
     }
 
@@ -224,6 +228,7 @@ private:
 
     const LineBreaks &m_breaks;
     Numbers m_numbers;
+    qsizetype m_levelsWithLines;
     QList<Document> m_documents;
     QList<Container> m_open;
     QHash<YAML::anchor_t, Value> m_anchors;
@@ -234,6 +239,7 @@ private:
     int m_documentStart = -1;
     int m_documentIndex = 0;
     int m_firstLine = 1;
+    int m_keyLine = 1;
     int m_repeatedKeyLine = 0;
 };
 
@@ -259,11 +265,20 @@ private:
     Builder &m_builder;
 };
 
-Result<QList<Document>> readUpTo(int mostDocuments, const QByteArray &bytes, Numbers numbers)
+/// yaml-cpp misses a quote that is never closed if the last line is blank.
+QByteArray withCommentAtEnd(const QByteArray &text)
+{
+    if (text.endsWith('\n'))
+        return text + '#';
+    return text.contains('\n') && text.sliced(text.lastIndexOf('\n')).trimmed().isEmpty() ? text + "\n#" : text;
+}
+
+Result<QList<Document>> readUpTo(int mostDocuments, const QByteArray &bytes, Numbers numbers,
+                                 qsizetype levelsWithLines = usualLevelsWithLines)
 {
     const LineBreaks breaks(bytes);
-    Builder builder(breaks, numbers);
-    Source source(breaks.text(), builder);
+    Builder builder(breaks, numbers, levelsWithLines);
+    Source source(withCommentAtEnd(breaks.text()), builder);
     std::istream stream(&source);
     try {
         YAML::Parser parser(stream);
@@ -282,6 +297,11 @@ Result<QList<Document>> readUpTo(int mostDocuments, const QByteArray &bytes, Num
 Result<QList<Document>> read(const QByteArray &bytes)
 {
     return readUpTo(std::numeric_limits<int>::max(), bytes, Numbers::Typed);
+}
+
+Result<QList<Document>> readWithAllLines(const QByteArray &bytes)
+{
+    return readUpTo(std::numeric_limits<int>::max(), bytes, Numbers::Typed, maxDepth);
 }
 
 Result<QList<Document>> readFirst(const QByteArray &bytes, Numbers numbers)

@@ -28,7 +28,10 @@ enum class Numbers { Typed, AsText };
 /// Its kind is Refused if a limit was passed.
 Result<QList<Document>> read(const QByteArray &bytes);
 
-/// Likewise, but stops after the first document, as Go's programs do when they expect only one.
+/// Likewise, with the line of every value, or of its key if it has one. It is slower, so it is for locating a fault.
+Result<QList<Document>> readWithAllLines(const QByteArray &bytes);
+
+/// Like read(), but stops after the first document, as Go's programs do when they expect only one.
 /// With AsText, a number is what they make of it in a field that takes a string.
 Result<QList<Document>> readFirst(const QByteArray &bytes, Numbers numbers);
 

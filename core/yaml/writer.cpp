@@ -40,10 +40,29 @@ QString inlineText(const QJsonValue &value)
     return needsNoQuotes ? text : asJson(value);
 }
 
-bool suitsBlockScalar(const QString &text)
+bool hasOnlyPrintables(const QString &text)
 {
-    static const QRegularExpression lines(uR"(\A[!-~][ -~\n]*[!-~]\n?\z)"_s);
-    return text.contains(u'\n') && lines.match(text).hasMatch() && !text.contains(u" \n");
+    static const QRegularExpression unprintable(uR"([^\n -~\x{a0}-\x{2027}\x{202a}-\x{fefe}\x{10000}-\x{10ffff}])"_s);
+    return text.isValidUtf16() && !text.contains(unprintable);
+}
+
+QString inlineTextAsGo(const QJsonValue &value)
+{
+    static const QRegularExpression needsQuotes(
+        uR"(\A(?:[#,\[\]{}&*!|>'"%@` ]|[-?:](?: |\z)|---|\.\.\.|<<\z)|: | #|[: ]\z)"_s);
+    QString text = value.toString();
+    if (text.isEmpty() || text.contains(u'\n') || !hasOnlyPrintables(text) || !typedScalar(text).isString())
+        return asJson(value);
+    return text.contains(needsQuotes) ? u'\'' + text.replace(u'\'', u"''"_s) + u'\'' : text;
+}
+
+bool suitsBlockScalar(const QString &text, Quoting quoting)
+{
+    static const QRegularExpression asciiLines(uR"(\A[!-~][ -~\n]*[!-~]\n?\z)"_s);
+    static const QRegularExpression anyLines(uR"((?s)\A[^ \n].*[^ \n]\n?\z)"_s);
+    const bool hasForm =
+        quoting == Quoting::AsGo ? hasOnlyPrintables(text) && text.contains(anyLines) : text.contains(asciiLines);
+    return text.contains(u'\n') && hasForm && !text.contains(u" \n");
 }
 
 bool isBlock(const QJsonValue &value)
@@ -52,37 +71,38 @@ bool isBlock(const QJsonValue &value)
 }
 
 /// Writes \a value where the output stands; its further lines are indented by \a indent.
-void append(QString &out, const QJsonValue &value, const QString &indent)
+void append(QString &out, const QJsonValue &value, const QString &indent, Quoting quoting)
 {
+    const auto textOf = quoting == Quoting::AsGo ? inlineTextAsGo : inlineText;
     const QString deeper = indent + u"  "_s;
     QString lead;
     if (const QJsonObject object = value.toObject(); !object.isEmpty()) {
         for (auto member = object.begin(); member != object.end(); ++member) {
             const QString inner = member->isArray() ? indent : deeper;
-            out += std::exchange(lead, indent) + inlineText(member.key()) + u':';
+            out += std::exchange(lead, indent) + textOf(member.key()) + u':';
             out += isBlock(*member) ? QString(u'\n' + inner) : u" "_s;
-            append(out, *member, inner);
+            append(out, *member, inner, quoting);
         }
     } else if (const QJsonArray array = value.toArray(); !array.isEmpty()) {
         for (const QJsonValue item : array) {
             out += std::exchange(lead, indent) + u"- "_s;
-            append(out, item, deeper);
+            append(out, item, deeper, quoting);
         }
-    } else if (QString text = value.toString(); !indent.isEmpty() && suitsBlockScalar(text)) {
+    } else if (QString text = value.toString(); !indent.isEmpty() && suitsBlockScalar(text, quoting)) {
         const bool keepsNewline = text.endsWith(u'\n');
         text.chop(keepsNewline ? 1 : 0);
         out += (keepsNewline ? u"|\n"_s : u"|-\n"_s) + indent + text.replace(u'\n', u'\n' + indent) + u'\n';
     } else {
-        out += inlineText(value) + u'\n';
+        out += textOf(value) + u'\n';
     }
 }
 
 } // namespace
 
-QString write(const QJsonValue &value)
+QString write(const QJsonValue &value, Quoting quoting)
 {
     QString out;
-    append(out, value, {});
+    append(out, value, {}, quoting);
     return out;
 }
 

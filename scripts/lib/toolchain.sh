@@ -11,8 +11,10 @@ debian_packages=(
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins qt6-svg-plugins qt6-wayland qcoro-qt6-dev
     libkf6archive-dev libyaml-cpp-dev libsimdjson-dev libssl-dev libgraphviz-dev graphviz fonts-dejavu-core fonts-inter
 )
-conda_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 flux=2.8.8 kubernetes-helm=4.2.0 consul=1.7.3)
-kustomize_package=kustomize=5.8.1
+conda_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 flux=2.8.8 consul=1.7.3 age=1.3.1)
+# These go into the product.
+shipped_packages=(kustomize=5.8.1 kubernetes-helm=4.2.0 go-sops=3.13.1)
+shipped_programs=(kustomize helm sops)
 # Debian's clang-tidy 19 runs every check over Qt's own headers, and so takes four times as long.
 tidy_packages=(clang-tools=22.1.0 clang-22=22.1.0)
 sanitizer_packages=(clang-22=22.1.0 compiler-rt22=22.1.0 llvm-tools=22.1.0)
@@ -41,7 +43,7 @@ else
     toolchain_root=$cache/debian-13-$(fingerprint "${debian_packages[@]}")
 fi
 cluster_tools=$cache/cluster-$(fingerprint "${conda_packages[@]}")
-kustomize_tools=$cache/kustomize-$(fingerprint "$kustomize_package")
+shipped_tools=$cache/shipped-$(fingerprint "${shipped_packages[@]}")
 tidy_tools=$cache/clang-tidy-$(fingerprint "${tidy_packages[@]}")
 sanitizer_tools=$cache/clang-$(fingerprint "${sanitizer_packages[@]}")
 
@@ -92,34 +94,30 @@ install_compiler() {
     fi
 }
 
-# The API server needs etcd 3.5 for streaming lists, and conda-forge has only 3.4.
-copy_etcd_to() {
-    if host_is_debian_13; then
-        local download
-        download=$(mktemp -d)
-        as_root apt-get update -qq >&2
-        (cd "$download" && apt-get download -qq etcd-server >&2 && dpkg-deb --extract etcd-server_*.deb .)
-        cp "$download/usr/bin/etcd" "$1"
-        rm -r "$download"
-    else
-        cp "$toolchain_root/usr/bin/etcd" "$1"
-    fi
+# unpack_program PACKAGE PROGRAM takes one out of its package, whose installation would start a system service.
+unpack_program() {
+    local download
+    download=$(mktemp -d)
+    as_root apt-get update -qq >&2
+    (cd "$download" && apt-get download -qq "$1" >&2 && dpkg-deb --extract "$1"_*.deb .)
+    cp "$download/usr/bin/$2" "$cluster_tools/bin"
+    rm -r "$download"
 }
 
 require_micromamba() {
     [[ -x $cluster_tools/bin/etcd ]] || command -v micromamba >/dev/null ||
-        fail "micromamba is needed to install kustomize and the sandbox's Kubernetes programs. Install it, and put it on PATH."
+        fail "micromamba is needed to install kustomize, helm, sops and the sandbox's Kubernetes programs. Install it, and put it on PATH."
 }
 
-install_kustomize() {
-    [[ -e $kustomize_tools/LICENSE ]] && return 0
-    require_micromamba
-    say "installing kustomize in $kustomize_tools (once)"
-    rm -rf "$kustomize_tools"
-    micromamba create --yes --quiet --prefix "$kustomize_tools" --channel conda-forge "$kustomize_package" >&2
-    local package
-    package=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$kustomize_tools"/conda-meta/kustomize-*.json)
-    cp "$package/info/licenses/LICENSE" "$kustomize_tools/LICENSE"
+install_shipped_tools() {
+    [[ -d $shipped_tools/licenses/sops ]] && return 0
+    install_once "$shipped_tools" "kustomize, helm and sops" "${shipped_packages[@]}"
+    local i package
+    mkdir -p "$shipped_tools/licenses"
+    for i in "${!shipped_programs[@]}"; do
+        package=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$shipped_tools/conda-meta/${shipped_packages[i]/=/-}"-*.json)
+        cp -rT "$package/info/licenses" "$shipped_tools/licenses/${shipped_programs[i]}"
+    done
 }
 
 # install_once FOLDER WHAT PACKAGE...
@@ -139,10 +137,16 @@ install_clang_tidy() {
 install_cluster_tools() {
     install_on_host curl git openssl
     [[ -x $cluster_tools/bin/etcd ]] && return 0
-    say "installing Kubernetes, Flux and Consul in $cluster_tools (once)"
+    say "installing Kubernetes, Flux, Consul and a registry in $cluster_tools (once)"
     rm -rf "$cluster_tools"
     micromamba create --yes --quiet --prefix "$cluster_tools" --channel conda-forge "${conda_packages[@]}" >&2
-    copy_etcd_to "$cluster_tools/bin/etcd"
+    unpack_program docker-registry docker-registry
+    # The API server needs etcd 3.5 for streaming lists, and conda-forge has only 3.4.
+    if host_is_debian_13; then
+        unpack_program etcd-server etcd
+    else
+        cp "$toolchain_root/usr/bin/etcd" "$cluster_tools/bin"
+    fi
 }
 
 # Runs a command with Debian 13's /usr in place of the host's. Paths, loopback and the display stay the host's.
@@ -178,7 +182,7 @@ use_sanitizers() {
 }
 
 with_test_tools() {
-    in_toolchain env "PATH=/usr/bin:$cluster_tools/bin:$kustomize_tools/bin" "$@"
+    in_toolchain env "PATH=/usr/bin:$cluster_tools/bin:$shipped_tools/bin" "$@"
 }
 
 # Arguments go to ctest. The tests often wait for a server, so there is one more of them than there are cores.

@@ -1,4 +1,4 @@
-#include "tests/support/fluxrepository.h"
+#include "tests/support/charts.h"
 
 #include <QProcess>
 
@@ -43,7 +43,10 @@ private slots:
         VERIFY_CONTAINS(broken.out, "Did you mean db-var?");
         mend();
         const Finished mended = run("render clusters/production");
-        QCOMPARE(mended.err, "");
+        VERIFY_CONTAINS(mended.out.simplified(),
+                        "flux-system checkout ready 1 shop HelmRelease/checkout ready 3 web 1.4.0");
+        QVERIFY2(mended.err.startsWith("Schemas: 37 objects checked, and 23 unchecked") && mended.err.count('\n') == 1,
+                 qPrintable(mended.err));
         QCOMPARE(mended.status, 0);
     }
 
@@ -61,6 +64,55 @@ private slots:
         QVERIFY(!run("render clusters/production -o yaml").out.contains("sample-payment-key"));
         VERIFY_CONTAINS(run("render clusters/production -o yaml --show-secrets").out, "apiKey: sample-payment-key");
         QCOMPARE(runToEnd("grep", {"-r", "sample-payment-key", m_repository->outside("XDG_CACHE_HOME")}).status, 1);
+    }
+
+    void chartsAreInTheJsonAndOnRequestInTheYaml()
+    {
+        mend();
+        const QJsonValue release = rowOf(run("render . -o json"), "checkout")["releases"][0];
+        for (const auto &[key, value] : Flux::textMapOf(yaml("{namespace: shop, name: checkout, state: ready, message: "
+                                                             "Rendered 3 objects., chart: web, version: 1.4.0}"))
+                                            .asKeyValueRange())
+            QCOMPARE(release[key], value);
+        QCOMPARE(release["objects"][2]["kind"], "Deployment");
+
+        const QByteArray plain = run("render . -o yaml").out;
+        QCOMPARE(plain, run("render . -o yaml --no-charts").out);
+        QVERIFY(!plain.contains("checkout:2.7.3"));
+        VERIFY_CONTAINS(run("render . -o yaml --with-charts").out, "checkout:2.7.3");
+        VERIFY_CONTAINS(run("graph --repo . --with-charts").out, "Deployment/shop/checkout (ready)");
+        VERIFY_CONTAINS(run("why Deployment/shop/checkout --repo .").out,
+                        "apps/checkout/release.yaml:1: HelmRelease shop/checkout makes it.");
+    }
+
+    void aReleaseThatFailsIsStatusOneUnlessChartsAreOff()
+    {
+        mend();
+        m_repository->commit();
+        m_repository->replace("apps/checkout/release.yaml", "tag:", "tga:");
+        for (const QString command : {"render .", "render . -o yaml", "render . -o json", "diff . --base HEAD",
+                                      "why HelmRelease/shop/checkout --repo .", "graph --repo . -o json"}) {
+            const Finished finished = run(command);
+            VERIFY_CONTAINS(finished.out + finished.err, "apps/checkout/release.yaml:15: The chart's schema refuses");
+            QCOMPARE(finished.status, 1);
+            QCOMPARE(run(command + " --no-charts").status, 0);
+        }
+    }
+
+    void aMirrorMayBeAFolderAndOfflineUsesWhatItGave()
+    {
+        mend();
+        const FluxRepository team;
+        team.write("a.yaml", configMap("from-team"));
+        team.commit();
+        m_repository->write(
+            "clusters/production/team.yaml",
+            kustomization("team", "./", "sourceRef: {kind: GitRepository, name: team, namespace: apps}")
+                + fluxSource("GitRepository", "team", "{url: 'https://git.example.com/team', ref: {branch: main}}"));
+        QCOMPARE(rowOf(run("render . -o json --offline"), "team")["state"], "blocked");
+        VERIFY_CONTAINS(run("render . -o yaml --mirror \"https://git.example.com/team=" + team.path() + '"').out,
+                        "from-team");
+        VERIFY_CONTAINS(run("render . -o yaml --offline").out, "from-team");
     }
 
     void variablesCanBeSuppliedAndTheCacheLeftAlone()
@@ -98,7 +150,7 @@ private slots:
         mend();
         m_repository->commit();
         QCOMPARE(run("diff clusters/production --base main --exit-code").status, 0);
-        m_repository->replace("apps/checkout/kustomization.yaml", "2.7.3", "2.8.0");
+        m_repository->replace("apps/checkout/release.yaml", "2.7.3", "2.8.0");
         const QByteArray before = m_repository->fingerprint();
         const Finished text = run("diff clusters/production --base main");
         QCOMPARE(text.status, 0);
@@ -106,9 +158,12 @@ private slots:
         QCOMPARE(run("diff clusters/production --base main --exit-code").status, 1);
         VERIFY_CONTAINS(run("diff clusters/production --base main -o markdown").out,
                         "### `flux-system/checkout` changed");
-        const QJsonValue field =
-            rowOf(run("diff clusters/production --base main -o json"), "checkout")["objects"][0]["fields"][0];
-        QCOMPARE(field["path"], "spec.template.spec.containers[name=web].image");
+        const QJsonValue checkout = rowOf(run("diff clusters/production --base main -o json"), "checkout");
+        QCOMPARE(checkout["objects"][0]["fields"][0]["path"], "spec.values.image.tag");
+        QVERIFY(checkout["objects"][0]["release"].isUndefined());
+        QCOMPARE(checkout["objects"][1]["fields"][0]["path"], "spec.template.spec.containers[name=web].image");
+        QCOMPARE(checkout["objects"][1]["release"], "shop/checkout");
+        QCOMPARE(checkout["impact"][1]["kind"], "restart");
         QCOMPARE(rowOf(run("render clusters/production --changed-since main -o json"), "shop")["message"], "unchanged");
         QCOMPARE(m_repository->fingerprint(), before);
     }
@@ -116,15 +171,14 @@ private slots:
     void whatLacksItsSourceIsNeverStatusZero()
     {
         mend();
-        m_repository->write(
-            "clusters/production/team.yaml",
-            kustomization("team", "./", "sourceRef: {kind: GitRepository, name: team}")
-                + kustomization("paused", "./", "suspend: true")
-                + "---\napiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\n"
-                  "metadata: {name: team, namespace: flux-system}\nspec: {url: 'https://example.com/team'}\n");
+        m_repository->write("clusters/production/team.yaml",
+                            kustomization("team", "./", "sourceRef: {kind: Bucket, name: team}")
+                                + kustomization("paused", "./", "suspend: true")
+                                + "---\napiVersion: source.toolkit.fluxcd.io/v1\nkind: Bucket\n"
+                                  "metadata: {name: team, namespace: flux-system}\nspec: {bucketName: team}\n");
         m_repository->commit();
         writeFile(m_repository->outside("team/a.yaml"), configMap("a").toUtf8());
-        const QString mapped = " --source GitRepository/flux-system/team=" + m_repository->outside("team");
+        const QString mapped = " --source Bucket/flux-system/team=" + m_repository->outside("team");
         for (const QString command :
              {"render .", "render . -o yaml", "diff . --base HEAD", "why team --repo .", "graph --repo . -o json"}) {
             const Finished skipped = run(command);
@@ -158,13 +212,16 @@ private slots:
         QTest::addColumn<QString>("cause");
         QTest::newRow("render") << "Usage: pilothouse render ENTRY";
         QTest::newRow("render nowhere") << "The entry nowhere does not exist.";
-        QTest::newRow("render apps/base") << "No Flux Kustomization was found in apps/base.";
+        QTest::newRow("render apps/shop") << "No Flux Kustomization was found in apps/shop.";
         QTest::newRow("render . --var hunter2") << "Variable number 1 is not NAME=VALUE.";
         QTest::newRow("render . --source apps=../apps") << "is not KIND/NAMESPACE/NAME=FOLDER";
         QTest::newRow("render . --flux-version latest") << "is not a valid version for --flux-version";
         QTest::newRow("render . --changed-since nothing") << "Git cannot read \"nothing\"";
         QTest::newRow("diff . --base=--help") << "Git cannot read \"--help\"";
         QTest::newRow("diff .") << "Usage: pilothouse diff ENTRY --base REF";
+        QTest::newRow("render . --mirror oci://a.example.com") << "is not a valid from=to for --mirror";
+        QTest::newRow("render . --cluster-objects charts/web/values.yaml")
+            << "values.yaml:1: This is no Kubernetes object";
         QTest::newRow("graph --root .") << "--root needs --repo.";
         QTest::newRow("why shopp --repo .") << "Did you mean shop?";
     }
@@ -209,7 +266,7 @@ private slots:
         for (const QString cluster : {"staging", "production"}) {
             QTest::newRow(qPrintable("flux2-kustomize-helm-example/clusters/" + cluster)) << "ready ready ready ready";
             QTest::newRow(qPrintable("flux2-multi-tenancy/clusters/" + cluster))
-                << "skipped ready ready skipped ready ready";
+                << "blocked ready ready blocked ready ready";
         }
     }
 
@@ -222,7 +279,7 @@ private slots:
             QSKIP("Flux's example repositories are not beside this checkout.");
         m_repository = std::make_unique<FluxRepository>();
         m_repository->copyIn(examples + tag.section('/', 0, 0));
-        const Finished finished = run("render -o json " + tag.section('/', 1));
+        const Finished finished = run("render --offline -o json " + tag.section('/', 1));
         QStringList found;
         for (const QJsonValue row : QJsonDocument::fromJson(finished.out).array())
             found.append(row["state"].toString());

@@ -1,8 +1,8 @@
 #include "controllers/kmssecrets/client/kmsclient.h"
 #include "controllers/kmssecrets/template/template.h"
-#include "controllers/kustomizations/apply/sources/archive.h"
 #include "controllers/kustomizations/builder/buildcache.h"
 #include "controllers/kustomizations/cel/cel.h"
+#include "controllers/kustomizations/fetch/archive.h"
 #include "controllers/kustomizations/postbuild/expansion.h"
 #include "controllers/kustomizations/programs/program.h"
 #include "core/kube/signin/execplugin.h"
@@ -184,7 +184,7 @@ private slots:
     void theCacheOfBuildsIsBoundedAndKeepsTheNewest()
     {
         shell("mkdir cache; for i in $(seq 1000); do truncate -s 100M cache/$i.yaml; touch -d @$i cache/$i.yaml; done");
-        Flux::BuildCache(m_repository->path("cache")).prune();
+        Flux::BuildCache(m_repository->path("cache")).disk().prune();
         QCOMPARE(shell("ls cache"), "1000.yaml\n999.yaml\n");
     }
 

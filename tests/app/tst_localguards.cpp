@@ -1,4 +1,5 @@
 #include "tests/support/applyfixture.h"
+#include "tests/support/charts.h"
 
 /// What a local apply refuses, hides and survives.
 class TestLocalGuards : public QObject
@@ -156,6 +157,35 @@ private slots:
         m_it->fill("app", configMap("a") + "---\nkind: [\n");
         VERIFY_OUTCOME(m_it->fromCheckout("reconcile", "flux-system/app --yes"), 1, "app/objects.yaml");
         QCOMPARE(m_plane.writes(), QStringList());
+    }
+
+    void withTheUsersKeyAnEncryptedSecretIsAppliedAndNeverShown()
+    {
+        const QString key = m_it->home.filePath(".config/sops/age/keys.txt");
+        writeFile(key, mustRun("age-keygen", {}));
+        m_it->define("app", "{apiVersion: v1, kind: Secret, metadata: {name: sealed}, stringData: {KEY: zebrafish}}",
+                     "decryption: {provider: sops}");
+        mustRun("sops", {"encrypt", "--in-place", "--age", mustRun("age-keygen", {"-y", key}).trimmed(),
+                         "--encrypted-regex", "^stringData$", m_it->path("app/objects.yaml")});
+        const QString planned = m_it->fromCheckout("plan");
+        const QString applied = m_it->fromCheckout("reconcile");
+        VERIFY_OUTCOME(applied, 0, "sealed");
+        const QByteArray encoded = QByteArray("zebrafish").toBase64();
+        QCOMPARE(m_it->live("secret/sealed")["data"].toObject().value("KEY").toString(), encoded);
+        const QString traces = planned + applied + everythingUnder(m_it->home);
+        QVERIFY(!traces.contains("zebrafish") && !traces.contains(encoded));
+    }
+
+    void aRemoteBaseIsAppliedOnlyOnceAllowed()
+    {
+        const FileServer server;
+        writeFile(server.path("a.yaml"), configMap("far").toUtf8());
+        m_it->define("app", {});
+        m_it->write("app/kustomization.yaml", "resources: ['" + server.url() + "/a.yaml']");
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile"), 2, "--allow-remote-bases");
+        QCOMPARE(server.received.size(), 0);
+        VERIFY_OUTCOME(m_it->fromCheckout("reconcile", "flux-system/app --allow-remote-bases"), 0, "far");
+        QCOMPARE(m_it->inventory(), {"far"});
     }
 
     void secretValuesAreAppliedAndNeverShown()

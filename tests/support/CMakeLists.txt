@@ -37,5 +37,6 @@ target_link_libraries(test_support PUBLIC flux_stand_in Qt6::Test Qt6::Widgets)
 target_compile_definitions(test_support PUBLIC PILOTHOUSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(test_support PRIVATE ${pilothouse_common_headers} <QProcess> <QTest>)
 
-add_library(flux_repository STATIC fluxrepository.cpp fluxrepository.h)
+add_library(flux_repository STATIC charts.cpp charts.h fluxrepository.cpp fluxrepository.h)
 target_link_libraries(flux_repository PUBLIC test_support pilothouse_kustomizations)
+target_precompile_headers(flux_repository REUSE_FROM test_support)

@@ -1,6 +1,6 @@
 #include "tests/support/fluxrepository.h"
 
-#include "controllers/kustomizations/kustomize/kustomize.h"
+#include "controllers/kustomizations/programs/program.h"
 
 #include <QCryptographicHash>
 #include <QDirListing>
@@ -41,8 +41,11 @@ QString sopsSecret(const QString &name, const QString &key)
 }
 
 FluxRepository::FluxRepository()
-    : options{Flux::findKustomize()}
+    : options{Flux::findProgram("kustomize"), Flux::findProgram("helm"), Flux::findProgram("sops")}
 {
+    // Most fixtures name servers that do not exist, and have only the fields that their test is about.
+    options.fetching.isOffline = true;
+    options.checksSchemas = false;
     target.entry = path("cluster");
     QDir().mkpath(target.entry);
     git("init --quiet --initial-branch main");
@@ -102,7 +105,7 @@ void FluxRepository::wrapKustomize(const QString &script)
     writeFile(wrapper,
               u"#!/bin/sh\nPATH=/usr/bin:/bin\n%1\nexec '%2' \"$@\"\n"_s.arg(script, outside("bin/real")).toUtf8());
     QFile::setPermissions(wrapper, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
-    QFile::copy(Flux::findKustomize(), outside("bin/real"));
+    QFile::copy(Flux::findProgram("kustomize"), outside("bin/real"));
     options.kustomize = wrapper;
 }
 
@@ -116,6 +119,7 @@ const Flux::Report &FluxRepository::render(const QString &changedSince)
         qFatal() << result.error().text();
     buildCount = renderer.builder().buildCount();
     processCount = renderer.builder().processCount();
+    chartCount = renderer.builder().chartCount();
     return report = *result;
 }
 
@@ -132,6 +136,30 @@ Flux::Row FluxRepository::row(const QString &name) const
             return row;
     }
     return {{{}, State::Pending, "There is no " + name + " among: " + states()}};
+}
+
+Flux::Row FluxRepository::maker(const QString &name) const
+{
+    for (const Flux::Row &row : report.rows) {
+        if (row.isMaker() && row.id.name == name)
+            return row;
+    }
+    return {{{}, State::Pending, "There is no " + name + ". " + row("app").message}};
+}
+
+Flux::Row FluxRepository::renderedMaker(const QString &name)
+{
+    render();
+    return maker(name);
+}
+
+Flux::RenderDiff FluxRepository::diff(const QString &base)
+{
+    const Flux::Checkout checkout = Flux::Checkout::open(target).value();
+    Flux::Renderer renderer(options);
+    const Flux::Report before = finish(renderer.renderAt(base, checkout, {})).value();
+    report = finish(renderer.render(checkout, {}, {}, {})).value();
+    return Flux::RenderDiff::between(before, report);
 }
 
 QString FluxRepository::states() const

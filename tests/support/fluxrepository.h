@@ -1,5 +1,6 @@
 #pragma once
 
+#include "controllers/kustomizations/diff/renderdiff.h"
 #include "controllers/kustomizations/render/renderer.h"
 #include "tests/support/testing.h"
 
@@ -47,6 +48,10 @@ public:
     /// Renders, and gives that Kustomization.
     Flux::Row rendered(const QString &name = "app");
     [[nodiscard]] Flux::Row row(const QString &name) const;
+    /// Likewise for a HelmRelease or a ResourceSet.
+    Flux::Row renderedMaker(const QString &name = "web");
+    [[nodiscard]] Flux::Row maker(const QString &name) const;
+    Flux::RenderDiff diff(const QString &base = "HEAD");
     /// "a=ready b=failed", from the last render. The implied Kustomization is there only if it fails.
     [[nodiscard]] QString states() const;
 
@@ -55,6 +60,7 @@ public:
     Flux::Report report;
     int buildCount = 0;
     int processCount = 0;
+    int chartCount = 0;
     Flux::Renderer::ProgressHandler onProgress;
 
 private:

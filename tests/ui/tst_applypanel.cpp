@@ -68,7 +68,7 @@ private slots:
 
         previewCheckout(ui, "sessions", "applyChain");
         VERIFY_CONTAINS(ui.text("origin"), "Branch main, commit ");
-        for (const char *part : {"1. crds", "2. cache", "3. sessions", "registry.example.com/shop/sessions:1.9.1"})
+        for (const char *part : {"1. crds", "2. cache", "3. sessions", "registry.example.com/shop/sessions"})
             VERIFY_CONTAINS(ui.text("plan"), part);
         QVERIFY(!ui.text("plan").contains("will undo"));
         QVERIFY(!ui.canClick("apply") && m_plane.writes().isEmpty());
@@ -76,7 +76,7 @@ private slots:
         ui.click("apply");
         EVENTUALLY_EQUAL(ui.text("outcome"), "3 of 3 applied.");
         EVENTUALLY(ui.stateOf("cache") == State::Ready && ui.stateOf("sessions") == State::Ready);
-        QVERIFY(!m_plane.get("-n cache deployment/sessions-web").isEmpty());
+        QVERIFY(!m_plane.get("-n cache helmrelease/sessions").isEmpty());
         QCOMPARE(fluxDiff(repository, "crds", "infrastructure/crds"), "0");
         QCOMPARE(fluxDiff(repository, "cache", "infrastructure/cache"), "0");
         QCOMPARE(fluxDiff(repository, "sessions", "apps/sessions"), "0");
@@ -89,11 +89,11 @@ private slots:
         }
         ui.click("fromCheckout");
         EVENTUALLY(ui.find("previewAgain"));
-        repository.replace("apps/sessions/kustomization.yaml", "1.9.1", "1.9.2");
+        repository.replace("apps/sessions/release.yaml", "1.9.1", "1.9.2");
         EVENTUALLY_EQUAL(ui.text("hint"), "The checkout has changed since this preview.");
         ui.click("previewAgain");
         EVENTUALLY(ui.canClick("apply"));
-        VERIFY_CONTAINS(ui.text("origin"), "1 uncommitted file: apps/sessions/kustomization.yaml");
+        VERIFY_CONTAINS(ui.text("origin"), "1 uncommitted file: apps/sessions/release.yaml");
         VERIFY_CONTAINS(ui.text("plan"), "Flux is running, and will undo this");
         QCOMPARE(m_plane.writes(), QStringList());
     }

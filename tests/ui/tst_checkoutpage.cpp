@@ -107,6 +107,43 @@ private slots:
         EVENTUALLY(contentsOf(m_home->filePath("my-editor.got")).endsWith("apps.yaml\n"));
     }
 
+    void aReleaseShowsItsChartsObjectsAndItsFaultWithALink()
+    {
+        mend();
+        const WindowDriver &ui = open(m_repository->path());
+        VERIFY_CONTAINS(ui.text("renderStatus"), "7 HelmReleases");
+        ui.click("showTable");
+        ui.clickRow("redis");
+        VERIFY_CONTAINS(ui.text("why"), "of the chart store 0.9.2");
+        VERIFY_CONTAINS(ui.text("yaml"), "..PLACEHOLDER_PASSWORD..");
+        QTest::keyClick(ui.find("objects"), Qt::Key_End);
+        VERIFY_CONTAINS(ui.text("yaml"), "image: redis:7.4");
+
+        m_repository->replace("infrastructure/cache/redis.yaml", "1Gi", "1GB");
+        EVENTUALLY(ui.text("why").contains("is not a quantity"));
+        ui.click("edit");
+        EVENTUALLY(contentsOf(m_home->filePath("my-editor.got")).startsWith("+19\n"));
+
+        ui.click("renderOptions");
+        QTest::keyClick(ui.find("rendersCharts"), Qt::Key_Space);
+        ui.click("confirm");
+        EVENTUALLY(ui.text("why").contains("Its chart is not."));
+    }
+
+    void theOpenClustersCrdsCheckWhatTheCheckoutHasNoneFor()
+    {
+        ControlPlane plane;
+        plane.loadSample();
+        writeFile(m_home->filePath("kubeconfig"), plane.kubeconfigFor("operator"));
+        mend();
+        m_repository->replace("infrastructure/cache/redis.yaml", "interval:", "intervall:");
+        const WindowDriver &ui = open(m_repository->path());
+        EVENTUALLY_EQUAL(failing(), QStringList{"cache"});
+        ui.clickNode("cache");
+        VERIFY_CONTAINS(ui.text("why"),
+                        "By the cluster's CRD, the server would refuse HelmRelease redis: spec.intervall");
+    }
+
     void variablesCanBeSuppliedAndAreNeverSaved()
     {
         const WindowDriver &ui = open(m_repository->path());
@@ -134,10 +171,11 @@ private slots:
         QTest::keyClicks(base, "mai\r");
         EVENTUALLY(ui.text("caveat").contains("Git cannot read \"mai\""));
         QTest::keyClicks(base, "n\r");
-        m_repository->replace("apps/checkout/kustomization.yaml", "2.7.3", "2.8.0");
-        EVENTUALLY_EQUAL(marked("changed"), QStringList{"checkout"});
+        m_repository->replace("apps/checkout/release.yaml", "2.7.3", "2.8.0");
+        EVENTUALLY_EQUAL(marked("changed"), QStringList({"checkout", "release checkout"}));
 
         ui.click("showChanges");
+        VERIFY_CONTAINS(ui.text("allChanges"), "Will restart\nDeployment shop/checkout");
         VERIFY_CONTAINS(ui.text("allChanges"), "+ registry.example.com/shop/checkout:2.8.0");
         ui.click("copyMarkdown");
         VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "### `flux-system/checkout` changed");
@@ -168,7 +206,7 @@ private slots:
     void whatCannotBeOpenedSaysWhy()
     {
         VERIFY_CONTAINS(open(m_repository->path("nowhere")).text("noticeCause"), "does not exist");
-        QCOMPARE(open(m_repository->path("apps/base")).text("noticeTitle"), "No Flux Kustomizations");
+        QCOMPARE(open(m_repository->path("apps/shop")).text("noticeTitle"), "No Flux Kustomizations");
     }
 
     void theSameGraphShowsTheClusterOrBothWithTheirDifferences()
@@ -190,7 +228,8 @@ private slots:
         ui.click("showBoth");
         EVENTUALLY(ui.window.isSettled() && !ui.nodes().contains("databse"));
         QCOMPARE(marked("cluster only"), {"alerts"});
-        QCOMPARE(marked("checkout only"), QStringList({"db-vars", "flux-system", "paging"}));
+        QCOMPARE(marked("checkout only"), QStringList({"checkout", "db-vars", "flux-system", "indexer", "paging",
+                                                       "redis", "reports", "search", "sessions"}));
         QCOMPARE(marked("differs"), QStringList({"indexer", "reports"}));
         QVERIFY(marked("fails in cluster").contains("cache"));
         ui.clickNode("reports");

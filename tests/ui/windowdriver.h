@@ -2,7 +2,8 @@
 
 #include "app/features/consolepages.h"
 #include "app/features/features.h"
-#include "controllers/kustomizations/kustomize/kustomize.h"
+
+#include "controllers/kustomizations/programs/program.h"
 #include "tests/support/testing.h"
 #include "ui/pages/graph/graphview.h"
 #include "ui/shell/mainwindow.h"
@@ -29,7 +30,9 @@ public:
 
     static std::unique_ptr<ConsolePages> pagesFor(Workspace &workspace, const WindowStart &start = {})
     {
-        return std::make_unique<ConsolePages>(workspace, Flux::BuildOptions{Flux::findKustomize()}, start);
+        Flux::BuildOptions options{Flux::findProgram("kustomize"), Flux::findProgram("helm")};
+        options.fetching.isOffline = true;
+        return std::make_unique<ConsolePages>(workspace, options, start);
     }
 
     WindowDriver(const QTemporaryDir &home, const WindowStart &start)
@@ -135,9 +138,18 @@ public:
     [[nodiscard]] QMap<QString, const NodeItem *> nodes() const
     {
         QMap<QString, const NodeItem *> byName;
+        QList<const NodeItem *> all;
         for (QGraphicsItem *item : graph() ? graph()->items() : QList<QGraphicsItem *>()) {
             if (const auto *node = qgraphicsitem_cast<NodeItem *>(item))
-                byName.insert(node->node().id.name, node);
+                all.append(node);
+        }
+        // A release is often named like its Kustomization.
+        std::ranges::stable_partition(all,
+                                      [](const NodeItem *node) { return node->node().id.type.kind != "HelmRelease"; });
+        for (const NodeItem *node : all) {
+            const ObjectId &id = node->node().id;
+            byName.insert(byName.contains(id.name) && id.type.kind == "HelmRelease" ? "release " + id.name : id.name,
+                          node);
         }
         return byName;
     }

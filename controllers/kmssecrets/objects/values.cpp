@@ -1,7 +1,7 @@
 #include "controllers/kmssecrets/objects/values.h"
 
-#include "controllers/kmssecrets/template/functions.h"
 #include "core/base/text.h"
+#include "core/gotemplate/functions.h"
 
 #include <QRegularExpression>
 #include <QSet>
@@ -82,7 +82,7 @@ Result<Values::value_type> valueOf(const QString &key, const QByteArray &fetched
                        u"Its value holds a control character. Keep binary values as base64, under a .b64 key."_s);
     if (!key.endsWith(encodedSuffix))
         return std::pair(key, fetched);
-    if (const std::optional<QByteArray> decoded = Template::fromBase64(fetched.trimmed()))
+    if (const std::optional<QByteArray> decoded = GoTemplate::fromBase64(fetched.trimmed()))
         return std::pair(outputNameOf(key), *decoded);
     return failure(Error::Kind::BadInput, u"Its value is not base64."_s);
 }

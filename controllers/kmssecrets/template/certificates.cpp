@@ -1,10 +1,13 @@
-#include "controllers/kmssecrets/template/functions.h"
+#include "controllers/kmssecrets/template/certificates.h"
 
 #include "controllers/kmssecrets/crypto/jwk.h"
 #include "controllers/kmssecrets/crypto/pem.h"
 #include "controllers/kmssecrets/crypto/pkcs12.h"
 
 namespace Pilothouse::Kms::Template {
+
+using namespace GoTemplate;
+
 namespace {
 
 using Text = const QByteArray &;

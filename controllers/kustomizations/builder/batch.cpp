@@ -18,7 +18,7 @@ std::optional<QByteArray> compatibilityOf(const Inputs &inputs)
     static const QStringList solitary{u"buildMetadata"_s, u"vars"_s,       u"crds"_s,
                                       u"openapi"_s,       u"namePrefix"_s, u"nameSuffix"_s};
     const BuildFile &top = inputs.buildFiles.first();
-    if (inputs.hasRemoteBase || !inputs.plugins.isEmpty() || top.isComponent()
+    if (inputs.holdsSecrets || !inputs.plugins.isEmpty() || top.isComponent()
         || top.fields[u"sortOptions"][u"order"] != "fifo"_L1)
         return std::nullopt;
     QByteArray text = compactJson(top.fields);

@@ -1,13 +1,11 @@
 #pragma once
 
+#include "controllers/kustomizations/source/diskcache.h"
 #include "controllers/kustomizations/source/memo.h"
-
-#include <QString>
 
 namespace Pilothouse::Flux {
 
-/// What kustomize printed, by the digest of all that it read. Safe on any thread, and between processes.
-/// It only saves time: an entry that is damaged or cannot be written is as good as absent.
+/// What kustomize or helm printed, by the digest of all that it read. Safe on any thread.
 class BuildCache
 {
 public:
@@ -18,15 +16,11 @@ public:
     /// In memory only, until it is persisted.
     void store(const QByteArray &key, const QByteArray &built);
     void persist(const QByteArray &key);
-    void removeFromDisk(const QByteArray &key) const;
-    /// Removes the least recently used entries beyond 256 MiB.
-    void prune() const;
+    [[nodiscard]] const DiskCache &disk() const { return m_disk; }
 
 private:
-    [[nodiscard]] QString pathOf(const QByteArray &key) const;
-
-    QString m_folder;
-    Memo<QByteArray> m_recent{128};
+    DiskCache m_disk;
+    Memo<QByteArray> m_recent{256};
 };
 
 } // namespace Pilothouse::Flux

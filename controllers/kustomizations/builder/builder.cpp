@@ -5,20 +5,32 @@
 #include "controllers/kustomizations/kustomize/kustomize.h"
 #include "controllers/kustomizations/kustomize/schemaneed.h"
 #include "controllers/kustomizations/kustomize/stage.h"
+#include "controllers/kustomizations/programs/program.h"
+#include "controllers/kustomizations/sops/decryption.h"
 #include "controllers/kustomizations/source/digest.h"
 #include "controllers/kustomizations/specs/artifactgenerator.h"
+#include "controllers/kustomizations/specs/helmrelease.h"
+#include "controllers/kustomizations/specs/resourceset.h"
 #include "core/objects/kinds.h"
-
-#include <QFileInfo>
 
 namespace Pilothouse::Flux {
 namespace {
 
-bool mayBeNeededByOthers(const Definition &definition)
+bool mayBeNeededByOthers(const Definition &definition, const BuildOptions &options)
 {
     const GroupKind &type = definition.id.type;
-    return type == kustomizationKind || type == gitRepositoryKind || type == artifactGeneratorKind
+    return type == kustomizationKind || type.group == sourceGroup || type == artifactGeneratorKind
+           || type.group == resourceSetKind.group
+           || (options.rendersCharts && (type == helmReleaseKind || type == crdKind || secretPromisedBy(definition)))
            || ((type == configMapKind || type == secretKind) && !definition.hasHashInName);
+}
+
+Output outputLacking(const QList<RemoteBase> &bases)
+{
+    const QString message = u"%1 is a remote base, which a local apply fetches only with --allow-remote-bases."_s;
+    const Remote first{.url = bases.first().url};
+    return {.failure = errorAt(message.arg(first.text()), bases.first().location, Error::Kind::Refused),
+            .lackedBases = bases};
 }
 
 Schema schemaFor(const Inputs &inputs)
@@ -32,7 +44,7 @@ QByteArray Job::key() const
 {
     Digest digest;
     digest << kustomization->fingerprint << reinterpret_cast<qint64>(tree.get()) << static_cast<qint64>(isProbe);
-    return (digest << variablesDigest()).result();
+    return (digest << reinterpret_cast<qint64>(remoteBases.get()) << variablesDigest()).result();
 }
 
 QByteArray Job::variablesDigest() const
@@ -46,42 +58,49 @@ QByteArray Job::variablesDigest() const
     return digest.result();
 }
 
+SourceTree Job::files() const
+{
+    SourceTree all = *tree;
+    if (remoteBases)
+        all.graft({}, *remoteBases);
+    return all;
+}
+
+Result<Inputs> Job::inputs(const Profile &profile) const
+{
+    return buildFileFor(*kustomization, *tree, profile).transform([this](const BuildFile &top) {
+        return Inputs::of(top, files());
+    });
+}
+
 Builder::Builder(BuildOptions options)
     : m_options(std::move(options))
+    , m_programIdentity(identityOfProgram(m_options.kustomize))
     , m_cache(m_options.cacheFolder)
+    , m_decrypter(m_options.sops)
 {
-    const QFileInfo program(m_options.kustomize);
-    m_programIdentity = u"%1 %2"_s.arg(program.size()).arg(program.lastModified().toMSecsSinceEpoch());
 }
 
 void Builder::render(const QList<Job> &jobs, const std::function<void(qsizetype, Output)> &deliver,
                      const StopToken &stop)
 {
     const auto deliverIfBuilt = [&](const Build &build) {
-        if (!build.objects)
-            return;
-        const Job &job = jobs[build.index];
-        const Result<QList<BuiltObject>> &objects = *build.objects;
-        Output output = objects ? postBuild(*objects, *job.kustomization, job.variableSources, build.inputs, m_options)
-                                : Output{.failure = objects.error()};
-        output.warnings += build.inputs.buildFiles.first().droppedKeys;
-        output.inputsDigest = build.key;
-        // A parent can substitute a real or a supplied value into its child's spec.
-        output.isFitForDisk = !output.failure && output.plainSecrets.isEmpty() && output.copiedSecrets.isEmpty()
-                              && !m_options.showsSecrets && m_options.supplied.isEmpty();
-        deliver(build.index, output);
+        if (build.objects)
+            deliver(build.index, finish(build, jobs[build.index], stop));
     };
+    const auto isOfUse = [this](const Definition &definition) { return mayBeNeededByOthers(definition, m_options); };
 
     QList<Build> unknown;
     for (qsizetype index = 0; index < jobs.size() && !stop.stop_requested(); ++index) {
-        const Result<Inputs> inputs = inputsOf(jobs[index]);
+        const Result<Inputs> inputs = inputsOf(jobs[index], stop);
         if (!inputs) {
             deliver(index, {.failure = inputs.error(), .inputsDigest = inputs.error().message.toUtf8()});
             continue;
         }
         Build build{index, *inputs, keyOf(*inputs)};
-        if (jobs[index].isProbe && !inputs->hasRemoteBase
-            && std::ranges::none_of(inputs->definitions, mayBeNeededByOthers))
+        if (!inputs->lackedBases.isEmpty())
+            deliver(index, outputLacking(inputs->lackedBases));
+        else if (jobs[index].isProbe && std::ranges::none_of(inputs->definitions, isOfUse))
             deliver(index, {.inputsDigest = build.key});
         else if (const std::optional<QByteArray> known = m_cache.find(build.key))
             build.objects = BuiltObject::allIn(*known, *inputs);
@@ -110,12 +129,29 @@ void Builder::render(const QList<Job> &jobs, const std::function<void(qsizetype,
     }
 }
 
-Result<Inputs> Builder::inputsOf(const Job &job) const
+Result<Inputs> Builder::inputsOf(const Job &job, const StopToken &stop)
 {
-    return buildFileFor(*job.kustomization, *job.tree, m_options.profile).and_then([&](const BuildFile &top) {
-        const Inputs inputs = Inputs::of(top, *job.tree, m_options.allowsRemoteBases);
-        return inputs.fault ? Result<Inputs>(std::unexpect, *inputs.fault) : inputs;
-    });
+    Result<Inputs> inputs = job.inputs(m_options.profile);
+    if (inputs && inputs->fault)
+        return failure(*inputs->fault);
+    if (!inputs || !job.kustomization->decrypts || !inputs->lackedBases.isEmpty())
+        return inputs;
+    return withFilesDecrypted(*inputs, job.files(), m_decrypter, stop);
+}
+
+Output Builder::finish(const Build &build, const Job &job, const StopToken &stop)
+{
+    Result<QList<BuiltObject>> objects = build.objects.value_or(cancelled());
+    if (objects && job.kustomization->decrypts)
+        objects = withObjectsDecrypted(*objects, m_decrypter, stop);
+    Output output = objects ? postBuild(*objects, *job.kustomization, job.variableSources, build.inputs, m_options)
+                            : Output{.failure = objects.error()};
+    output.warnings += build.inputs.buildFiles.first().droppedKeys;
+    output.inputsDigest = build.key;
+    // A parent can substitute a real or a supplied value into its child's spec.
+    output.isFitForDisk = !output.failure && output.plainSecrets.isEmpty() && output.copiedSecrets.isEmpty()
+                          && !build.inputs.holdsSecrets && !m_options.showsSecrets && m_options.supplied.isEmpty();
+    return output;
 }
 
 void Builder::runTogether(const QList<Build *> &batch, const StopToken &stop)
@@ -137,7 +173,7 @@ void Builder::runTogether(const QList<Build *> &batch, const StopToken &stop)
         if (entangled[i])
             continue;
         batch[i]->objects = members[i].objects;
-        keep(*batch[i], built[i]);
+        m_cache.store(batch[i]->key, built[i]);
     }
 }
 
@@ -148,7 +184,7 @@ void Builder::runAlone(Build &build, const StopToken &stop)
         runKustomize(build.inputs, schemaFor(build.inputs), m_options, stop).and_then([&](const QByteArray &built) {
             Result<QList<BuiltObject>> objects = BuiltObject::allIn(built, build.inputs);
             if (objects)
-                keep(build, built);
+                m_cache.store(build.key, built);
             return objects;
         });
 }
@@ -156,17 +192,21 @@ void Builder::runAlone(Build &build, const StopToken &stop)
 void Builder::noteProcess()
 {
     ++m_processCount;
-    std::call_once(m_tidying, [this] {
-        Stage::removeAbandoned();
-        m_cache.prune();
-    });
+    tidyOnce();
 }
 
-void Builder::keep(const Build &build, const QByteArray &built)
+void Builder::noteChart()
 {
-    // A remote base can change while nothing here does.
-    if (!build.inputs.hasRemoteBase)
-        m_cache.store(build.key, built);
+    ++m_chartCount;
+    tidyOnce();
+}
+
+void Builder::tidyOnce()
+{
+    std::call_once(m_tidying, [this] {
+        Stage::removeAbandoned();
+        m_cache.disk().prune();
+    });
 }
 
 void Builder::keepOnDisk(const Output &output)
@@ -174,7 +214,7 @@ void Builder::keepOnDisk(const Output &output)
     if (output.isFitForDisk)
         m_cache.persist(output.inputsDigest);
     else if (!output.failure && m_options.supplied.isEmpty())
-        m_cache.removeFromDisk(output.inputsDigest);
+        m_cache.disk().remove(output.inputsDigest);
 }
 
 SecretVariables Builder::secretVariablesOf(const SourceTreePtr &tree)

@@ -213,7 +213,7 @@ private:
         if (!prediction.tree || m_stop.stop_requested())
             return {};
         const Result<BuildFile> top = buildFileFor(*prediction.kustomization, *prediction.tree, {}, scanner);
-        return top ? Inputs::of(*top, *prediction.tree, true, m_stop) : Inputs();
+        return top ? Inputs::of(*top, *prediction.tree, m_stop) : Inputs();
     }
 
     void record(Prediction &prediction, const Inputs &inputs)

@@ -220,7 +220,7 @@ Checkout Checkout::withEntry(const QString &path, const StopToken &stop) const
 Result<Inputs> Checkout::scanEntry(const StopToken &stop) const
 {
     return findOrGenerate(*tree, entry, scanForDiscovery).transform([&](const BuildFile &top) {
-        return Inputs::of(top, *tree, true, stop);
+        return Inputs::of(top, *tree, stop);
     });
 }
 

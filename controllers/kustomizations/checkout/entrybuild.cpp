@@ -23,7 +23,9 @@ bool mayBeReadDifferently(const SourceFile &file)
 /// the square of their number, and every other build has to wait for this one.
 std::optional<QList<BuiltObject>> objectsAsWritten(const Inputs &inputs)
 {
-    const auto isDoubtful = [](const SourceFilePtr &file) { return mayBeReadDifferently(*file); };
+    const auto isDoubtful = [](const SourceFilePtr &file) {
+        return mayBeReadDifferently(*file) || file->text().contains(u"sops");
+    };
     if (inputs.fault || inputs.buildFiles.size() > 1 || !inputs.buildFiles.first().isGenerated
         || std::ranges::any_of(inputs.resourceFiles, isDoubtful))
         return std::nullopt;
@@ -81,7 +83,7 @@ bool transforms(const Inputs &inputs)
 Output buildEntry(const Job &job, Builder &builder, const StopToken &stop)
 {
     if (const Result<BuildFile> top = buildFileFor(*job.kustomization, *job.tree, builder.options().profile)) {
-        const Inputs inputs = Inputs::of(*top, *job.tree, false, stop);
+        const Inputs inputs = Inputs::of(*top, *job.tree, stop);
         if (const std::optional<QList<BuiltObject>> objects = objectsAsWritten(inputs)) {
             Output output = postBuild(*objects, *job.kustomization, {}, inputs, builder.options());
             output.warnings += top->droppedKeys;

@@ -46,8 +46,8 @@ std::optional<Discrepancy> discrepancyOf(const Row &row, const Decisions &cluste
 {
     using enum Discrepancy::Kind;
     const auto live = cluster.constFind(row.id);
-    // It has no spec of its own to compare, and a cluster may do without it.
-    if (row.kustomization && row.kustomization->isImplied)
+    // The one has no spec of its own to compare, and the other is not in the cluster's graph.
+    if ((row.kustomization && row.kustomization->isImplied) || row.id.type == resourceSetKind)
         return std::nullopt;
     if (live == cluster.cend() || live->missing) {
         // The cluster's graph has a ConfigMap or a Secret only if something there refers to it.
@@ -78,7 +78,7 @@ Overlay Overlay::of(const Report &checkout, const Decisions &cluster)
             overlay.discrepancies.insert(row.id, *found);
     }
     for (const Decision &live : cluster) {
-        // The checkout's graph leaves out the sources of charts, so their absence from it means nothing.
+        // The checkout's graph has only the sources that something needs, so the absence of one means nothing.
         const bool isComparable = live.id.type == kustomizationKind || live.id.type == helmReleaseKind;
         if (checkout.rows.contains(live.id) || !isComparable || live.missing)
             continue;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "controllers/kustomizations/render/report.h"
 #include "controllers/kustomizations/status/analyse.h"
+#include "controllers/kustomizations/survey/report.h"
 
 namespace Pilothouse::Flux {
 

@@ -6,6 +6,10 @@ namespace Pilothouse::Flux {
 
 /// "Deployment shop/web (changed)".
 QString headingOf(const ObjectDiff &object);
+/// "HelmRelease shop/web is failed: …".
+QString noteOn(const Node &maker);
+/// "Deployment shop/web, StatefulSet shop/db and 3 more".
+QString objectsIn(const ImpactLine &line, const std::function<QString(const QString &)> &quote = std::identity());
 
 QString diffAsText(const RenderDiff &diff, const QString &base);
 

@@ -62,6 +62,10 @@ LiveCheckout::LiveCheckout(Target target, const BuildOptions &options)
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, schedule);
     connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, schedule);
     connect(&m_settle, &QTimer::timeout, this, &LiveCheckout::refresh);
+    m_renderer.onFetch = [this](qsizetype ended, qsizetype total) {
+        m_fetchProgress = {ended, total};
+        emit changed();
+    };
     refresh();
 }
 
@@ -70,6 +74,23 @@ void LiveCheckout::setBase(const QString &ref)
     if (std::exchange(m_base, ref) == ref)
         return;
     m_diff = {};
+    refresh();
+}
+
+void LiveCheckout::setClusterCrds(ClusterCrds *crds)
+{
+    m_clusterCrds = crds;
+    if (crds) {
+        connect(crds, &ClusterCrds::grown, &m_settle, qOverload<>(&QTimer::start));
+        crds->askFor(m_report);
+    }
+    if (!m_renderer.clusterCrds.isEmpty())
+        m_settle.start();
+}
+
+void LiveCheckout::refetch()
+{
+    m_renderer.forgetFetches();
     refresh();
 }
 
@@ -91,6 +112,7 @@ Task<> LiveCheckout::renderAndCompare(StopToken stop)
 {
     m_isRendering = true;
     m_progress = {};
+    m_fetchProgress = {};
     emit changed();
     const auto open = [target = m_target, stop] { return Checkout::open(target, stop); };
     const std::optional<Result<Checkout>> opened = co_await onWorker(open, stop);
@@ -100,6 +122,7 @@ Task<> LiveCheckout::renderAndCompare(StopToken stop)
     m_caveat.clear();
     if (*opened) {
         const Checkout checkout = **opened;
+        m_renderer.clusterCrds = m_clusterCrds ? m_clusterCrds->known() : QList<Manifest>();
         const auto onProgress = [this](const Report &partial) { showProgress(partial); };
         const Result<Report> report = co_await m_renderer.render(checkout, {}, onProgress, stop);
         if (stop.stop_requested())
@@ -107,6 +130,8 @@ Task<> LiveCheckout::renderAndCompare(StopToken stop)
         m_report = report.value_or(Report());
         if (!report)
             m_checkout = failure(report.error());
+        if (m_clusterCrds)
+            m_clusterCrds->askFor(m_report);
         emit changed();
         co_await watch(checkout, stop);
         const Result<RenderDiff> diff = co_await compare(checkout, stop);
@@ -152,11 +177,12 @@ Task<> LiveCheckout::watch(Checkout checkout, StopToken stop)
 
 void LiveCheckout::showProgress(Report partial)
 {
-    const QList<Row> listed = partial.listedRows();
+    const QList<Row> listed = partial.withMakers(partial.listedRows());
     m_progress = {listed.size() - std::ranges::count(listed, State::Pending, &Row::state), listed.size()};
     // Until it is final, a render knows too little to take anything away.
     for (const Row &row : std::as_const(m_report.rows)) {
-        if (partial.rows.value(row.id).state == State::Pending)
+        const Row now = partial.rows.value(row.id);
+        if (now.state == State::Pending || (now.isMaker() && now.state == State::Ready && row.state == State::Ready))
             partial.rows.insert(row.id, row);
     }
     m_report = partial;

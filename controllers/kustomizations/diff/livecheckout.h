@@ -1,9 +1,11 @@
 #pragma once
 
+#include "controllers/kustomizations/diff/clustercrds.h"
 #include "controllers/kustomizations/diff/renderdiff.h"
 #include "controllers/kustomizations/render/renderer.h"
 
 #include <QFileSystemWatcher>
+#include <QPointer>
 #include <QTimer>
 
 namespace Pilothouse::Flux {
@@ -23,8 +25,10 @@ public:
     /// During a render, nodes that are not decided yet keep what they had.
     [[nodiscard]] const Report &report() const { return m_report; }
     [[nodiscard]] bool isBusy() const { return m_isRendering || m_settle.isActive(); }
-    /// How many Kustomizations of the render under way are decided, and how many there are.
+    /// How many Kustomizations and makers of the render under way are decided, and how many there are.
     [[nodiscard]] std::pair<qsizetype, qsizetype> progress() const { return m_progress; }
+    /// Likewise for its fetches.
+    [[nodiscard]] std::pair<qsizetype, qsizetype> fetchProgress() const { return m_fetchProgress; }
     /// Why the report may be out of date, if it may be.
     [[nodiscard]] const QString &caveat() const { return m_caveat; }
 
@@ -34,7 +38,12 @@ public:
     /// Empty until there is a base, and it has been rendered.
     [[nodiscard]] const Result<RenderDiff> &diff() const { return m_diff; }
 
+    /// Null for none. It need not outlive this.
+    void setClusterCrds(ClusterCrds *crds);
+
     void refresh();
+    /// Also asks the servers again what each tag, branch and range stands for.
+    void refetch();
     void cancel();
 
 signals:
@@ -54,6 +63,8 @@ private:
     Report m_report;
     Result<RenderDiff> m_diff;
     std::pair<qsizetype, qsizetype> m_progress;
+    std::pair<qsizetype, qsizetype> m_fetchProgress;
+    QPointer<ClusterCrds> m_clusterCrds;
     QString m_caveat;
     bool m_isRendering = false;
     QFileSystemWatcher m_watcher;

@@ -60,13 +60,17 @@ QStringList namesIn(const QJsonArray &items)
 /// One side's value. What it really is decides whether it has changed, and only what is shown leaves this file.
 struct Side
 {
-    [[nodiscard]] Side member(const QString &key) const { return {real[key], shown[key]}; }
-    [[nodiscard]] Side item(qsizetype index) const { return {real.toArray().at(index), shown.toArray().at(index)}; }
+    [[nodiscard]] Side member(const QString &key) const { return {real[key], shown[key], keys + FieldPath{key}}; }
+    [[nodiscard]] Side item(qsizetype index) const
+    {
+        return {real.toArray().at(index), shown.toArray().at(index), keys + FieldPath{QString::number(index)}};
+    }
     [[nodiscard]] bool isList() const { return real.isArray() && shown.isArray(); }
     [[nodiscard]] bool isMap() const { return real.isObject() && shown.isObject(); }
 
     QJsonValue real;
     QJsonValue shown;
+    FieldPath keys = {};
 };
 
 void collect(const QString &path, const Side &before, const Side &after, QList<FieldDiff> &out);
@@ -104,9 +108,9 @@ void collect(const QString &path, const Side &before, const Side &after, QList<F
             collect(inner, before.member(key), after.member(key), out);
         }
     } else if (before.shown == after.shown) {
-        out.append({path, QString(maskText + u" (before)"_s), QString(maskText + u" (after)"_s)});
+        out.append({path, QString(maskText + u" (before)"_s), QString(maskText + u" (after)"_s), after.keys});
     } else {
-        out.append({path, before.shown, after.shown});
+        out.append({path, before.shown, after.shown, after.keys});
     }
 }
 

@@ -12,6 +12,7 @@ struct FieldDiff
     QString path; ///< "spec.containers[name=app].image"
     QJsonValue before; ///< Undefined if the field is added.
     QJsonValue after; ///< Undefined if it is removed.
+    FieldPath keys = {}; ///< The same path, with each item of a list by its position.
 };
 
 struct DiffLine
@@ -39,6 +40,7 @@ struct ObjectDiff
     Location location;
     QJsonObject object = {}; ///< If it is added or removed.
     QList<FieldDiff> fields = {}; ///< If it is changed.
+    std::optional<ObjectId> maker = {}; ///< The HelmRelease or ResourceSet, unless the Kustomization itself makes it.
 };
 
 } // namespace Pilothouse::Flux

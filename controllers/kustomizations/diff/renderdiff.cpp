@@ -1,22 +1,27 @@
 #include "controllers/kustomizations/diff/renderdiff.h"
 
-#include "controllers/kustomizations/render/survey.h"
+#include "controllers/kustomizations/diff/noise.h"
+#include "controllers/kustomizations/survey/survey.h"
 #include "core/base/text.h"
 #include "core/objects/kinds.h"
 #include "core/secrets/masking.h"
 
+#include <QThreadPool>
+
 namespace Pilothouse::Flux {
 namespace {
+
+using ObjectsById = QMap<ObjectId, RenderedObject>;
 
 const Row *find(const Report &report, const ObjectId &id)
 {
     const auto row = report.rows.constFind(id);
-    return row == report.rows.cend() || !row->isListed() || row->isOrphan ? nullptr : &*row;
+    return row == report.rows.cend() || !(row->isListed() || row->isMaker()) || row->isOrphan ? nullptr : &*row;
 }
 
-QMap<ObjectId, RenderedObject> objectsOf(const Row *row)
+ObjectsById objectsOf(const Row *row)
 {
-    QMap<ObjectId, RenderedObject> objects;
+    ObjectsById objects;
     if (!row)
         return objects;
     // One that has no parent is in nobody's output, and a change to it would otherwise go unseen.
@@ -27,147 +32,301 @@ QMap<ObjectId, RenderedObject> objectsOf(const Row *row)
     return objects;
 }
 
-/// A value that is a Secret's on either side is secret on both: it may be on its way into one, or out of one.
-Secrecy secrecyOfBoth(const Report &base, const Report &checkout)
+Applier applierOf(const Row *before, const Row *after)
 {
-    Secrecy secrecy;
-    for (const Report *side : {&base, &checkout}) {
-        for (const Row &row : side->rows) {
-            if (row.output)
-                secrecy.values.unite(row.output->knownSecrets);
+    if (after && after->kustomization)
+        return {after->kustomization->apply.prunes, after->kustomization->apply.forces};
+    return {!before || !before->kustomization || before->kustomization->apply.prunesOnDeletion};
+}
+
+class Comparison
+{
+public:
+    Comparison(const Report &base, const Report &checkout)
+        : m_base(base)
+        , m_checkout(checkout)
+    {
+        // A value that is a Secret's on either side is secret on both: it may be on its way into one, or out of one.
+        for (const Report *side : {&base, &checkout}) {
+            for (const Row &row : side->rows) {
+                if (row.output)
+                    m_secrecy.values.unite(row.output->knownSecrets);
+            }
+        }
+        for (const Row &row : checkout.rows) {
+            for (const RenderedObject &object : row.objects())
+                m_stillMade.insert(object.id);
         }
     }
-    return secrecy;
-}
 
-QList<ObjectDiff> differences(const Row *before, const Row *after, const Secrecy &secrecy)
-{
-    QMap<ObjectId, RenderedObject> was = objectsOf(before);
-    QMap<ObjectId, RenderedObject> is = objectsOf(after);
-    QMap<ObjectId, RenderedObject> both = was;
-    both.insert(is);
-    const auto shownIn = [&secrecy](QMap<ObjectId, RenderedObject> &side, const ObjectId &id) -> RenderedObject * {
-        const auto object = side.find(id);
-        if (object == side.end())
-            return nullptr;
-        if (id.type != secretKind && !secrecy.values.isEmpty())
-            object->json = secrecy.forDisplay(id.type, object->json);
-        return &*object;
-    };
-    QList<ObjectDiff> found;
-    for (const ObjectId &id : both.keys()) {
-        if (was.value(id).unmasked == is.value(id).unmasked)
-            continue;
-        if (const std::optional<ObjectDiff> diff = ObjectDiff::between(shownIn(was, id), shownIn(is, id)))
-            found.append(*diff);
-    }
-    return found;
-}
-
-/// One that exists only in its parent's output has not gone merely because the parent cannot be rendered now.
-bool isMerelyUnseen(const Row &before, const Report &base, const Report &checkout)
-{
-    const auto isUnreadFile = [&before](const Row &row) {
-        const Kustomization &was = *before.kustomization;
-        return row.id.type == fileKind && (was.isImplied || row.id.name == was.origin.start.file);
-    };
-    if (!before.parent)
-        return before.kustomization && std::ranges::any_of(checkout.rows, isUnreadFile);
-    const Row *parent = find(checkout, *before.parent);
-    return parent ? parent->state != State::Ready : isMerelyUnseen(base.rows.value(*before.parent), base, checkout);
-}
-
-std::optional<KustomizationDiff> diffOf(const ObjectId &id, const Report &base, const Report &checkout,
-                                        const Secrecy &secrecy)
-{
-    const Row *before = find(base, id);
-    const Row *after = find(checkout, id);
-    // While the entry's build fails, one that is in a plain file has no parent. That does not add or remove it.
-    Row reparented;
-    if (before && after && before->parent.has_value() != after->parent.has_value()) {
-        reparented = *before;
-        reparented.parent = after->parent;
-        reparented.definition = after->definition;
-        before = &reparented;
-    }
-    KustomizationDiff diff{id, before ? Change::Changed : Change::Added};
-    if (!after) {
-        if (!before || isMerelyUnseen(*before, base, checkout))
-            return std::nullopt;
-        diff.change = Change::Removed;
-        diff.objects = differences(before, nullptr, secrecy);
-        if (before->state == State::Ready && !before->kustomization->json[u"spec"][u"prune"].toBool())
-            diff.note = u"It does not prune, so Flux leaves its objects in the cluster."_s;
-        return diff;
-    }
-    if (after->state != State::Ready) {
-        diff.note = u"Not compared, as it is %1. %2"_s
-                        .arg(after->stateText(), after->state == State::Suspended ? QString() : after->message)
-                        .trimmed();
+    [[nodiscard]] std::optional<KustomizationDiff> ofKustomization(const ObjectId &id) const
+    {
+        const Row *before = find(m_base, id);
+        const Row *after = find(m_checkout, id);
+        // While the entry's build fails, one that is in a plain file has no parent. That does not add or remove it.
+        Row reparented;
+        if (before && after && before->parent.has_value() != after->parent.has_value()) {
+            reparented = *before;
+            reparented.parent = after->parent;
+            reparented.definition = after->definition;
+            before = &reparented;
+        }
+        KustomizationDiff diff{id, before ? Change::Changed : Change::Added};
+        if (!after) {
+            if (!before || isMerelyUnseen(*before))
+                return std::nullopt;
+            diff.change = Change::Removed;
+            addDifferences(diff, before, nullptr);
+            if (before->isRendered() && !before->kustomization->apply.prunesOnDeletion)
+                diff.note = u"It does not prune, so Flux leaves its objects in the cluster."_s;
+            return diff;
+        }
         diff.state = after->state;
+        if (!after->isRendered())
+            return ofUnrendered(diff, before, *after);
+        addDifferences(diff, before, after);
+        if (after->isInvalid)
+            diff.note = after->message;
+        else if (before && !before->isRendered())
+            diff.note = u"It was %1 in the base, so all its objects show as added."_s.arg(before->stateText());
+        return before && diff.objects.isEmpty() && diff.note.isEmpty() ? std::nullopt : std::optional(diff);
+    }
+
+    /// Its part in the diff of its Kustomization. It may run the chart once more.
+    [[nodiscard]] KustomizationDiff ofMaker(const ObjectId &id, const StopToken &stop) const
+    {
+        const Row *before = find(m_base, id);
+        const Row *after = find(m_checkout, id);
+        KustomizationDiff part{(after ? after : before)->parent.value_or(id)};
+        if (after && after->state != State::Ready) {
+            if (couldNotBeRendered(*after) || !before || before->state != after->state)
+                part.makerNotes.append({id, after->state, after->message});
+        } else if (after && before && !before->isRendered()) {
+            part.makerNotes.append(
+                {id, State::Ready,
+                 u"It was %1 in the base, so all its objects show as added."_s.arg(before->stateText())});
+        }
+        if (after ? !after->isRendered() : isMerelyUnseen(*before) || isLeftInCluster(*before))
+            return part;
+        addDifferences(part, before, after);
+        for (ObjectDiff &object : part.objects)
+            object.maker = id;
+        if (before && after && before->isRendered())
+            compareInstallations(part, *before, *after, stop);
+        return part;
+    }
+
+private:
+    [[nodiscard]] std::optional<KustomizationDiff> ofUnrendered(KustomizationDiff diff, const Row *before,
+                                                                const Row &after) const
+    {
+        const QString why = after.state == State::Suspended ? QString() : after.message;
+        diff.note = u"Not compared, as it is %1. %2"_s.arg(after.stateText(), why).trimmed();
         if (before) {
             // Its own spec can still be compared.
             Row bare = *before;
             bare.output = {};
-            diff.objects = differences(&bare, after, secrecy);
+            addDifferences(diff, &bare, &after);
         }
         const bool isNews =
-            !before || before->state != after->state || isFailing(after->state) || !diff.objects.isEmpty();
+            !before || before->state != after.state || isFailing(after.state) || !diff.objects.isEmpty();
         return isNews ? std::optional(diff) : std::nullopt;
     }
-    diff.objects = differences(before, after, secrecy);
-    if (before && before->state != State::Ready)
-        diff.note = u"It was %1 in the base, so all its objects show as added."_s.arg(before->stateText());
-    return before && diff.objects.isEmpty() && diff.note.isEmpty() ? std::nullopt : std::optional(diff);
+
+    void addDifferences(KustomizationDiff &diff, const Row *before, const Row *after) const
+    {
+        ObjectsById was = objectsOf(before);
+        ObjectsById is = objectsOf(after);
+        ObjectsById both = was;
+        both.insert(is);
+        const auto shownIn = [this](ObjectsById &side, const ObjectId &id) -> RenderedObject * {
+            const auto object = side.find(id);
+            if (object == side.end())
+                return nullptr;
+            if (id.type != secretKind && !m_secrecy.values.isEmpty())
+                object->json = m_secrecy.forDisplay(id.type, object->json);
+            return &*object;
+        };
+        for (const ObjectId &id : both.keys()) {
+            if (was.value(id).unmasked == is.value(id).unmasked)
+                continue;
+            const RenderedObject *earlier = shownIn(was, id);
+            const std::optional<ObjectDiff> object = ObjectDiff::between(earlier, shownIn(is, id));
+            if (!object)
+                continue;
+            diff.objects.append(*object);
+            // One that has only moved to another owner stays.
+            if (object->change != Change::Removed || !m_stillMade.contains(id))
+                diff.impacts += impactsOf(*object, earlier, applierOf(before, after));
+        }
+    }
+
+    static void compareInstallations(KustomizationDiff &part, const Row &before, const Row &after,
+                                     const StopToken &stop)
+    {
+        if (!before.installation || !after.installation)
+            return;
+        Noise noise{*before.installation, *after.installation};
+        if (noise.before.chart != noise.after.chart || noise.before.version != noise.after.version) {
+            const QString other = noise.before.chart == noise.after.chart ? QString() : noise.after.chart + u' ';
+            part.impacts.append(
+                {Impact::Kind::Chart, after.id, noise.before.chart, noise.before.version, other + noise.after.version});
+        }
+        if (!noise.before.canBeUpgradedTo(noise.after)) {
+            const auto isMoot = [](const Impact &impact) {
+                return impact.kind == Impact::Kind::Deletion || impact.kind == Impact::Kind::Immutable;
+            };
+            part.impacts.removeIf(isMoot);
+            for (const RenderedObject &object : before.objects()) {
+                if (!outlivesItsOwner(object))
+                    part.impacts.append({Impact::Kind::Deletion, object.id, u"its release is uninstalled first"_s});
+            }
+        }
+        const auto isChanged = [](const ObjectDiff &object) { return object.change == Change::Changed; };
+        const bool mayBeRandom = before.output->findRandomFields && after.output->findRandomFields;
+        if (mayBeRandom && std::ranges::any_of(part.objects, isChanged))
+            noise.randomAfter = after.output->findRandomFields(stop);
+        const auto hasRandomChange = [&noise](const ObjectDiff &object) {
+            return !noise.randomAfter.value(object.id).isEmpty();
+        };
+        if (std::ranges::any_of(part.objects, hasRandomChange))
+            noise.randomBefore = before.output->findRandomFields(stop);
+        for (ObjectDiff &object : part.objects)
+            part.foldedCount += noise.foldIn(object);
+        part.objects.removeIf([&](const ObjectDiff &object) { return isChanged(object) && object.fields.isEmpty(); });
+    }
+
+    /// One that exists only in its producer's output has not gone merely because that cannot be rendered now.
+    [[nodiscard]] bool isMerelyUnseen(const Row &before) const
+    {
+        const auto isUnreadFile = [&before](const Row &row) {
+            const Kustomization &was = *before.kustomization;
+            return row.id.type == fileKind && (was.isImplied || row.id.name == was.origin.start.file);
+        };
+        const std::optional<ObjectId> producerId = before.producer();
+        if (!producerId)
+            return before.kustomization && std::ranges::any_of(m_checkout.rows, isUnreadFile);
+        const Row *producer = find(m_checkout, *producerId);
+        return producer ? !producer->isRendered() : isMerelyUnseen(m_base.rows.value(*producerId));
+    }
+
+    /// Of a maker that has gone from the checkout.
+    [[nodiscard]] bool isLeftInCluster(const Row &maker) const
+    {
+        const ObjectId owner = maker.parent.value_or(ObjectId());
+        return !maker.maker && !applierOf(find(m_base, owner), find(m_checkout, owner)).prunes;
+    }
+
+    const Report &m_base;
+    const Report &m_checkout;
+    Secrecy m_secrecy;
+    QSet<ObjectId> m_stillMade;
+};
+
+void addPart(RenderDiff &diff, const KustomizationDiff &part)
+{
+    diff.foldedCount += part.foldedCount;
+    if (part.objects.isEmpty() && part.impacts.isEmpty() && part.makerNotes.isEmpty())
+        return;
+    KustomizationDiff &whole = diff.kustomizations[part.id];
+    whole.id = part.id;
+    whole.objects += part.objects;
+    whole.impacts += part.impacts;
+    whole.makerNotes += part.makerNotes;
+    whole.foldedCount += part.foldedCount;
 }
 
 } // namespace
 
 RenderDiff RenderDiff::between(const Report &base, const Report &checkout, const StopToken &stop)
 {
-    const Secrecy secrecy = secrecyOfBoth(base, checkout);
+    const Comparison comparison(base, checkout);
     RenderDiff diff;
     QMap<ObjectId, Row> both = base.rows;
     both.insert(checkout.rows);
+    QList<ObjectId> makers;
     for (const ObjectId &id : both.keys()) {
         if (stop.stop_requested())
             break;
         const Row *row = find(checkout, id);
+        if (isMakerKind(id.type)) {
+            makers += row || find(base, id) ? QList{id} : QList<ObjectId>();
+            continue;
+        }
         const bool lacksSource = row && row->state == State::Skipped && couldNotBeRendered(*row);
         if (lacksSource)
             diff.lackingSources.append(id);
-        if (const std::optional<KustomizationDiff> found = diffOf(id, base, checkout, secrecy))
+        if (const std::optional<KustomizationDiff> found = comparison.ofKustomization(id))
             diff.kustomizations.insert(id, *found);
         else if (row && row->state != State::Ready && !lacksSource)
             ++diff.uncompared;
     }
+
+    std::vector<KustomizationDiff> parts(makers.size());
+    QThreadPool pool;
+    for (qsizetype i = 0; i < makers.size(); ++i)
+        pool.start([&, i] { parts[i] = comparison.ofMaker(makers.at(i), stop); });
+    pool.waitForDone();
+    for (const KustomizationDiff &part : parts)
+        addPart(diff, part);
     return diff;
+}
+
+QList<Impact> RenderDiff::impacts() const
+{
+    QList<Impact> all;
+    for (const KustomizationDiff &kustomization : kustomizations)
+        all += kustomization.impacts;
+    return all;
+}
+
+KustomizationDiff RenderDiff::about(const Row &row) const
+{
+    if (!row.isMaker())
+        return kustomizations.value(row.id);
+    KustomizationDiff part = kustomizations.value(row.parent.value_or(row.id));
+    part.note.clear();
+    part.objects.removeIf([&row](const ObjectDiff &object) { return object.id != row.id && object.maker != row.id; });
+    part.makerNotes.removeIf([&row](const Node &maker) { return maker.id != row.id; });
+    return part;
 }
 
 QString RenderDiff::summary(const QString &base) const
 {
     QMap<Change, qsizetype> changes;
     QMap<State, qsizetype> states;
+
+    qsizetype changedCount = 0;
     for (const KustomizationDiff &kustomization : kustomizations) {
         ++states[kustomization.state];
+        for (const Node &maker : kustomization.makerNotes)
+            ++states[maker.state];
         for (const ObjectDiff &object : kustomization.objects)
             ++changes[object.change];
+
+        const bool hasOnlyNotes = kustomization.objects.isEmpty() && kustomization.impacts.isEmpty()
+                                  && kustomization.note.isEmpty() && !kustomization.makerNotes.isEmpty();
+        changedCount += hasOnlyNotes ? 0 : 1;
     }
     QStringList sentences;
-    if (states[State::Failed] + states[State::Blocked] > 0)
+    const bool fails = states[State::Failed] + states[State::Blocked] > 0;
+    if (fails)
         sentences << u"It does not render: %1 failed and %2 blocked."_s.arg(states[State::Failed])
                          .arg(states[State::Blocked]);
     if (!lackingSources.isEmpty())
         sentences << u"%1 could not be rendered, for want of a source."_s.arg(
             counted(lackingSources.size(), kustomizationKind.kind));
-    if (kustomizations.isEmpty()) {
-        sentences
-            << (lackingSources.isEmpty() ? u"No changes since %1."_s : u"No changes in the rest since %1."_s).arg(base);
+    if (changedCount == 0) {
+        const bool isWhole = lackingSources.isEmpty() && kustomizations.isEmpty();
+        sentences << (isWhole ? u"No changes since %1."_s : u"No changes in the rest since %1."_s).arg(base);
     } else {
         sentences << u"%1 added, %2 changed and %3 removed, in %4 since %5."_s.arg(
             counted(changes[Change::Added], u"object"_s), QString::number(changes[Change::Changed]),
-            QString::number(changes[Change::Removed]), counted(kustomizations.size(), kustomizationKind.kind), base);
+            QString::number(changes[Change::Removed]), counted(changedCount, kustomizationKind.kind), base);
     }
+    if (foldedCount > 0)
+        sentences << u"Folded: %1 with a chart's version, a checksum or a random value."_s.arg(
+            counted(foldedCount, u"field"_s));
     if (uncompared > 0)
         sentences << u"Not compared: %1 suspended or skipped."_s.arg(uncompared);
     return sentences.join(u' ');

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "controllers/kustomizations/diff/objectdiff.h"
-#include "controllers/kustomizations/render/report.h"
+#include "controllers/kustomizations/diff/impact.h"
+#include "controllers/kustomizations/survey/report.h"
 #include "core/base/async.h"
 
 namespace Pilothouse::Flux {
@@ -15,19 +15,27 @@ struct KustomizationDiff
     Change change = Change::Changed;
     State state = State::Ready;
     QString note = {}; ///< Why its objects could not be compared, or what to bear in mind.
-    QList<ObjectDiff> objects = {};
+    QList<ObjectDiff> objects = {}; ///< Its own, and then those of its makers.
+    QList<Node> makerNotes = {}; ///< Those of its makers that have something to say.
+    QList<Impact> impacts = {};
+    qsizetype foldedCount = 0; ///< Of fields that are noise.
 };
 
 /// What a checkout would change in a cluster that had the base.
 struct RenderDiff
 {
+    /// It may run charts, so call it on a worker.
     static RenderDiff between(const Report &base, const Report &checkout, const StopToken &stop = {});
 
     /// Whole sentences. What fails comes first, so that a broken branch never reads as harmless.
     [[nodiscard]] QString summary(const QString &base) const;
+    [[nodiscard]] QList<Impact> impacts() const;
+    /// That of a Kustomization, or a maker's part in one.
+    [[nodiscard]] KustomizationDiff about(const Row &row) const;
 
     QMap<ObjectId, KustomizationDiff> kustomizations; ///< Only those with something to say.
     QList<ObjectId> lackingSources; ///< Skipped, as their sources are elsewhere.
+    qsizetype foldedCount = 0;
     qsizetype uncompared = 0; ///< Suspended, or skipped for another reason.
 };
 

@@ -2,8 +2,8 @@
 
 #include "controllers/kustomizations/kustomize/generator.h"
 #include "core/objects/kinds.h"
-#include "core/secrets/masking.h"
 
+#include <QRegularExpression>
 #include <QSet>
 
 namespace Pilothouse::Flux {
@@ -22,12 +22,32 @@ QStringList textsUnder(const QJsonValue &object, const QStringList &names)
     return texts;
 }
 
+/// A generator's file may have a key before its address.
+QJsonValue localised(const QJsonValue &value, const TextMap &localPaths)
+{
+    if (value.isString()) {
+        const QString text = value.toString();
+        const QString address = text.section(u'=', 1);
+        return localPaths.contains(address) ? text.chopped(address.size()) + localPaths.value(address)
+                                            : localPaths.value(text, text);
+    }
+    QJsonArray items = value.toArray();
+    for (QJsonValueRef item : items)
+        item = localised(item, localPaths);
+    QJsonObject members = value.toObject();
+    for (QJsonValueRef member : members)
+        member = localised(member, localPaths);
+    if (value.isArray())
+        return items;
+    return value.isObject() ? members : value;
+}
+
 class Walker
 {
 public:
-    Walker(const SourceTree &tree, bool allowsRemoteBases, StopToken stop)
+    Walker(const SourceTree &tree, StopToken stop)
         : m_tree(tree)
-        , m_allowsRemoteBases(allowsRemoteBases)
+
         , m_stop(std::move(stop))
     {
     }
@@ -35,6 +55,13 @@ public:
     Inputs run(const BuildFile &top)
     {
         visit(top, {});
+        for (BuildFile &file : m_inputs.buildFiles) {
+            if (!m_localPaths.contains(file.folder()))
+                continue;
+            file.fields = localised(file.fields, m_localPaths.value(file.folder())).toObject();
+            if (m_inputs.files.contains(file.path))
+                m_inputs.files.insert(file.path, fileHolding(compactJson(file.fields), file.origin.start.file));
+        }
         return m_inputs;
     }
 
@@ -109,15 +136,10 @@ private:
             refuse(u"The render was stopped."_s, reference.location);
         if (reference.text.isEmpty() || m_stop.stop_requested())
             return std::nullopt;
+        if (isRemote(reference.text))
+            return resolveRemote(reference);
         const std::optional<QString> path = resolvePath(reference.folder, reference.text);
-        if (isRemote(reference.text)) {
-            m_inputs.hasRemoteBase = true;
-            if (!m_allowsRemoteBases) {
-                refuse(u"%1 is a remote base, which is fetched only with --allow-remote-bases."_s.arg(
-                           forDisplay(reference.text.section(u'?', 0, 0))),
-                       reference.location);
-            }
-        } else if (!path) {
+        if (!path) {
             fail(u"The path '%1' is not in or below the source root."_s.arg(reference.text), reference.location);
         } else if (!m_tree.contains(*path)) {
             fail(u"%1 %2."_s.arg(reference.text, m_tree.whyAbsent(*path)), reference.location);
@@ -125,6 +147,29 @@ private:
             return path;
         }
         return std::nullopt;
+    }
+
+    std::optional<QString> resolveRemote(const Reference &reference)
+    {
+        const RemoteBase base = RemoteBase::parse(reference.text, reference.location);
+        const QString path = base.path.isEmpty() ? base.mountPoint() : childPath(base.mountPoint(), base.path);
+        if (!m_tree.contains(base.mountPoint())) {
+            m_inputs.lackedBases.append(base);
+            return std::nullopt;
+        }
+        if (!m_tree.contains(path)) {
+            fail(u"In the remote base, %1 %2."_s.arg(base.path, m_tree.whyAbsent(path)), reference.location);
+            return std::nullopt;
+        }
+        const qsizetype depth = reference.folder.split(u'/', Qt::SkipEmptyParts).size();
+        m_localPaths[reference.folder].insert(reference.text, u"../"_s.repeated(depth) + path);
+        return path;
+    }
+
+    void noteDecryptable(const Reference &reference, const QString &name)
+    {
+        if (const std::optional<QString> path = resolvePath(reference.folder, reference.text))
+            m_inputs.decryptable.insert(*path, name);
     }
 
     SourceFilePtr addFile(const Reference &reference)
@@ -221,6 +266,8 @@ private:
         SourceFilePtr text = entry.isString() ? addYamlOrInline(reference) : addYaml(reference);
         if (const QString own = entry[u"patch"].toString(); !own.isEmpty())
             text = checked(fileHolding(own.toUtf8(), {}), reference.location);
+        if (entry.isObject() && !reference.text.isEmpty())
+            noteDecryptable(reference, reference.text);
         if (text)
             m_inputs.patches.append({text, entry[u"target"].toObject(), reference.location});
     }
@@ -232,28 +279,40 @@ private:
         definition.origin = {at.location};
         definition.isGenerated = true;
         definition.hasHashInName = !layer.dropsHashes && !entry[u"options"][u"disableNameSuffixHash"].toBool();
+        definition.origin.keyFiles = addGeneratorFiles(entry, at, type == secretKind);
         define(definition, layer);
-        addGeneratorFiles(entry, at, type == secretKind);
     }
 
-    void addGeneratorFiles(const QJsonValue &generator, const Reference &at, bool isSecret)
+    /// Gives the origin of each key's file.
+    QHash<QString, QString> addGeneratorFiles(const QJsonValue &generator, const Reference &at, bool isSecret)
     {
+        QHash<QString, QString> keyFiles;
         QStringList values;
         QStringList assignments = textsUnder(generator, {u"literals"_s});
         for (const QString &source : textsUnder(generator, {u"files"_s})) {
-            const SourceFilePtr file = addFile({source.section(u'=', -1), at.folder, at.location});
-            if (file && isSecret)
+            const Reference reference{source.section(u'=', -1), at.folder, at.location};
+            const QString key = baseName(source.section(u'=', 0, 0));
+            const SourceFilePtr file = addFile(reference);
+            if (file)
+                keyFiles.insert(key, file->origin());
+            if (file && isSecret) {
                 values.append(file->text());
+                noteDecryptable(reference, key);
+            }
         }
         for (const QString &source : textsUnder(generator, {u"envs"_s, u"env"_s})) {
-            const SourceFilePtr file = addFile({source, at.folder, at.location});
-            if (file && isSecret)
+            static const QRegularExpression ofKnownFormat(uR"(\.(ya?ml|json|ini)\z)"_s);
+            const Reference reference{source, at.folder, at.location};
+            if (const SourceFilePtr file = addFile(reference); file && isSecret) {
                 assignments += file->text().split(u'\n');
+                noteDecryptable(reference, source.contains(ofKnownFormat) ? source : u".env"_s);
+            }
         }
         for (const QString &assignment : std::as_const(assignments))
             values.append(assignment.sliced(assignment.indexOf(u'=') + 1).trimmed());
         if (isSecret)
             m_inputs.generatedSecrets += values;
+        return keyFiles;
     }
 
     void visitPlugins(const Reference &reference, Layer layer)
@@ -290,17 +349,18 @@ private:
     }
 
     const SourceTree &m_tree;
-    bool m_allowsRemoteBases;
+
     StopToken m_stop;
     QSet<QString> m_visited;
+    QHash<QString, TextMap> m_localPaths; ///< By folder and address.
     Inputs m_inputs;
 };
 
 } // namespace
 
-Inputs Inputs::of(const BuildFile &top, const SourceTree &tree, bool allowsRemoteBases, const StopToken &stop)
+Inputs Inputs::of(const BuildFile &top, const SourceTree &tree, const StopToken &stop)
 {
-    return Walker(tree, allowsRemoteBases, stop).run(top);
+    return Walker(tree, stop).run(top);
 }
 
 Location Inputs::find(const QString &text, const Location &near) const

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "controllers/kustomizations/kustomize/buildfile.h"
+#include "controllers/kustomizations/remote/remotebase.h"
 
 #include <QJsonArray>
 
@@ -25,7 +26,8 @@ struct Patch
 struct Inputs
 {
     /// The walk goes on past a fault, so that discovery sees as much as there is.
-    static Inputs of(const BuildFile &top, const SourceTree &tree, bool allowsRemoteBases, const StopToken &stop = {});
+    /// The address of a remote base that is in \a tree is replaced by the way there.
+    static Inputs of(const BuildFile &top, const SourceTree &tree, const StopToken &stop = {});
 
     /// Where \a text is written, looking first at and below \a near; \a near itself if it is not found.
     [[nodiscard]] Location find(const QString &text, const Location &near) const;
@@ -37,7 +39,11 @@ struct Inputs
     QList<Patch> patches;
     QList<Manifest> plugins;
     QStringList generatedSecrets; ///< The values that Secret generators are given.
-    bool hasRemoteBase = false;
+    QMap<QString, QString>
+        decryptable; ///< The files that Flux would decrypt, each with the name that gives its format.
+    QStringList decryptedValues; ///< Of patches.
+    bool holdsSecrets = false; ///< Beyond what is on disk, so that it may be staged only in memory.
+    QList<RemoteBase> lackedBases; ///< Not in the tree. There is no building without them.
     std::optional<Error> fault; ///< The first reason why kustomize must not be run.
 };
 

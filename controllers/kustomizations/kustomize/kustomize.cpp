@@ -4,9 +4,6 @@
 #include "controllers/kustomizations/kustomize/stage.h"
 #include "controllers/kustomizations/programs/program.h"
 
-#include <QCoreApplication>
-#include <QStandardPaths>
-
 namespace Pilothouse::Flux {
 namespace {
 
@@ -22,24 +19,14 @@ QJsonObject withSchema(QJsonObject buildFile, Schema schema, Stage &stage)
     return buildFile;
 }
 
-ProgramRun buildIn(const Stage &stage, const QString &folder, bool fetches, const BuildOptions &options)
+ProgramRun buildIn(const Stage &stage, const QString &folder, const BuildOptions &options)
 {
-    ProgramRun run{options.kustomize,
-                   {u"build"_s, u"."_s, u"--load-restrictor"_s, u"LoadRestrictionsNone"_s},
-                   childPath(stage.path(), folder),
-                   {},
-                   options.timeout};
-    // A remote base needs git and its credentials. Any other build is kept from every escape that the walk has missed.
-    if (fetches)
-        run.environment = QProcessEnvironment::systemEnvironment();
-    else
-        run.confinedTo = stage.path();
-    run.environment.remove(u"KUSTOMIZE_ENABLE_MANAGEDBY_LABEL"_s);
-    // Most builds end before collecting garbage would pay, and each has a core to itself.
-    run.environment.insert(u"GOGC"_s, u"off"_s);
-    run.environment.insert(u"GOMEMLIMIT"_s, u"512MiB"_s);
-    run.environment.insert(u"GOMAXPROCS"_s, u"1"_s);
-    return run;
+    return {.program = options.kustomize,
+            .arguments = {u"build"_s, u"."_s, u"--load-restrictor"_s, u"LoadRestrictionsNone"_s},
+            .folder = childPath(stage.path(), folder),
+            .environment = environmentForGo(),
+            .timeout = options.timeout,
+            .confinedTo = stage.path()};
 }
 
 /// Follows each build of a batch. It is written as kustomize will print it.
@@ -54,13 +41,12 @@ Result<QByteArray> runKustomize(const Inputs &inputs, Schema schema, const Build
 {
     const QString root = u"source"_s;
     const BuildFile &top = inputs.buildFiles.first();
-    Stage stage;
+    Stage stage(inputs.holdsSecrets ? Stage::Place::Memory : Stage::Place::Anywhere);
     stage.add(root, inputs, withSchema(top.fields, schema, stage));
     if (const std::optional<Error> &fault = stage.fault())
         return std::unexpected(*fault);
 
-    const Result<QByteArray> built =
-        runProgram(buildIn(stage, childPath(root, top.folder()), inputs.hasRemoteBase, options), stop);
+    const Result<QByteArray> built = runProgram(buildIn(stage, childPath(root, top.folder()), options), stop);
     if (built)
         return *built;
     QString message = built.error().message;
@@ -88,7 +74,7 @@ QByteArrayList runKustomizeOnBatch(const QList<const Inputs *> &builds, Schema s
     }
     const QJsonObject outer{{u"resources"_s, resources}, {u"sortOptions"_s, QJsonObject{{u"order"_s, u"fifo"_s}}}};
     stage.write(u"kustomization.yaml"_s, compactJson(withSchema(outer, schema, stage)));
-    ProgramRun run = buildIn(stage, {}, false, options);
+    ProgramRun run = buildIn(stage, {}, options);
     run.timeout = std::min(run.timeout, longestBatch);
     const Result<QByteArray> built = stage.fault() ? cancelled() : runProgram(run, stop);
 
@@ -104,13 +90,6 @@ QByteArrayList runKustomizeOnBatch(const QList<const Inputs *> &builds, Schema s
         start = end + mark.size() - 1;
     }
     return outputs;
-}
-
-QString findKustomize()
-{
-    const QString name = u"kustomize"_s;
-    const QString shipped = QStandardPaths::findExecutable(name, {QCoreApplication::applicationDirPath()});
-    return shipped.isEmpty() ? QStandardPaths::findExecutable(name) : shipped;
 }
 
 } // namespace Pilothouse::Flux

@@ -18,7 +18,4 @@ Result<QByteArray> runKustomize(const Inputs &inputs, Schema schema, const Build
 QByteArrayList runKustomizeOnBatch(const QList<const Inputs *> &builds, Schema schema, const BuildOptions &options,
                                    const StopToken &stop);
 
-/// The kustomize that is shipped beside this program, or else the one on PATH.
-QString findKustomize();
-
 } // namespace Pilothouse::Flux

@@ -51,7 +51,7 @@ bool canSkipSchema(const Inputs &inputs)
 {
     const auto hasOwnSchema = [](const BuildFile &file) { return file.fields.contains(u"openapi"); };
     const auto isUnread = [](const SourceFilePtr &file) { return !file->documents(); };
-    if (inputs.hasRemoteBase || !inputs.plugins.isEmpty() || std::ranges::any_of(inputs.buildFiles, hasOwnSchema)
+    if (!inputs.plugins.isEmpty() || std::ranges::any_of(inputs.buildFiles, hasOwnSchema)
         || std::ranges::any_of(inputs.resourceFiles, isUnread) || inputs.patches.isEmpty())
         return false;
 

@@ -3,6 +3,7 @@
 #include "core/base/clock.h"
 
 #include <QDirListing>
+#include <QStorageInfo>
 #include <QTimeZone>
 
 #include <unistd.h>
@@ -15,11 +16,13 @@ const QString stagePrefix = u"pilothouse-stage-"_s;
 constexpr Duration abandonedAfter = 10min;
 
 /// Shared memory, since a checkout's plain Secrets are staged too, and should not reach a disk.
-QString stagingFolder()
+QString stagingFolder(Stage::Place place = Stage::Place::Anywhere)
 {
     const QString memory = u"/dev/shm"_s;
     // For a TMPDIR that does not exist, Qt's tempPath() is empty, which would mean the current folder.
     const QString chosen = qEnvironmentVariable("TMPDIR");
+    if (place == Stage::Place::Memory)
+        return QStorageInfo(chosen).fileSystemType() == "tmpfs" ? chosen : memory;
     if (!chosen.isEmpty())
         return chosen;
     return QFileInfo(memory).isWritable() ? memory : QDir::tempPath();
@@ -33,8 +36,8 @@ Error cannotStage(const QString &cause)
 
 } // namespace
 
-Stage::Stage()
-    : m_folder(childPath(stagingFolder(), stagePrefix + u"XXXXXX"_s))
+Stage::Stage(Place place)
+    : m_folder(childPath(stagingFolder(place), stagePrefix + u"XXXXXX"_s))
     , m_path(QDir(m_folder.path()).canonicalPath())
 {
     if (!m_folder.isValid()) {

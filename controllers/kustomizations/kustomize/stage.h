@@ -7,12 +7,14 @@
 
 namespace Pilothouse::Flux {
 
-/// A private folder for one run of kustomize, which holds its inputs and nothing else, and goes with this object.
-/// If the process ends first, by whatever signal, a shell that has been waiting for that removes the folder.
+/// A private folder for one run of kustomize or helm, which holds its inputs and nothing else, and goes with this
+/// object. If the process ends first, by whatever signal, a shell that has been waiting for that removes the folder.
 class Stage
 {
 public:
-    Stage();
+    enum class Place { Anywhere, Memory };
+
+    explicit Stage(Place place = Place::Anywhere);
     ~Stage();
     Q_DISABLE_COPY_MOVE(Stage)
 

@@ -66,14 +66,8 @@ QString lastOutcomeOf(const QJsonValue &status)
 QList<GroupKind> fluxKinds()
 {
     static const QList<GroupKind> kinds{
-        kustomizationKind,
-        helmReleaseKind,
-        gitRepositoryKind,
-        ociRepositoryKind,
-        {sourceGroup, u"Bucket"_s},
-        externalArtifactKind,
-        {sourceGroup, u"HelmRepository"_s},
-        {sourceGroup, u"HelmChart"_s},
+        kustomizationKind,          helmReleaseKind,      gitRepositoryKind,  ociRepositoryKind,
+        {sourceGroup, u"Bucket"_s}, externalArtifactKind, helmRepositoryKind, helmChartKind,
     };
     return kinds;
 }

@@ -13,6 +13,8 @@ inline const QString sourceGroup = u"source.toolkit.fluxcd.io"_s;
 inline const GroupKind gitRepositoryKind{sourceGroup, u"GitRepository"_s};
 inline const GroupKind ociRepositoryKind{sourceGroup, u"OCIRepository"_s};
 inline const GroupKind externalArtifactKind{sourceGroup, u"ExternalArtifact"_s};
+inline const GroupKind helmRepositoryKind{sourceGroup, u"HelmRepository"_s};
+inline const GroupKind helmChartKind{sourceGroup, u"HelmChart"_s};
 inline const QString requestAnnotation = u"reconcile.fluxcd.io/requestedAt"_s;
 
 /// Kustomizations first, then HelmReleases and every kind of source.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "controllers/kustomizations/remote/remotebase.h"
 #include "controllers/kustomizations/specs/secrets.h"
 #include "core/secrets/secretvalues.h"
 
@@ -29,22 +30,29 @@ struct Variable
     QStringList typeChanges = {}; ///< Such as "spec.replicas of Deployment shop becomes a number".
 };
 
-/// What a render of one Kustomization comes to.
+/// The fields that a chart draws at random, each with a digest of the part of its text that stays the same.
+using RandomFields = QHash<ObjectId, QHash<FieldPath, QByteArray>>;
+
+/// What a render of one Kustomization, HelmRelease or ResourceSet comes to.
 struct Output
 {
     std::optional<Error> failure = {};
     std::optional<ObjectId> lackedConfigMap = {}; ///< Set if that is the failure, since another render may yet emit it.
+    QList<RemoteBase> lackedBases = {}; ///< Likewise, since they can be fetched.
     QList<RenderedObject> objects = {};
     QList<KustomizationPtr> children = {};
     QList<Variable> variables = {};
     QList<Warning> warnings = {};
     QByteArray inputsDigest = {};
+    bool hasUncheckedValues = false; ///< The chart has a schema for them, of which a part could not be fetched.
+    /// Set for a chart that may draw values at random. It renders it once more, and so blocks.
+    std::function<RandomFields(const StopToken &)> findRandomFields = {};
 
     // None of these is ever shown or stored.
     QStringList plainSecrets = {}; ///< The values of the Secrets that went into the build.
     QStringList copiedSecrets = {}; ///< Those that kustomize has copied out of a Secret, or into one.
     SecretValues knownSecrets = {}; ///< Once it is concealed: those to look for in the other side of a diff.
-    bool isFitForDisk = false; ///< Nothing is known against caching what kustomize printed.
+    bool isFitForDisk = false; ///< Nothing is known against caching what kustomize or helm printed.
 };
 
 using OutputPtr = std::shared_ptr<const Output>;

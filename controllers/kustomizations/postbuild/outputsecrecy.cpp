@@ -33,7 +33,8 @@ OutputSecrecy::OutputSecrecy(const Output &output, const SecretVariables &secret
 
 QList<FieldPath> OutputSecrecy::fieldsOf(const RenderedObject &object) const
 {
-    QList<FieldPath> fields = m_secretVariables.definedIn(object) + fieldsHolding(object.json, m_copied);
+    QList<FieldPath> fields =
+        object.secretFields + m_secretVariables.definedIn(object) + fieldsHolding(object.json, m_copied);
     for (const auto &[name, field] : object.variableFields.asKeyValueRange()) {
         if (m_secretNames.contains(name))
             fields.append(field);

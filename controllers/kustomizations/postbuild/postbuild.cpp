@@ -20,39 +20,6 @@ QString describe(const ObjectId &id)
     return id.type.kind + u' ' + id.name;
 }
 
-/// A build may have renamed or moved an object, but its kind stays, and nearly always a part of its name.
-class Origins
-{
-public:
-    explicit Origins(const Inputs &inputs)
-        : m_inputs(inputs)
-    {
-        for (const Definition &definition : inputs.definitions) {
-            m_known.insert({definition.id.type, {}, definition.id.name}, definition.origin);
-            m_known.insert(definition.id, definition.origin);
-        }
-    }
-
-    [[nodiscard]] Origin of(const ObjectId &id) const
-    {
-        for (const ObjectId &key : {id, ObjectId{id.type, {}, id.name}}) {
-            if (m_known.contains(key))
-                return m_known.value(key);
-        }
-        const auto likeness = [&id](const Definition &definition) {
-            return definition.id.type != id.type ? -1
-                                                 : definition.id.name.size() * id.name.contains(definition.id.name);
-        };
-        const auto best = std::ranges::max_element(m_inputs.definitions, {}, likeness);
-        const bool isFound = best != m_inputs.definitions.end() && best->id.type == id.type;
-        return isFound ? best->origin : Origin{m_inputs.buildFiles.first().origin.start};
-    }
-
-private:
-    const Inputs &m_inputs;
-    QHash<ObjectId, Origin> m_known;
-};
-
 QString typeName(const QJsonValue &value)
 {
     static const QMap<QJsonValue::Type, QString> names{{QJsonValue::Null, u"null"_s},
@@ -61,17 +28,6 @@ QString typeName(const QJsonValue &value)
                                                        {QJsonValue::Array, u"a list"_s},
                                                        {QJsonValue::Object, u"a map"_s}};
     return names.value(value.type());
-}
-
-void addToMetadata(QJsonObject &object, const QString &field, const TextMap &entries)
-{
-    for (const auto &[key, value] : entries.asKeyValueRange())
-        setField(object, {u"metadata"_s, field, key}, value);
-}
-
-bool decrypts(const Kustomization &kustomization)
-{
-    return !kustomization.json[u"spec"][u"decryption"][u"provider"].toString().isEmpty();
 }
 
 /// What Flux or the API server would refuse.
@@ -87,7 +43,7 @@ std::optional<Error> refusalOf(const Manifest &object, const Kustomization &kust
         }
     }
     const QString decrypt = object.json[u"metadata"][annotationsKey][QString(keyPrefix + u"decrypt"_s)].toString();
-    if (object.id.type == secretKind && object.json.contains(u"sops") && !decrypts(kustomization)
+    if (object.id.type == secretKind && object.json.contains(u"sops") && !kustomization.decrypts
         && decrypt.compare(u"disabled", Qt::CaseInsensitive) != 0) {
         const QString message = u"%1 is SOPS encrypted, and Kustomization %2 has no spec.decryption."_s;
         return errorAt(message.arg(describe(object.id), kustomization.id.name), object.origin.start);
@@ -102,7 +58,7 @@ bool isNamedAfterCiphertext(const Manifest &object, const Kustomization &kustomi
     const auto isWrittenOut = [&object](const Definition &any) {
         return !any.isGenerated && any.id.name == object.id.name;
     };
-    return (object.id.type == secretKind || object.id.type == configMapKind) && decrypts(kustomization)
+    return (object.id.type == secretKind || object.id.type == configMapKind) && kustomization.decrypts
            && object.id.name.contains(hashed) && holdsCiphertext(object)
            && std::ranges::none_of(inputs.definitions, isWrittenOut);
 }
@@ -111,12 +67,13 @@ class PostBuild
 {
 public:
     PostBuild(const Kustomization &kustomization, const Inputs &inputs, const BuildOptions &options,
-              Variables variables)
+              Variables variables, TextMap realValues)
         : m_kustomization(kustomization)
         , m_inputs(inputs)
         , m_options(options)
         , m_variables(std::move(variables))
         , m_values(m_variables.values())
+        , m_realValues(std::move(realValues))
         , m_locations(inputs)
     {
         m_output.warnings = m_variables.warnings;
@@ -165,14 +122,24 @@ private:
         addToMetadata(manifest->json, labelsKey, m_kustomization.commonLabels);
         addToMetadata(manifest->json, annotationsKey, m_kustomization.commonAnnotations);
         RenderedObject object = wiped(*manifest, m_options.showsSecrets);
+        object.secretFields = built.decryptedFields;
         object.hasPlaceholder = object.hasPlaceholder || m_usedPlaceholder || isPlaceholder(built.text);
         object.hasWrongName = isNamedAfterCiphertext(*manifest, m_kustomization, m_inputs);
         if (built.text.contains(u"${") && substitutesIn(built.manifest))
             object.variableFields = variableFieldsOf(built.manifest);
+        if (id.type == helmReleaseKind && m_usedPlaceholder && m_realValues != m_values)
+            object.realValues = realValuesOf(built);
         m_output.objects.append(object);
         if (id.type == kustomizationKind)
             m_output.children.append(std::make_shared<Kustomization>(object));
         return {};
+    }
+
+    [[nodiscard]] QJsonObject realValuesOf(const BuiltObject &release) const
+    {
+        const QString text = expand(release.text, m_realValues, Strictness::None).value_or(Expansion()).text;
+        const QJsonObject object = fileHolding(text.toUtf8(), {})->manifests().value(0).json;
+        return object[u"spec"][u"values"].toObject();
     }
 
     static QMultiHash<QString, FieldPath> variableFieldsOf(const Manifest &unsubstituted)
@@ -308,6 +275,7 @@ private:
     const BuildOptions &m_options;
     Variables m_variables;
     TextMap m_values;
+    TextMap m_realValues; ///< Those of Secrets too, as far as they are known.
     VariableLocations m_locations;
     QSet<ObjectId> m_seen;
     bool m_usedPlaceholder = false; ///< In the object at hand.
@@ -316,31 +284,6 @@ private:
 
 } // namespace
 
-Result<QList<BuiltObject>> BuiltObject::allIn(const QByteArray &built, const Inputs &inputs)
-{
-    const Origins origins(inputs);
-    QList<BuiltObject> objects;
-    static const QRegularExpression separator(uR"((?<=[\n\x{2028}\x{2029}])---\n)"_s);
-    const QStringList pieces = QString::fromUtf8(built + "---\n").split(separator);
-    for (const QString &text : pieces.first(pieces.size() - 1)) {
-        const auto documents = Yaml::read(text.toUtf8());
-        if (!documents) {
-            return failureAt(u"What kustomize printed cannot be read: "_s + documents.error().message,
-                             inputs.buildFiles.first().origin.start, Error::Kind::Refused);
-        }
-        Manifest manifest(documents->value(0).value.toObject());
-        manifest.origin = origins.of(manifest.id);
-        if (!objects.isEmpty() && !objects.last().text.endsWith(u'\n')) {
-            const Manifest &culprit = objects.last().manifest;
-            return failureAt(u"A value at the end of %1 ends in U+2028 or U+2029, so Flux would lose the object after "
-                             "it, %2. Remove that character."_s.arg(culprit.id.text(), manifest.id.text()),
-                             culprit.origin.start);
-        }
-        objects.append({text, manifest});
-    }
-    return objects;
-}
-
 Output postBuild(const QList<BuiltObject> &built, const Kustomization &kustomization,
                  const QList<Manifest> &variableSources, const Inputs &inputs, const BuildOptions &options)
 {
@@ -348,12 +291,20 @@ Output postBuild(const QList<BuiltObject> &built, const Kustomization &kustomiza
     for (const BuiltObject &object : built)
         own.append(object.manifest);
     const Result<Variables> variables = Variables::of(kustomization, variableSources, own, options);
-    Output output = variables ? PostBuild(kustomization, inputs, options, *variables).run(built)
+    BuildOptions revealing = options;
+    revealing.showsSecrets = true;
+    const TextMap realValues =
+        Variables::of(kustomization, variableSources, own, revealing).value_or(Variables()).values();
+    Output output = variables ? PostBuild(kustomization, inputs, options, *variables, realValues).run(built)
                               : Output{.failure = variables.error()};
     output.plainSecrets = plainSecretsIn(inputs);
     for (const Manifest &object : std::as_const(own))
         output.plainSecrets += plainSecretsOf(object);
-    output.copiedSecrets = secretsCopiedIn(inputs, own);
+    output.copiedSecrets = secretsCopiedIn(inputs, own) + inputs.decryptedValues;
+    for (const BuiltObject &object : built) {
+        if (object.manifest.id.type != secretKind)
+            output.copiedSecrets += scalarTextsAt(object.manifest.json, object.decryptedFields);
+    }
     return output;
 }
 

@@ -3,17 +3,21 @@
 #include "controllers/kustomizations/postbuild/outputsecrecy.h"
 #include "core/objects/kinds.h"
 
+#include <QThreadPool>
+
 namespace Pilothouse::Flux {
 namespace {
 
-/// The values that may pass from one Kustomization to another.
-SecretValues travellingIn(const Survey &survey, const SecretVariables &secretVariables)
+/// The values that may pass from one producer to another.
+SecretValues travellingIn(Survey &survey, const SecretVariables &secretVariables)
 {
     SecretValues values;
-    for (const Survey::Entry &entry : survey.entries) {
-        if (entry.output)
-            values.unite(OutputSecrecy(*entry.output, secretVariables, {}).values());
-        // A patch further up may be what sets them, and this one need not have been rendered.
+    for (const Row *row : survey.producers()) {
+        if (row->output)
+            values.unite(OutputSecrecy(*row->output, secretVariables, {}).values());
+    }
+    // A patch further up may be what sets them, and this one need not have been rendered.
+    for (const Survey::Entry &entry : std::as_const(survey.entries)) {
         for (const auto &[name, value] : entry.kustomization->substitute.asKeyValueRange()) {
             if (secretVariables.contains(name) && !isPlaceholder(value))
                 values.add(value);
@@ -22,19 +26,91 @@ SecretValues travellingIn(const Survey &survey, const SecretVariables &secretVar
     return values;
 }
 
+/// However short it is, what is secret in a HelmRelease or a ResourceSet is secret in all that this makes.
+void handDownSecrets(Survey &survey, const SecretVariables &secretVariables, const SecretValues &travelling)
+{
+    QHash<ObjectId, std::shared_ptr<OutputSecrecy>> secrecies;
+    for (Row *row : survey.producers()) {
+        const auto maker = survey.makers.constFind(row->id);
+        if (!row->output || maker == survey.makers.cend())
+            continue;
+        const ObjectId producer = row->producer().value_or(ObjectId());
+        const OutputPtr above =
+            row->maker ? survey.makers.value(producer).output : survey.entries.value(producer).output;
+        if (!above)
+            continue;
+        std::shared_ptr<OutputSecrecy> &secrecy = secrecies[producer];
+        if (!secrecy)
+            secrecy = std::make_shared<OutputSecrecy>(*above, secretVariables, travelling);
+        QStringList handed = scalarTextsAt(maker->object.json, secrecy->fieldsOf(maker->object));
+        for (const Variable &variable : above->variables) {
+            if (secrecy->isSecret(variable) && maker->object.variableFields.contains(variable.name))
+                handed.append(variable.value.value_or(QString()));
+        }
+        if (handed.isEmpty())
+            continue;
+        Output output = *row->output;
+        output.copiedSecrets += handed;
+        output.isFitForDisk = false;
+        row->output = std::make_shared<const Output>(std::move(output));
+    }
+}
+
+/// The inline values of \a release that its chart puts into a Secret. A short one might be there by chance.
+QList<FieldPath> valuesEndingInSecrets(const Survey::Maker &release)
+{
+    constexpr qsizetype shortestWholeValue = 6;
+    constexpr qsizetype shortestPart = 12;
+    QStringList secrets;
+    for (const RenderedObject &object : release.output->objects)
+        secrets += plainSecretsOf(Manifest(object.unmasked));
+    QList<FieldPath> fields;
+    forEachScalar(secrets.isEmpty() ? QJsonObject() : release.object.json,
+                  [&](const FieldPath &path, const QJsonValue &scalar) {
+                      const QString text = scalar.toString();
+                      if (path.value(1) != u"values" || text.size() < shortestWholeValue || isPlaceholder(text))
+                          return;
+                      if (secrets.contains(text) || (text.size() >= shortestPart && !secrets.filter(text).isEmpty()))
+                          fields.append(path);
+                  });
+    return fields;
+}
+
+void handUpSecrets(Survey &survey)
+{
+    QHash<ObjectId, QList<FieldPath>> fieldsByRelease;
+    QSet<ObjectId> producers;
+    for (const Survey::Maker &maker : std::as_const(survey.makers)) {
+        const QList<FieldPath> fields =
+            maker.release && maker.output ? valuesEndingInSecrets(maker) : QList<FieldPath>();
+        if (fields.isEmpty())
+            continue;
+        fieldsByRelease.insert(maker.id, fields);
+        producers.insert(maker.producer().value_or(ObjectId()));
+    }
+    for (Row *row : survey.producers()) {
+        if (!row->output || !producers.contains(row->id))
+            continue;
+        Output output = *row->output;
+        for (RenderedObject &object : output.objects)
+            object.secretFields += fieldsByRelease.value(object.id);
+        row->output = std::make_shared<const Output>(std::move(output));
+    }
+}
+
 class Concealer
 {
 public:
-    Concealer(const Survey &survey, const SecretVariables &secretVariables)
+    Concealer(const SecretVariables &secretVariables, const SecretValues &travelling)
         : m_secretVariables(secretVariables)
-        , m_travelling(travellingIn(survey, secretVariables))
-        , m_unmistakable(m_travelling.unmistakable())
+        , m_travelling(travelling)
+        , m_unmistakable(travelling.unmistakable())
     {
     }
 
-    void conceal(Survey::Entry &entry) const
+    void conceal(Row &row) const
     {
-        Output output = entry.output ? *entry.output : Output();
+        Output output = row.output ? *row.output : Output();
         const OutputSecrecy secrecy(output, m_secretVariables, m_travelling);
         SecretValues own = secrecy.values();
         own.unite(secrecy.keptValues());
@@ -45,28 +121,34 @@ public:
 
         for (RenderedObject &object : output.objects) {
             const QJsonObject shown = shownObject(object, {secrecy.fieldsOf(object), ownUnmistakable});
-            output.isFitForDisk = output.isFitForDisk && shown == object.json;
-            object.hasPlaceholder = object.hasPlaceholder || shown != object.json;
+            if (shown == object.json)
+                continue;
+            output.isFitForDisk = false;
+            object.hasPlaceholder = true;
             object.json = shown;
-            object.id = Manifest(shown).id;
+            const ObjectId shownId = Manifest(shown).id;
+            object.id.name = shownId.name;
+            if (!shownId.namespaceName.isEmpty() && !object.id.namespaceName.isEmpty())
+                object.id.namespaceName = shownId.namespaceName;
         }
-        if (entry.definition)
-            entry.definition->json =
-                shownObject(*entry.definition, {secrecy.fieldsOf(*entry.definition), ownUnmistakable});
+        if (row.definition)
+            row.definition->json = shownObject(*row.definition, {secrecy.fieldsOf(*row.definition), ownUnmistakable});
         for (Variable &variable : output.variables) {
             if (secrecy.isSecret(variable))
                 variable.value = maskText;
             for (ObjectId &user : variable.users)
                 user.name = ownUnmistakable.maskedIn(user.name);
         }
-        for (Warning &warning : output.warnings)
-            warning.message = shownText(warning.message);
+        for (QList<Warning> *warnings : {&output.warnings, &row.warnings}) {
+            for (Warning &warning : *warnings)
+                warning.message = shownText(warning.message);
+        }
         if (output.failure)
             output.failure->message = shownText(output.failure->message);
         output.knownSecrets = ownUnmistakable;
-        entry.message = entry.state == State::Ready ? entry.message : shownText(entry.message);
-        if (entry.output)
-            entry.output = std::make_shared<const Output>(std::move(output));
+        row.message = row.state == State::Ready ? row.message : shownText(row.message);
+        if (row.output)
+            row.output = std::make_shared<const Output>(std::move(output));
     }
 
 private:
@@ -103,9 +185,15 @@ void conceal(Survey &survey, SecretVariables secretVariables)
         if (entry.output)
             secretVariables.readFrom(*entry.output);
     }
-    const Concealer concealer(survey, secretVariables);
-    for (Survey::Entry &entry : survey.entries)
-        concealer.conceal(entry);
+    const SecretValues travelling = travellingIn(survey, secretVariables);
+    handDownSecrets(survey, secretVariables, travelling);
+    handUpSecrets(survey);
+    const Concealer concealer(secretVariables, travelling);
+    // By now the cores have nothing else to do.
+    QThreadPool pool;
+    for (Row *row : survey.producers())
+        pool.start([&concealer, row] { concealer.conceal(*row); });
+    pool.waitForDone();
 }
 
 } // namespace Pilothouse::Flux

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "controllers/kustomizations/postbuild/secretvariables.h"
-#include "controllers/kustomizations/render/survey.h"
+#include "controllers/kustomizations/survey/survey.h"
 
 namespace Pilothouse::Flux {
 

@@ -1,5 +1,6 @@
 #include "controllers/kustomizations/render/crosschecks.h"
 
+#include "controllers/kustomizations/specs/helmrelease.h"
 #include "core/base/text.h"
 #include "core/objects/kinds.h"
 
@@ -9,7 +10,7 @@ namespace {
 /// An object, or with no name a kind, in the cluster that a kubeConfig names.
 using Placed = std::pair<QString, ObjectId>;
 
-/// A Kustomization, and whether it is Ready or has only been applied.
+/// A Kustomization or a maker, and whether it is Ready or has only been applied.
 using Milestone = std::pair<ObjectId, bool>;
 
 class CrossCheck
@@ -20,15 +21,20 @@ public:
     {
         for (const Row &row : std::as_const(report.rows)) {
             for (const RenderedObject &object : row.objects()) {
-                const QString &cluster = row.kustomization->remoteCluster;
-                m_producers[{cluster, identityOf(object)}].append(row.id);
+                const QString &cluster = row.remoteCluster;
+                if (!isShared(object))
+                    m_producers[{cluster, identityOf(object)}].append(row.id);
                 const QJsonValue spec = object.json[u"spec"];
                 if (object.id.type == crdKind)
                     m_producers[{cluster, {{spec[u"group"].toString(), spec[u"names"][u"kind"].toString()}, {}, {}}}]
                         .append(row.id);
             }
-            if (const std::optional<ObjectId> parent = row.parent; parent && row.kustomization)
-                m_children[*parent].append(row.id);
+            if (const std::optional<InstalledRelease> &installation = row.installation;
+                installation && installation->makesNamespace)
+                m_madeOnTheWay.insert({row.remoteCluster, {namespaceKind, {}, installation->targetNamespace}});
+            if (const std::optional<ObjectId> producer = row.producer();
+                producer && (row.kustomization || row.isMaker()))
+                m_children[*producer].append(row.id);
         }
     }
 
@@ -39,7 +45,8 @@ public:
                 return;
             QSet<ObjectId> needsSeen;
             for (const RenderedObject &object : row.objects()) {
-                checkUnique(row, object);
+                if (!isShared(object))
+                    checkUnique(row, object);
                 for (const ObjectId &need : needsOf(row, object)) {
                     if (!needsSeen.contains(need))
                         checkAwaited(row, object, *needsSeen.insert(need));
@@ -49,6 +56,14 @@ public:
     }
 
 private:
+    /// Flux makes a CRD of a chart's crds/ only if there is none, and Helm's hooks come and go.
+    static bool isShared(const RenderedObject &object) { return object.isFromCrdFolder || isHelmHook(object); }
+
+    static QString nameOf(const ObjectId &producer)
+    {
+        return producer.type == kustomizationKind ? producer.path() : producer.type.kind + u' ' + producer.path();
+    }
+
     static ObjectId identityOf(const Manifest &object)
     {
         return object.id.type == namespaceKind ? ObjectId{namespaceKind, {}, object.id.name} : object.id;
@@ -58,7 +73,7 @@ private:
     static QList<ObjectId> needsOf(const Row &row, const Manifest &object)
     {
         const QString &name = object.id.namespaceName;
-        const bool isLocal = row.kustomization->remoteCluster.isEmpty();
+        const bool isLocal = row.remoteCluster.isEmpty();
         QList<ObjectId> needs;
         if (!isLocal || !object.id.type.group.endsWith(u".fluxcd.io"))
             needs.append({object.id.type, {}, {}});
@@ -71,7 +86,7 @@ private:
 
     void checkUnique(Row &row, const Manifest &object) const
     {
-        const QList<ObjectId> producers = m_producers.value({row.kustomization->remoteCluster, identityOf(object)});
+        const QList<ObjectId> producers = m_producers.value({row.remoteCluster, identityOf(object)});
         if (producers.size() < 2)
             return;
         const ObjectId &other = producers.first() == row.id ? producers.last() : producers.first();
@@ -79,20 +94,20 @@ private:
         const QString message =
             u"%1 %2 is also produced by %3%4. They will overwrite each other, and either may prune it."_s;
         row.warnings.append(
-            {message.arg(object.id.type.kind, object.id.path(), other.path(), more), object.origin.start});
+            {message.arg(object.id.type.kind, object.id.path(), nameOf(other), more), object.origin.start});
     }
 
     void checkAwaited(Row &row, const Manifest &object, const ObjectId &need)
     {
-        const Placed placed{row.kustomization->remoteCluster, need};
+        const Placed placed{row.remoteCluster, need};
         const QList<ObjectId> producers = m_producers.value(placed);
-        if (producers.isEmpty() || awaits(row.id, placed))
+        if (producers.isEmpty() || m_madeOnTheWay.contains(placed) || awaits(row.id, placed))
             return;
         const QString what = need.name.isEmpty() ? u"the CRD of "_s + need.type.kind : u"the namespace "_s + need.name;
         const QString message =
             u"%1 %2 needs %3, which %4 makes, but nothing makes it wait for that. Add it to dependsOn."_s;
         row.warnings.append(
-            {message.arg(object.id.type.kind, object.id.name, what, producers.first().path()), object.origin.start});
+            {message.arg(object.id.type.kind, object.id.name, what, nameOf(producers.first())), object.origin.start});
     }
 
     /// A parent has only been applied by the time its child runs. A dependency is Ready, and if it waits for what it
@@ -106,7 +121,7 @@ private:
         QList<Milestone> earlier;
         for (const Link &link : row->links)
             earlier.append({link.needed, link.kind == Link::Kind::DependsOn});
-        if (isReady && row->kustomization && row->kustomization->waitsForChildren) {
+        if (isReady && (row->isMaker() || (row->kustomization && row->kustomization->waitsForChildren))) {
             for (const ObjectId &child : m_children.value(id))
                 earlier.append({child, true});
         }
@@ -146,6 +161,7 @@ private:
     Report &m_report;
     QHash<Placed, QList<ObjectId>> m_producers;
     Adjacency m_children;
+    QSet<Placed> m_madeOnTheWay; ///< By createNamespace.
     QHash<Placed, QHash<Milestone, bool>> m_isAwaited; ///< Kept, or each link of a chain would walk all of it.
 };
 

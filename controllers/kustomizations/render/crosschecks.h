@@ -1,6 +1,6 @@
 #pragma once
 
-#include "controllers/kustomizations/render/report.h"
+#include "controllers/kustomizations/survey/report.h"
 #include "core/base/async.h"
 
 namespace Pilothouse::Flux {

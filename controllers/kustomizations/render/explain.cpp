@@ -13,10 +13,10 @@ using Standing = Survey::Standing;
 class Explanation
 {
 public:
-    Explanation(const Survey &survey, const Catalog &catalog, Sources &sources)
+    Explanation(const Survey &survey, World &world)
         : m_survey(survey)
-        , m_catalog(catalog)
-        , m_sources(sources)
+        , m_catalog(world.catalog)
+        , m_sources(world.sources)
         , m_isFinal(survey.wanted.isEmpty())
     {
     }
@@ -25,15 +25,17 @@ public:
     {
         for (const Entry &entry : m_survey.entries)
             addKustomization(entry);
+        for (const Survey::Maker &maker : m_survey.makers)
+            addMaker(maker);
         for (const Survey::Published &published : m_survey.published) {
-            if (published.manifest.id.type == helmReleaseKind)
+            if (published.manifest.id.type == helmReleaseKind && !m_survey.makers.contains(published.manifest.id))
                 addHelmRelease(published);
         }
         // Those that are still to come have their places already, so that the graph keeps its shape while it fills in.
         for (const Indexed &indexed : m_catalog.index) {
             if (!m_isFinal && indexed.definition.id.type == helmReleaseKind
                 && !m_report.rows.contains(indexed.definition.id))
-                addHelmRelease({indexed.definition, indexed.owner}).state = State::Pending;
+                addHelmRelease({{indexed.definition}, indexed.owner}).state = State::Pending;
         }
         for (const Error &fault : m_catalog.faults)
             rowFor({fileKind, {}, fault.location.file}).fail(State::Failed, fault);
@@ -57,7 +59,7 @@ private:
         const auto entry = m_survey.entries.constFind(id);
         if (entry == m_survey.entries.cend() || entry->isOpen || entry->standing == Standing::Orphaned)
             return m_isFinal;
-        return isFailing(entry->state);
+        return isFailing(entry->state) && !entry->isInvalid;
     }
 
     void addKustomization(const Entry &entry)
@@ -74,9 +76,9 @@ private:
         if (row.state == State::Pending)
             row.message = u"Rendering…"_s;
 
-        if (entry.parent)
+        if (const std::optional<ObjectId> producer = entry.producer())
             row.links.append(
-                {*entry.parent, Link::Kind::Parent, entry.standing == Standing::Withheld && holdsUp(*entry.parent)});
+                {*producer, Link::Kind::Parent, entry.standing == Standing::Withheld && holdsUp(*producer)});
         linkDependencies(row, entry);
         if (const std::optional<ObjectId> &source = entry.kustomization->source)
             row.links.append(
@@ -92,7 +94,8 @@ private:
         const bool isJudged = isFailing(row.state) && entry.standing == Standing::Emitted;
         for (int index = 0; const Dependency &dependency : kustomization.dependsOn) {
             const Location location = kustomization.origin.of(u"spec.dependsOn[%1]"_s.arg(index++));
-            const bool isHeld = isJudged && !entry.satisfied.contains(dependency.id) && holdsUp(dependency.id);
+            const bool isHeld = isJudged && !entry.satisfied.contains(dependency.id) && holdsUp(dependency.id)
+                                && !m_survey.entries.value(dependency.id).isUnfetched;
             row.links.append({dependency.id, Link::Kind::DependsOn, isHeld});
             if (!isHeld || m_survey.entries.contains(dependency.id))
                 continue;
@@ -110,7 +113,7 @@ private:
         const auto published = m_survey.published.constFind(id);
         const auto indexed = m_catalog.index.constFind(id);
         if (published != m_survey.published.cend()) {
-            describeVariables(published->manifest, published->producer, false);
+            describeVariables(published->manifest, published->maker ? published->maker : published->producer, false);
             // What it makes itself is no prerequisite, and would draw a loop.
             if (published->producer != entry.id)
                 row.links.append({id, Link::Kind::Variables});
@@ -183,13 +186,23 @@ private:
     {
         if (m_report.rows.contains(id))
             return m_report.rows[id];
-        const Source source = m_sources.resolve(id, m_survey.sourceDefinitions);
-        Row &row = rowFor(id);
+        return describeSource(id, m_sources.resolve(id, m_survey.sourceDefinitions));
+    }
+
+    const Row &describeSource(const ObjectId &id, const Source &source)
+    {
+        Row &row = rowFor(id) = {{id}};
+        if (const std::optional<ObjectId> maker = m_survey.published.value(id).maker)
+            row.links.append({*maker, Link::Kind::Parent});
         row.state = source.state;
         row.missing = source.isMissing;
         row.location = source.location;
         row.message = isFailing(source.state) ? source.location.before(source.message) : source.message;
-        if (source.tree && (id.type == gitRepositoryKind || source.isAssumed))
+        if (source.state == State::Pending && m_isFinal) {
+            row.state = State::Skipped;
+            row.message = u"Nothing that was rendered needs it, so it was not fetched."_s;
+        }
+        if (source.tree && source.revision.isEmpty() && (id.type == gitRepositoryKind || source.isAssumed))
             m_takenForCheckout.append({id, source.isAssumed});
         for (const ObjectId &input : source.madeFrom)
             row.links.append({addSource(input).id, Link::Kind::Source});
@@ -211,6 +224,42 @@ private:
         }
     }
 
+    void addMaker(const Survey::Maker &maker)
+    {
+        Row &row = rowFor(maker.id) = maker;
+        rowFor(maker.parent.value_or(maker.id)).makers.append(maker.id);
+        row.warnings += maker.output ? maker.output->warnings : QList<Warning>();
+        if (row.state == State::Pending)
+            row.message = u"Rendering…"_s;
+        row.links.append({maker.producer().value_or(maker.id), Link::Kind::Parent});
+        for (const QJsonValue dependency : maker.object.json[u"spec"][u"dependsOn"].toArray()) {
+            const QString namespaceName = dependency[u"namespace"].toString(maker.id.namespaceName);
+            const ObjectId needed{maker.release ? helmReleaseKind : typeOf(dependency), namespaceName,
+                                  dependency[u"name"].toString()};
+            row.links.append({needed, Link::Kind::DependsOn});
+        }
+        if (const std::optional<FoundChart> &chart = maker.chart) {
+            // A HelmRepository has no state but what its charts have shown of it.
+            if (!m_report.rows.contains(chart->sourceId) || isFailing(chart->source.state))
+                describeSource(chart->sourceId, chart->source);
+            row.links.append(
+                {chart->sourceId, Link::Kind::Source, isFailing(chart->source.state) && isFailing(row.state)});
+        }
+        if (maker.output && maker.output->failure && maker.output->failure->kind == Error::Kind::NotFound)
+            linkLackedValues(row, maker);
+    }
+
+    void linkLackedValues(Row &row, const Survey::Maker &maker)
+    {
+        for (qsizetype i = 0; i < maker.inputs.size() && isFailing(row.state); ++i) {
+            const ValuesReference &reference = maker.release->valuesFrom.at(i);
+            if (maker.inputs[i].object || !maker.inputs[i].promisedBy.isEmpty() || reference.isOptional)
+                continue;
+            addGhost(reference.id, suggestionFor(reference.id, m_survey.published), row.location);
+            row.links.append({reference.id, Link::Kind::Variables, true});
+        }
+    }
+
     Row &addHelmRelease(const Survey::Published &published)
     {
         const FluxObject release(helmReleaseKind, published.manifest.json);
@@ -219,8 +268,9 @@ private:
         row.message = u"The object is rendered. Its chart is not."_s;
         row.location = published.manifest.origin.start;
         row.parent = published.producer;
-        if (published.producer)
-            row.links.append({*published.producer, Link::Kind::Parent});
+        row.maker = published.maker;
+        if (const std::optional<ObjectId> producer = row.producer())
+            row.links.append({*producer, Link::Kind::Parent});
         for (const Dependency &dependency : release.dependsOn)
             row.links.append({dependency.id, Link::Kind::DependsOn});
         return row;
@@ -279,9 +329,9 @@ private:
 
 } // namespace
 
-Report explain(const Survey &survey, const Catalog &catalog, Sources &sources)
+Report explain(const Survey &survey, World &world)
 {
-    return Explanation(survey, catalog, sources).run();
+    return Explanation(survey, world).run();
 }
 
 } // namespace Pilothouse::Flux

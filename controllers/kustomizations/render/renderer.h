@@ -2,13 +2,17 @@
 
 #include "controllers/kustomizations/builder/builder.h"
 #include "controllers/kustomizations/checkout/checkout.h"
-#include "controllers/kustomizations/render/report.h"
+#include "controllers/kustomizations/fetch/fetcher.h"
+#include "controllers/kustomizations/survey/report.h"
 
 #include <QThreadPool>
 
 namespace Pilothouse::Flux {
 
-/// Renders whole checkouts, with one kustomize per core. Kept between renders, it builds only what has changed.
+struct Extent;
+struct World;
+
+/// Renders whole checkouts, with one kustomize or helm per core. Kept between renders, it redoes only what has changed.
 class Renderer
 {
 public:
@@ -21,12 +25,25 @@ public:
 
     /// With a Git ref in \a changedSince, only what differs from it is rendered.
     Task<Result<Report>> render(Checkout checkout, QString changedSince, ProgressHandler onProgress, StopToken stop);
-
     /// The same entry as the Git ref \a ref has it.
     Task<Result<Report>> renderAt(QString ref, Checkout checkout, StopToken stop);
+    /// The next render asks the servers again what a tag, a branch or a range stands for.
+    void forgetFetches() { m_fetcher.forget(); }
+
+    /// Is told how many fetches of a render have ended, and how many there are so far.
+    std::function<void(qsizetype, qsizetype)> onFetch;
+    /// For the kinds whose CRDs the checkout lacks.
+    QList<Manifest> clusterCrds;
 
 private:
+    struct Stocktaking;
+    using WorldPtr = std::shared_ptr<World>;
+
+    /// Surveys and builds in turn, until a survey lacks nothing. No value if it is stopped.
+    Task<std::optional<Stocktaking>> settle(WorldPtr world, Extent extent, ProgressHandler onProgress, StopToken stop);
+
     std::shared_ptr<Builder> m_builder;
+    SourceFetcher m_fetcher;
     QThreadPool m_pool;
 };
 

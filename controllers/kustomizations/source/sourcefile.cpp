@@ -97,7 +97,7 @@ QList<Manifest> SourceFile::manifests() const
 {
     QList<Manifest> manifests;
     for (const Yaml::Document &document : documents().value_or(QList<Yaml::Document>())) {
-        const Origin origin{{m_origin, document.line}, document.lines};
+        const Origin origin{{m_origin, document.line}, document.lines, *bytes()};
         const QJsonValue items = document.value[u"items"];
         if (!document.value[u"kind"].toString().endsWith(u"List") || items.isUndefined()) {
             manifests.emplaceBack(document.value.toObject(), origin);

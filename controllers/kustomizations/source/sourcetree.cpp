@@ -86,6 +86,15 @@ void SourceTree::addFolder(const QString &path)
     m_folders.insert(path, {});
 }
 
+void SourceTree::graft(const QString &folder, const SourceTree &other)
+{
+    addFolder(folder);
+    for (const auto &[path, file] : other.m_files.asKeyValueRange())
+        addFile(childPath(folder, path), file);
+    for (const auto &[path, why] : other.m_omitted.asKeyValueRange())
+        omit(childPath(folder, path), why);
+}
+
 QStringList SourceTree::entriesOf(const QString &folder) const
 {
     QStringList entries = m_folders.value(folder);

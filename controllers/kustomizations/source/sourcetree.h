@@ -26,6 +26,8 @@ public:
 
     void addFile(const QString &path, const SourceFilePtr &file);
     void addFolder(const QString &path);
+    /// Adds all of \a other below \a folder.
+    void graft(const QString &folder, const SourceTree &other);
     void omit(const QString &path, Omission why) { m_omitted.insert(path, why); }
 
     [[nodiscard]] SourceFilePtr file(const QString &path) const { return m_files.value(path); }

@@ -12,17 +12,6 @@ namespace {
 
 const QRegularExpression wildcard(uR"([*?\[\]])"_s);
 
-/// As Helm merges values: maps key by key, and anything else whole.
-QJsonValue merged(const QJsonValue &base, const QJsonValue &overlay)
-{
-    if (!base.isObject() || !overlay.isObject())
-        return overlay;
-    QJsonObject result = base.toObject();
-    for (const QString &key : overlay.toObject().keys())
-        result[key] = merged(base[key], overlay[key]);
-    return result;
-}
-
 /// Even if it is empty, and others follow.
 QJsonObject firstDocumentOf(const SourceFile &file)
 {
@@ -102,7 +91,7 @@ private:
         return std::make_shared<SourceFile>(overlay->origin(), [base, overlay]() -> Result<QByteArray> {
             if (const std::optional<Error> fault = base->parseFault().or_else([&] { return overlay->parseFault(); }))
                 return failure(Error::Kind::BadInput, u"It cannot be merged: "_s + fault->text());
-            return Yaml::write(merged(firstDocumentOf(*base), firstDocumentOf(*overlay))).toUtf8();
+            return Yaml::write(mergedValues(firstDocumentOf(*base), firstDocumentOf(*overlay))).toUtf8();
         });
     }
 

@@ -63,6 +63,18 @@ TextMap textMapOf(const QJsonValue &map)
     return texts;
 }
 
+void addToMetadata(QJsonObject &object, const QString &field, const TextMap &entries)
+{
+    for (const auto &[key, value] : entries.asKeyValueRange())
+        setField(object, {u"metadata"_s, field, key}, value);
+}
+
+void addCommonMetadata(QJsonObject &object, const QJsonValue &spec)
+{
+    for (const QString &field : {u"labels"_s, u"annotations"_s})
+        addToMetadata(object, field, textMapOf(spec[u"commonMetadata"][field]));
+}
+
 Kustomization::Kustomization(const Manifest &manifest)
     : FluxObject(kustomizationKind, inItsNamespace(manifest))
     , origin(manifest.origin)
@@ -85,6 +97,7 @@ Kustomization::Kustomization(const Manifest &manifest)
     components = stringsOf(spec[u"components"]);
     ignoresMissingComponents = spec[u"ignoreMissingComponents"].toBool();
     buildMetadata = stringsOf(spec[u"buildMetadata"]);
+    decrypts = !spec[u"decryption"][u"provider"].toString().isEmpty();
     commonLabels = textMapOf(spec[u"commonMetadata"][u"labels"]);
     commonAnnotations = textMapOf(spec[u"commonMetadata"][u"annotations"]);
 

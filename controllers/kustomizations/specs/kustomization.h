@@ -14,6 +14,10 @@ inline const QString keyPrefix = u"kustomize.toolkit.fluxcd.io/"_s;
 
 using TextMap = QMap<QString, QString>;
 TextMap textMapOf(const QJsonValue &map);
+/// \a field is "labels" or "annotations".
+void addToMetadata(QJsonObject &object, const QString &field, const TextMap &entries);
+/// Adds what the commonMetadata of \a spec has.
+void addCommonMetadata(QJsonObject &object, const QJsonValue &spec);
 
 /// A whole Flux Kustomization, from a file or from the cluster. A store keeps only the FluxObject part.
 struct Kustomization : FluxObject
@@ -45,6 +49,7 @@ struct Kustomization : FluxObject
     TextMap commonAnnotations;
 
     bool hasPostBuild = false;
+    bool decrypts = false;
     bool alwaysSubstitutes = false;
     TextMap substitute;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "controllers/kustomizations/source/sourcefile.h"
 #include "controllers/kustomizations/specs/kustomization.h"
 #include "core/base/clock.h"
 
@@ -23,17 +24,40 @@ struct Profile
     bool operator==(const Profile &) const = default;
 };
 
+struct FetchOptions
+{
+    QString cacheFolder = {}; ///< Empty to keep nothing on disk.
+    TextMap mirrors = {}; ///< What replaces each prefix of an address.
+    bool isOffline = false;
+    qint64 maxMebibytes = 256; ///< Of one download, and of what it unpacks to.
+
+    bool operator==(const FetchOptions &) const = default;
+};
+
 struct BuildOptions
 {
-    QString kustomize; ///< The program.
+    // The programs. Empty for one that was not found.
+    QString kustomize;
+    QString helm = {};
+    QString sops = {};
+
     QString cacheFolder = {}; ///< Empty to keep nothing on disk.
     Duration timeout = 30s;
     Profile profile = {};
+    FetchOptions fetching = {};
     TextMap supplied = {}; ///< Variables that stand in for a cluster's.
+    SourceFilePtr clusterObjects = {}; ///< ConfigMaps, Secrets, sources and CRDs that stand in for a cluster's.
+    QString kubeVersion = {}; ///< What charts are told. Empty for helm's own.
+    QStringList apiVersions = {}; ///< Likewise, beyond those that the repository shows.
+    bool rendersCharts = true;
+    bool checksSchemas = true;
+    bool allowsRemoteBases = false; ///< In a local apply. A render always fetches them.
     bool showsSecrets = false;
-    bool allowsRemoteBases = false;
 
     bool operator==(const BuildOptions &) const = default;
 };
+
+/// Null for an empty \a path.
+Result<SourceFilePtr> readClusterObjects(const QString &path);
 
 } // namespace Pilothouse::Flux

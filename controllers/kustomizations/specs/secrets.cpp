@@ -11,11 +11,6 @@ namespace {
 const QString placeholderStart = u"..PLACEHOLDER_"_s;
 const QString ciphertextStart = u"ENC[AES256_GCM,"_s;
 
-QString placeholderFor(const QString &key)
-{
-    return placeholderStart + key + u".."_s;
-}
-
 QString decoded(const QString &base64)
 {
     return base64.startsWith(ciphertextStart) ? base64 : QString::fromUtf8(QByteArray::fromBase64(base64.toLatin1()));
@@ -75,11 +70,24 @@ void wipeValues(RenderedObject &secret, const QString &field, bool showsSecrets)
 
 } // namespace
 
+RenderedObject RenderedObject::inItsNamespace() const
+{
+    RenderedObject placed = *this;
+    if (!id.namespaceName.isEmpty())
+        setField(placed.json, {u"metadata"_s, u"namespace"_s}, id.namespaceName);
+    return placed;
+}
+
 bool isEncrypted(const QString &value)
 {
     static const QRegularExpression encryptedFile(uR"(mac"?\s*[:=]\s*"?ENC\[|^\[sops\]\s*$)"_s,
                                                   QRegularExpression::MultilineOption);
     return value.startsWith(ciphertextStart) || (value.contains(u"sops") && value.contains(encryptedFile));
+}
+
+QString placeholderFor(const QString &key)
+{
+    return placeholderStart + key + u".."_s;
 }
 
 bool isPlaceholder(const QString &value)

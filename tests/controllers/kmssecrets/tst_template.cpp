@@ -1,4 +1,3 @@
-#include "controllers/kmssecrets/template/functions.h"
 #include "controllers/kmssecrets/template/template.h"
 #include "tests/support/fluxrepository.h"
 #include "tests/support/mutation.h"
@@ -211,9 +210,9 @@ private slots:
     {
         QTest::addColumn<QByteArray>("error");
         const QList<std::pair<const char *, QByteArray>> cases{
-            {"é\n  {{ .USER.value }}", "line 2, column 6: a fetched key has no field value"},
+            {"é\n  {{ .USER.value }}", "line 2, column 6: a struct has no field value"},
             // A fetched key is a struct for the operator, which Go cannot index. Helm's values are maps.
-            {"{{ index . \"USER\" \"Value\" }}", "index: it needs a list, and was given a fetched key"},
+            {"{{ index . \"USER\" \"Value\" }}", "index: it needs a list, and was given a struct"},
             {"{{ .NO.Value }}", "line 1, column 4: there is no key NO"},
             {"{{ (index . .USER.Value).Value }}", "there is no such key"},
             {"{{ .NO.Value | quote }}", "line 1, column 16: quote: there is no key NO"},
@@ -255,7 +254,7 @@ private slots:
         QByteArrayList operands{"1", "(dict .text.Value .text)", "(list .text.Value)", "(index . .text.Value)"};
         for (const QString &key : values.keys())
             operands.append('.' + key.toUtf8() + ".Value");
-        QByteArrayList calls = builtInFunctions().keys() + sprigFunctions().keys() + certificateFunctions().keys();
+        QByteArrayList calls = dialect().functions.keys();
         int errors = 0;
         for (int count = 0; count < 2; ++count) {
             for (const QByteArray &call : std::exchange(calls, {})) {

@@ -1,4 +1,4 @@
-#include "controllers/kustomizations/apply/sources/archive.h"
+#include "controllers/kustomizations/fetch/archive.h"
 #include "tests/support/fluxrepository.h"
 #include "tests/support/mutation.h"
 

@@ -6,6 +6,7 @@
 
 #include <QDirListing>
 
+#include <QTcpServer>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -65,7 +66,7 @@ class TestBuild : public QObject
     {
         const SourceTree tree = SourceTree::ofFolder(m_repository->path()).value();
         const Kustomization app(tree.file("cluster/ks.yaml")->manifests().first());
-        return Inputs::of(buildFileFor(app, tree, {}).value(), tree, false);
+        return Inputs::of(buildFileFor(app, tree, {}).value(), tree);
     }
 
     QString cacheContents()
@@ -343,7 +344,8 @@ private slots:
         QTest::newRow("resources: [pipe.yaml]") << "is not a regular file";
         for (const QString address :
              {"https://me:hunter2@example.invalid/a.yaml", "github.com/a/b//c?ref=v1", "git@example.invalid:a/b"})
-            QTest::newRow(qPrintable("resources: ['" + address + "']")) << "is a remote base";
+            QTest::newRow(qPrintable("resources: ['" + address + "']"))
+                << "It is not in the cache, and --offline is given.";
     }
 
     void whatLeavesTheRootIsRefusedBeforeKustomizeStarts()
@@ -368,17 +370,15 @@ private slots:
         QCOMPARE(namesIn(render()), {"up"});
     }
 
-    void aRemoteBaseIsFetchedOnceAllowedAndNeverCached()
+    void aConfinedProgramHasNoNetwork()
     {
-        const FluxRepository other;
-        other.write("kustomization.yaml", "configMapGenerator: [{name: far, options: {disableNameSuffixHash: true}}]");
-        other.commit();
-        QFile::link(other.path(), other.outside("base.git"));
-        write("app/kustomization.yaml", "resources: ['file://" + other.outside("base.git") + "?ref=main']");
-        m_repository->options.allowsRemoteBases = true;
-        m_repository->options.cacheFolder = m_repository->outside("cache");
-        QCOMPARE(namesIn(render()), {"far"});
-        QCOMPARE(cacheContents(), "");
+        QTcpServer server;
+        QVERIFY(server.listen(QHostAddress::LocalHost));
+        ProgramRun run{
+            "/bin/bash", {"-c", u": </dev/tcp/127.0.0.1/%1"_s.arg(server.serverPort())}, m_repository->path(), {}};
+        VERIFY_OK(runProgram(run));
+        run.confinedTo = m_repository->path();
+        VERIFY_CONTAINS(errorText(runProgram(run)), "socket: Permission denied");
     }
 
     void theKernelKeepsABuildInsideItsStage()

@@ -41,7 +41,7 @@ class TestDiff : public QObject
     QString textSince(const QString &ref)
     {
         const Result<RenderDiff> diff = diffSince(ref);
-        return diff ? diffAsText(*diff, ref) : diff.error().text();
+        return diff ? diffAsText(*diff, ref) + '\n' : diff.error().text();
     }
 
 private slots:

@@ -1,4 +1,4 @@
-#include "controllers/kustomizations/render/survey.h"
+#include "controllers/kustomizations/survey/survey.h"
 #include "tests/support/fluxrepository.h"
 
 #include <QRandomGenerator>
@@ -378,16 +378,16 @@ private slots:
         add("app");
         add("child", {}, "app");
         const Checkout checkout = Checkout::open(m_repository->target).value();
-        Sources sources(checkout);
-        const Catalog catalog = Catalog::discover(checkout, sources);
-        QCOMPARE(catalog.kustomizations.size(), 3);
-        QVERIFY(!Survey::of(catalog, {}, {}, sources).wanted.isEmpty());
+        World world{Sources(checkout), m_repository->options};
+        world.catalog = Catalog::discover(checkout, world.sources);
+        QCOMPARE(world.catalog.kustomizations.size(), 3);
+        QVERIFY(!Survey::of(world, {}, {}).wanted.isEmpty());
 
         std::stop_source stop;
         stop.request_stop();
         QVERIFY(failedWith(Checkout::open(m_repository->target, stop.get_token()), Error::Kind::Cancelled));
-        QVERIFY(Catalog::discover(checkout, sources, nullptr, stop.get_token()).kustomizations.isEmpty());
-        QVERIFY(Survey::of(catalog, {}, {}, sources, stop.get_token()).wanted.isEmpty());
+        QVERIFY(Catalog::discover(checkout, world.sources, nullptr, stop.get_token()).kustomizations.isEmpty());
+        QVERIFY(Survey::of(world, {}, {}, stop.get_token()).wanted.isEmpty());
     }
 
     void readyExprReplacesTheReadyTest_data()

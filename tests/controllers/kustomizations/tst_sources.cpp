@@ -121,7 +121,7 @@ private slots:
             QCOMPARE(repositoryIdentity(url), "example.com/shop/platform");
     }
 
-    void anotherRepositoryIsSkippedUntilItIsMappedOrIsARemote()
+    void anotherRepositoryIsFetchedUnlessItIsMappedOrIsARemote()
     {
         FluxRepository repository;
         repository.write("cluster/ks.yaml",
@@ -130,7 +130,7 @@ private slots:
                              + kustomization("after", "./app", "dependsOn: [{name: app}]"));
         repository.write("app/here.yaml", configMap("here"));
         VERIFY_CONTAINS(repository.rendered().message, "https://***@example.com/team");
-        QCOMPARE(repository.states(), "after=ready app=skipped");
+        QCOMPARE(repository.states(), "after=ready app=blocked");
 
         writeFile(repository.outside("team/app/there.yaml"), configMap("there").toUtf8());
         repository.target.sourceFolders =
@@ -142,7 +142,7 @@ private slots:
         QCOMPARE(namesIn(repository.rendered()), {"here"});
     }
 
-    void anotherBranchOfTheCheckoutIsSkipped()
+    void anotherBranchOfTheCheckoutIsFetched()
     {
         FluxRepository repository;
         repository.git("remote add origin https://example.com/fleet");
@@ -151,7 +151,7 @@ private slots:
         repository.write("tenants/team.yaml",
                          source("GitRepository", "team", "url: 'https://example.com/fleet', ref: {branch: team}")
                              + kustomization("team", "./", "sourceRef: {kind: GitRepository, name: team}"));
-        VERIFY_CONTAINS(repository.rendered("team").message, "another branch of this repository, team.");
+        VERIFY_CONTAINS(repository.rendered("team").message, "Cannot fetch https://example.com/fleet.");
         repository.replace("tenants/team.yaml", "branch: team", "branch: main");
         QCOMPARE(repository.rendered("team").state, State::Ready);
         QVERIFY(!repository.row("first").parent);

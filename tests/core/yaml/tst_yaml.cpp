@@ -114,6 +114,13 @@ private slots:
         QVERIFY(!error.contains("hunter2"));
     }
 
+    void refusesAQuoteThatIsNeverClosed()
+    {
+        for (const char *text : {"a: \"b\nc: 2\n", "a: 'b\n\n", "a: 'b\n  ", "a: 'b"})
+            QVERIFY2(!Yaml::read(text), text);
+        QCOMPARE(yaml("a: |+\n  b\n\n")["a"], "b\n\n");
+    }
+
     void refusesANullKeyAsKubernetesDoes()
     {
         VERIFY_CONTAINS(errorOf("a: b\nnull: c"), "line 2: a key is missing or null");
@@ -146,10 +153,12 @@ private slots:
         for (quint32 seed = 0; seed < 2000; ++seed) {
             QRandomGenerator random(seed);
             const QJsonObject value{{"root", randomJson(random, 3)}};
-            const QString text = Yaml::write(value);
-            const auto read = Yaml::read(text.toUtf8());
-            QVERIFY2(read && read->value(0).value == value,
-                     qPrintable(u"seed %1:\n%2"_s.arg(QString::number(seed), text)));
+            for (const Yaml::Quoting quoting : {Yaml::Quoting::Cautious, Yaml::Quoting::AsGo}) {
+                const QString text = Yaml::write(value, quoting);
+                const auto read = Yaml::read(text.toUtf8());
+                QVERIFY2(read && read->value(0).value == value,
+                         qPrintable(u"seed %1:\n%2"_s.arg(QString::number(seed), text)));
+            }
         }
     }
 

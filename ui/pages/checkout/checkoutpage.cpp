@@ -23,6 +23,7 @@ using namespace Flux;
 
 namespace {
 
+const QString kindColumn = u"Kind"_s;
 const QString objectsColumn = u"Objects"_s;
 const QString noteColumn = u"Note"_s;
 
@@ -43,7 +44,8 @@ CheckoutPage::CheckoutPage(Repository &repository, Reconciler *cluster)
     , m_start(new StartScreen(repository))
     , m_views(new QStackedWidget)
     , m_graph(new GraphPane(GraphPane::Fold::HelmReleases))
-    , m_table(new RowTable({objectsColumn, noteColumn}, Clock::system(), tr("Kustomizations in the checkout")))
+    , m_table(new RowTable({kindColumn, objectsColumn, noteColumn}, Clock::system(),
+                           tr("Kustomizations and releases in the checkout")))
     , m_panel(new CheckoutPanel)
     , m_throttle(new QTimer(this))
 {
@@ -179,7 +181,7 @@ void CheckoutPage::selectWorst()
         return std::tuple(isQuiet, isQuiet ? 0 : urgency(row.state), -m_shown.graph.weightAsCause(row.id),
                           -row.warnings.size());
     };
-    QList<Row> rows = report().listedRows();
+    QList<Row> rows = report().withMakers(report().listedRows());
     rows.removeIf([](const Row &row) {
         return row.kustomization && row.kustomization->isImplied && row.state == State::Ready && row.warnings.isEmpty();
     });
@@ -227,8 +229,11 @@ QHash<ObjectId, QString> CheckoutPage::marks() const
             marks.insert(row.id, counted(row.warnings.size(), u"warning"_s));
     }
     for (const KustomizationDiff &diff : m_repository.checkout()->diff().value_or(RenderDiff()).kustomizations) {
-        if (!diff.objects.isEmpty())
+        for (const ObjectDiff &object : diff.objects) {
             marks.insert(diff.id, changeName(diff.change));
+            if (const std::optional<ObjectId> &maker = object.maker)
+                marks.insert(*maker, changeName(Change::Changed));
+        }
     }
     for (const auto &[id, discrepancy] : m_shown.discrepancies.asKeyValueRange())
         marks.insert(id, markFor(discrepancy.kind));
@@ -242,11 +247,12 @@ void CheckoutPage::fillTable()
     const QList<ObjectId> known = m_table->rows().ids();
     QSet<ObjectId> gone(known.cbegin(), known.cend());
     for (const Node &node : m_shown.graph.nodes()) {
-        if (!Row{node}.isListed())
+        if (!Row{node}.isListed() && !Row{node}.isMaker())
             continue;
         const Row row = m_side == Side::Cluster ? Row() : report().rows.value(node.id);
         Decision decision{node};
-        decision.facts = {{objectsColumn, row.state == State::Ready ? QVariant(row.objects().size()) : QVariant()},
+        decision.facts = {{kindColumn, node.id.type.kind},
+                          {objectsColumn, row.output && row.isRendered() ? QVariant(row.objects().size()) : QVariant()},
                           {noteColumn, notes.value(node.id)}};
         present.append(decision);
         gone.remove(node.id);
@@ -281,7 +287,7 @@ void CheckoutPage::showSelected()
     CheckoutPanel::Subject subject{m_side == Side::Cluster ? bare : report().rows.value(m_selected, bare)};
     subject.againstCluster = m_shown.discrepancies.value(m_selected).details;
     if (const Result<RenderDiff> &diff = m_repository.checkout()->diff(); diff && !m_repository.base().isEmpty())
-        subject.changes = diff->kustomizations.value(m_selected);
+        subject.changes = diff->about(subject.row);
     m_panel->present(subject, m_shown.graph);
 }
 

@@ -85,6 +85,9 @@ void CheckoutPanel::present(const Subject &subject, const Graph &graph)
     setCurrentIndex(1);
     Node headline = m_row;
     headline.message = m_row.reason();
+    if (const std::optional<Flux::InstalledRelease> &installation = m_row.installation;
+        installation && m_row.state == State::Ready)
+        headline.message += u' ' + describeInstallation(*installation);
     m_summary->present(headline);
     m_summary->showRelations(m_row.id, graph);
     m_againstCluster->showText(subject.againstCluster.join(u'\n'));
@@ -107,8 +110,9 @@ void CheckoutPanel::present(const Subject &subject, const Graph &graph)
     m_tabs->setTabText(ProblemsTab,
                        withCount(tr("Problems"), m_row.warnings.size() + (isFailing(m_row.state) ? 1 : 0)));
     m_tabs->setTabText(ChangesTab, withCount(tr("Changes"), subject.changes ? subject.changes->objects.size() : 0));
-    for (const Tab tab : {ObjectsTab, VariablesTab, ChangesTab})
-        m_tabs->setTabVisible(tab, m_row.kustomization != nullptr);
+    m_tabs->setTabVisible(VariablesTab, m_row.kustomization != nullptr);
+    for (const Tab tab : {ObjectsTab, ChangesTab})
+        m_tabs->setTabVisible(tab, m_row.kustomization || m_row.isMaker());
 }
 
 void CheckoutPanel::clear()
@@ -138,7 +142,7 @@ void CheckoutPanel::showObject()
         m_yaml->setParagraphs(describeObject(objects[index]));
     else
         m_yaml->setParagraphs(
-            remark(m_row.state == State::Ready ? tr("It renders to nothing.") : tr("It was not rendered.")));
+            remark(m_row.output && m_row.isRendered() ? tr("It renders to nothing.") : tr("It was not rendered.")));
 }
 
 } // namespace Pilothouse

@@ -1,5 +1,6 @@
 #include "ui/pages/checkout/checkouttext.h"
 
+#include "controllers/kustomizations/diff/difftext.h"
 #include "core/base/text.h"
 #include "core/yaml/writer.h"
 #include "ui/tabs/detailtext.h"
@@ -83,6 +84,12 @@ QList<Paragraph> describeObject(const RenderedObject &object)
     return capped(text + yaml, u"pilothouse render -o yaml"_s);
 }
 
+QString describeInstallation(const InstalledRelease &installation)
+{
+    return u"It is the release %1 in %2, of the chart %3 %4."_s.arg(
+        installation.releaseName, installation.targetNamespace, installation.chart, installation.version);
+}
+
 QList<Paragraph> describeVariables(const Row &row)
 {
     QList<Paragraph> text;
@@ -115,15 +122,27 @@ QList<Paragraph> describeProblems(const Row &row)
         text.append({{{u"Warning  "_s, Style::Warning}, {warning.message}}, Shape::Section});
         text += linkTo(warning.location);
     }
-    return text.isEmpty() ? remark(u"No errors or warnings."_s) : capped(text, u"pilothouse render"_s);
+    if (text.isEmpty())
+        text = remark(u"No errors or warnings."_s);
+    QStringList kinds;
+    for (const ObjectId &id : row.unchecked)
+        kinds.append(id.type.kind);
+    kinds.removeDuplicates();
+    if (!kinds.isEmpty())
+        text += remark(u"Unchecked: %1, as no schema is known for %2."_s.arg(counted(row.unchecked.size(), u"object"_s),
+                                                                             listed(kinds)));
+    return capped(text, u"pilothouse render"_s);
 }
 
 QList<Paragraph> describeChanges(const KustomizationDiff &diff)
 {
     QList<Paragraph> text = diff.note.isEmpty() ? QList<Paragraph>() : remark(diff.note);
+    for (const Node &maker : diff.makerNotes)
+        text.append({{{Flux::noteOn(maker), isFailing(maker.state) ? Style::Bad : Style::Muted}}});
     for (const ObjectDiff &object : diff.objects) {
+        const Span from{object.maker ? u"  from "_s + object.maker->path() : QString(), Style::Muted};
         const Span name{object.id.type.kind + u' ' + object.id.path(), Style::Strong};
-        text.append({{name, wordFor(object.change)}, Shape::Section});
+        text.append({{name, wordFor(object.change), from}, Shape::Section});
         if (object.change != Change::Removed)
             text += linkTo(object.location);
         for (const DiffLine &line : text.size() < maxParagraphs ? object.lines() : QList<DiffLine>())
@@ -135,6 +154,13 @@ QList<Paragraph> describeChanges(const KustomizationDiff &diff)
 QList<Paragraph> describeChanges(const RenderDiff &diff)
 {
     QList<Paragraph> text;
+    for (const ImpactLine &line : summarised(diff.impacts())) {
+        if (!line.heading.isEmpty())
+            text.append({{{line.heading, Style::Strong}}, Shape::Section});
+        text.append(
+            {{{objectsIn(line)}, {line.change.isEmpty() ? QString() : u"  "_s + oneLine(line.change), Style::Code}},
+             Shape::Indented});
+    }
     for (const KustomizationDiff &kustomization : diff.kustomizations) {
         const Span verdict = isFailing(kustomization.state) ? Span{u"  "_s + kustomization.verdict(), Style::Bad}
                                                             : wordFor(kustomization.change);

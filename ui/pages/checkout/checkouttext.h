@@ -8,6 +8,7 @@ namespace Pilothouse {
 // What the checkout page says. Each file and line is a link that holds a Location.
 
 QList<Paragraph> describeObject(const Flux::RenderedObject &object);
+QString describeInstallation(const Flux::InstalledRelease &installation);
 QList<Paragraph> describeVariables(const Flux::Row &row);
 /// Its fault in full, if it has one, and then its warnings.
 QList<Paragraph> describeProblems(const Flux::Row &row);

@@ -144,7 +144,15 @@ QSet<ObjectId> GraphPane::visibleNodes()
 
     constexpr qsizetype mostUnfolded = 400;
     QSet<ObjectId> skeleton = all;
-    skeleton.removeIf([](const ObjectId &id) { return id.type == Flux::helmReleaseKind; });
+    QSet<ObjectId> needed;
+    for (const Node &node : m_graph.nodes()) {
+        for (const Link &link : node.id.type == Flux::helmReleaseKind ? QList<Link>() : node.links)
+            needed.insert(link.needed);
+    }
+    // A release's source is folded with it.
+    skeleton.removeIf([&needed](const ObjectId &id) {
+        return !needed.contains(id) && (id.type == Flux::helmReleaseKind || id.type.group == Flux::sourceGroup);
+    });
     if (m_fold == Fold::HelmReleases && skeleton.size() <= mostUnfolded)
         m_unfolded += skeleton;
     m_unfolded += troubledNodes(m_graph, all);

@@ -3,6 +3,7 @@
 #include "controllers/kustomizations/postbuild/variables.h"
 #include "ui/theme/label.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QDir>
@@ -31,6 +32,10 @@ OptionsDialog::OptionsDialog(Repository &repository, QWidget *parent)
     , m_root(new QLineEdit(m_target.root))
     , m_sources(new QPlainTextEdit)
     , m_version(new QComboBox)
+    , m_clusterObjects(new QLineEdit)
+    , m_rendersCharts(new QCheckBox(tr("Render &charts")))
+    , m_checksSchemas(new QCheckBox(tr("Check sc&hemas")))
+    , m_isOffline(new QCheckBox(tr("Off&line: use only the cache")))
     , m_fault(new Label({}, Label::Tone::Bad))
 {
     setAttribute(Qt::WA_DeleteOnClose);
@@ -50,6 +55,8 @@ OptionsDialog::OptionsDialog(Repository &repository, QWidget *parent)
     };
     addField(m_variables, u"suppliedVariables"_s, tr("&Variables"),
              tr("Values that exist only in the cluster, one NAME=VALUE to a line. They are never saved."));
+    addField(m_clusterObjects, u"clusterObjects"_s, tr("Cluster &objects"),
+             tr("A file of ConfigMaps, Secrets, sources and CRDs that exist only in the cluster."));
     addField(m_root, u"root"_s, tr("Source &root"),
              tr("The folder that spec.path starts from. Leave it empty to have it found."));
     addField(m_sources, u"sources"_s, tr("Other &sources"),
@@ -57,6 +64,16 @@ OptionsDialog::OptionsDialog(Repository &repository, QWidget *parent)
     addField(m_version, u"fluxVersion"_s, tr("&Flux"), tr("From 2.9, a variable that is not set is an error."));
 
     const Flux::BuildOptions &options = repository.options();
+    auto *switches = new QHBoxLayout;
+    for (const auto &[box, name, isOn] : {std::tuple(m_rendersCharts, u"rendersCharts"_s, options.rendersCharts),
+                                          std::tuple(m_checksSchemas, u"checksSchemas"_s, options.checksSchemas),
+                                          std::tuple(m_isOffline, u"offline"_s, options.fetching.isOffline)}) {
+        box->setObjectName(name);
+        box->setChecked(isOn);
+        switches->addWidget(box);
+    }
+    layout->addLayout(switches);
+    m_clusterObjects->setText(options.clusterObjects ? options.clusterObjects->origin() : QString());
     for (const auto &[name, value] : options.supplied.asKeyValueRange())
         m_variables->appendPlainText(name + u'=' + value);
     for (const auto &[id, folder] : m_target.sourceFolders.asKeyValueRange())
@@ -65,7 +82,7 @@ OptionsDialog::OptionsDialog(Repository &repository, QWidget *parent)
     m_sources->setPlaceholderText(u"GitRepository/flux-system/apps=../apps"_s);
     for (QPlainTextEdit *edit : {m_variables, m_sources}) {
         edit->setTabChangesFocus(true);
-        edit->setFixedHeight(84);
+        edit->setFixedHeight(64);
     }
     QStringList versions{u"2.8"_s, u"2.9"_s, options.profile.version.toString()};
     versions.removeDuplicates();
@@ -108,6 +125,17 @@ Result<> OptionsDialog::apply()
             return failure(Error::Kind::BadInput, tr("%1 is not a folder.").arg(folder));
     }
     Flux::BuildOptions options = m_repository.options();
+    const QString objectsFile = m_clusterObjects->text().isEmpty() ? QString() : top.filePath(m_clusterObjects->text());
+    // One that came through a pipe cannot be read again.
+    if (!options.clusterObjects || objectsFile != options.clusterObjects->origin() || QFileInfo(objectsFile).isFile()) {
+        const Result<Flux::SourceFilePtr> objects = Flux::readClusterObjects(objectsFile);
+        if (!objects)
+            return failure(objects.error());
+        options.clusterObjects = *objects;
+    }
+    options.rendersCharts = m_rendersCharts->isChecked();
+    options.checksSchemas = m_checksSchemas->isChecked();
+    options.fetching.isOffline = m_isOffline->isChecked();
     options.supplied = *variables;
     options.profile.version = QVersionNumber::fromString(m_version->currentText());
     m_repository.reopen(m_target, options);

@@ -4,6 +4,7 @@
 
 #include <QDialog>
 
+class QCheckBox;
 class QComboBox;
 class QLineEdit;
 class QPlainTextEdit;
@@ -32,6 +33,10 @@ private:
     QLineEdit *m_root;
     QPlainTextEdit *m_sources;
     QComboBox *m_version;
+    QLineEdit *m_clusterObjects;
+    QCheckBox *m_rendersCharts;
+    QCheckBox *m_checksSchemas;
+    QCheckBox *m_isOffline;
     Label *m_fault;
 };
 

@@ -1,6 +1,7 @@
 #include "ui/pages/repository/repository.h"
 
 #include "controllers/kustomizations/checkout/entries.h"
+#include "core/base/text.h"
 #include "core/session/workspace.h"
 #include "ui/pages/repository/editor.h"
 
@@ -147,11 +148,19 @@ void Repository::start(const Target &target)
 {
     m_checkout = std::make_unique<LiveCheckout>(target, m_options);
     m_checkout->setBase(m_base);
+    m_checkout->setClusterCrds(m_clusterCrds);
     connect(m_checkout.get(), &LiveCheckout::changed, this, &Repository::changed);
     connect(m_checkout.get(), &LiveCheckout::changed, this, &Repository::remember);
     connect(m_checkout.get(), &LiveCheckout::fileSaved, this, &Repository::saved);
     emit saved();
     emit changed();
+}
+
+void Repository::setClusterCrds(ClusterCrds *crds)
+{
+    m_clusterCrds = crds;
+    if (m_checkout)
+        m_checkout->setClusterCrds(crds);
 }
 
 void Repository::setBase(const QString &ref)
@@ -179,7 +188,8 @@ void Repository::remember()
 
 void Repository::countFailures()
 {
-    const QList<Row> rows = m_checkout ? m_checkout->report().listedRows() : QList<Row>();
+    const Report report = m_checkout ? m_checkout->report() : Report();
+    const QList<Row> rows = report.withMakers(report.listedRows());
     const auto count = static_cast<int>(std::ranges::count_if(rows, isFailing, &Node::state));
     const bool isKnown = count > 0 || (!rows.isEmpty() && !std::ranges::contains(rows, State::Pending, &Node::state));
     m_failureCount = isKnown ? std::optional(count) : std::nullopt;
@@ -190,6 +200,11 @@ void Repository::openInEditor(const Location &location)
     if (!m_checkout || !m_checkout->checkout())
         return;
     const QString file = m_checkout->checkout()->absolutePath(location.file);
+    if (!QFileInfo::exists(file)) {
+        emit failed(Error{Error::Kind::NotFound, tr("%1 is not on this machine.").arg(oneLine(location.file)),
+                          tr("It may be in a source that was fetched.")});
+        return;
+    }
     const QString editor = m_workspace.optionsFor({}).value(u"editor"_s);
     if (const Result<> opened = Pilothouse::openInEditor(editor, file, location.line); !opened)
         emit failed(opened.error());

@@ -34,11 +34,14 @@ public:
 
     [[nodiscard]] const Flux::BuildOptions &options() const { return m_options; }
     void reopen(const Flux::Target &target, const Flux::BuildOptions &options);
+    /// Null for none. It need not outlive this.
+    void setClusterCrds(Flux::ClusterCrds *crds);
     /// The Git ref to compare with. It stays when the entry changes.
     [[nodiscard]] const QString &base() const { return m_base; }
     void setBase(const QString &ref);
 
-    /// Of Kustomizations. No value while there are none, or some are still being rendered and none has failed.
+    /// Of Kustomizations and their makers. No value while there are none, or some are still being rendered and none has
+    /// failed.
     [[nodiscard]] std::optional<int> failureCount() const { return m_failureCount; }
     /// The top folders of those that were opened before, sorted.
     [[nodiscard]] QStringList recentFolders() const;
@@ -61,6 +64,7 @@ private:
     Flux::BuildOptions m_options;
     Flux::Target m_asked;
     Flux::Target m_remembered;
+    QPointer<Flux::ClusterCrds> m_clusterCrds;
     QString m_base;
     QString m_folder;
     QStringList m_entries;

@@ -16,7 +16,7 @@ RepositoryActions::RepositoryActions(Repository &repository, QMenu &menu)
     menu.addAction(tr("&Open Repository…"), QKeySequence::Open, this, &RepositoryActions::askForFolder);
     QMenu *recent = menu.addMenu(tr("Open &Recent"));
     QAction *again =
-        menu.addAction(tr("Render &Again"), Qt::Key_F5, this, [&repository] { repository.checkout()->refresh(); });
+        menu.addAction(tr("Render &Again"), Qt::Key_F5, this, [&repository] { repository.checkout()->refetch(); });
     QAction *close = menu.addAction(tr("&Close Repository"), &repository, &Repository::close);
 
     const auto enableActions = [&repository, again, close] {

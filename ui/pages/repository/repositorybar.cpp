@@ -106,13 +106,21 @@ void RepositoryBar::listEntries()
 QString RepositoryBar::statusText() const
 {
     const Flux::LiveCheckout &live = *m_repository.checkout();
+    if (const auto [done, total] = live.fetchProgress(); live.isBusy() && done < total)
+        return tr("Fetching: %L1 of %L2").arg(done).arg(total);
     if (const auto [done, total] = live.progress(); live.isBusy())
         return total > 0 ? tr("Rendering: %L1 of %L2").arg(done).arg(total) : tr("Rendering…");
-    const QList<Flux::Row> rows = live.report().listedRows();
+    const QList<Flux::Row> listed = live.report().listedRows();
+    const QList<Flux::Row> rows = live.report().withMakers(listed);
     qsizetype warnings = 0;
-    for (const Flux::Row &row : rows)
+    qsizetype releases = 0;
+    for (const Flux::Row &row : rows) {
         warnings += row.warnings.size();
-    QStringList parts{counted(rows.size(), Flux::kustomizationKind.kind)};
+        releases += row.installation ? 1 : 0;
+    }
+    QStringList parts{counted(listed.size(), Flux::kustomizationKind.kind)};
+    if (releases > 0)
+        parts.append(counted(releases, Flux::helmReleaseKind.kind));
     if (const qsizetype failing = std::ranges::count_if(rows, isFailing, &Node::state); failing > 0)
         parts.append(tr("%L1 failing").arg(failing));
     if (const qsizetype skipped = std::ranges::count(rows, State::Skipped, &Node::state); skipped > 0)

@@ -1,6 +1,6 @@
 #include "controllers/kustomizations/apply/changes/normalization.h"
 
-#include "controllers/kustomizations/apply/changes/builtintypes.h"
+#include "controllers/kustomizations/schemas/builtintypes.h"
 
 #include <QJsonArray>
 

@@ -122,7 +122,7 @@ QStringList remarksOn(const Gathered &gathered)
     }
     if (!withheld.isEmpty())
         remarks.append(
-            u"SOPS is never decrypted, so these are neither applied nor pruned: %1."_s.arg(listed(withheld, 12)));
+            u"You have no SOPS key for these, so they are neither applied nor pruned: %1."_s.arg(listed(withheld, 12)));
     return remarks;
 }
 

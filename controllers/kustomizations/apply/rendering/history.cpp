@@ -29,7 +29,9 @@ Result<QByteArray> printedByKustomize(QByteArray documents, const BuildOptions &
     tree.addFile(u"objects.yaml"_s, fileHolding(documents.replace(known, disguise), {}));
     tree.addFile(u"kustomization.yaml"_s, fileHolding("{resources: [objects.yaml], sortOptions: {order: fifo}}", {}));
     const auto build = [&](const BuildFile &top) {
-        return runKustomize(Inputs::of(top, tree, false), Schema::Empty, options, stop);
+        Inputs inputs = Inputs::of(top, tree);
+        inputs.holdsSecrets = true;
+        return runKustomize(inputs, Schema::Empty, options, stop);
     };
     return BuildFile::read(tree, {}).and_then(build).transform(
         [&](QByteArray text) { return QByteArray(text.replace(disguise, known)); });

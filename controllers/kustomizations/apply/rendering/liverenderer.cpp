@@ -4,12 +4,20 @@
 #include "controllers/kustomizations/apply/rendering/history.h"
 #include "controllers/kustomizations/apply/rendering/status.h"
 #include "controllers/kustomizations/apply/sources/mismatch.h"
-#include "controllers/kustomizations/kustomize/generator.h"
 
 namespace Pilothouse::Flux {
 namespace {
 
 constexpr int maxAncestors = 20;
+
+/// Flux's reason for a render that has failed so; empty if it may not fail there.
+QString reasonFor(const Error &failure, const Job &job)
+{
+    if (!job.tree->isFolder(job.kustomization->folder))
+        return Reason::artifactFailed;
+    // A remote base is fetched over our network, and with our credentials.
+    return isOurTrouble(failure) || job.remoteBases ? QString() : Reason::buildFailed;
+}
 
 } // namespace
 
@@ -17,6 +25,7 @@ LiveRenderer::LiveRenderer(Cluster &cluster, Artifacts &artifacts, BuildOptions 
     : m_home{&cluster}
     , m_sources(cluster, artifacts)
     , m_options(std::move(options))
+    , m_fetcher(m_options.fetching)
 {
     m_options.showsSecrets = true;
     m_options.cacheFolder.clear();
@@ -138,23 +147,20 @@ Task<Result<ResolvedKustomization>> LiveRenderer::asEntryEmitsIt(ResolvedKustomi
 Task<Result<Rendering>> LiveRenderer::render(ResolvedKustomization resolved, SourceTreePtr tree, Round *round,
                                              StopToken stop)
 {
-    const Result<QList<Manifest>> variables = co_await variablesOf(resolved.kustomization, round, stop);
-    if (!variables)
-        co_return std::unexpected(variables.error());
     m_options.profile = round->flags.profile;
-    m_options.allowsRemoteBases = round->choices.allowsRemoteBases;
     if (!m_builder || m_builder->options() != m_options)
         m_builder = std::make_shared<Builder>(m_options);
-
-    const Job job{resolved.kustomization, tree, *variables};
-    const auto work = [builder = m_builder, job, inherited = resolved.inheritedSecrets, stop] {
+    const Result<Job> job = co_await jobFor(resolved, tree, round, stop);
+    if (!job)
+        co_return failure(job.error());
+    const auto work = [builder = m_builder, job = *job, inherited = resolved.inheritedSecrets, stop] {
         return renderingOf(*builder, job, inherited, stop);
     };
     const auto result = co_await onWorker(work, stop);
     if (!result)
         co_return cannotApply({}, cancelled().error());
     if (!*result) {
-        const QString reason = co_await reasonFor(result->error(), job, stop);
+        const QString reason = reasonFor(result->error(), *job);
         Error error{reason.isEmpty() ? Error::Kind::Refused : Error::Kind::Failed, result->error().text()};
         if (reason == Reason::artifactFailed && !resolved.remarks.isEmpty())
             error.message += u' ' + resolved.remarks.join(u' ');
@@ -163,30 +169,51 @@ Task<Result<Rendering>> LiveRenderer::render(ResolvedKustomization resolved, Sou
     co_return Rendering(**result);
 }
 
-/// Flux's reason for a render that has failed so; empty if it may not fail there.
-Task<QString> LiveRenderer::reasonFor(Error failure, Job job, StopToken stop)
+Task<Result<Job>> LiveRenderer::jobFor(ResolvedKustomization resolved, SourceTreePtr tree, Round *round, StopToken stop)
 {
-    if (!job.tree->isFolder(job.kustomization->folder))
-        co_return QString(Reason::artifactFailed);
-    // A remote base is fetched over our network, and with our credentials.
-    const auto fetches = [job, profile = m_options.profile] {
-        const Result<BuildFile> top = buildFileFor(*job.kustomization, *job.tree, profile);
-        return top && Inputs::of(*top, *job.tree, true).hasRemoteBase;
-    };
-    bool isOurs = isOurTrouble(failure);
-    if (!isOurs && m_options.allowsRemoteBases)
-        isOurs = (co_await onWorker(fetches, stop)).value_or(true);
-    co_return isOurs ? QString() : Reason::buildFailed;
+    const Result<QList<Manifest>> variables = co_await variablesOf(resolved.kustomization, round, stop);
+    if (!variables)
+        co_return failure(variables.error());
+    const Job job{resolved.kustomization, tree, *variables};
+    if (!round->choices.allowsRemoteBases)
+        co_return Job(job);
+    co_return co_await withRemoteBases(job, stop);
+}
+
+Task<Result<Job>> LiveRenderer::withRemoteBases(Job job, StopToken stop)
+{
+    QList<RemoteBase> bases;
+    Remotes remotes;
+    for (int depth = 0; depth < maxRemoteBaseDepth; ++depth) {
+        const auto look = [job, profile = m_options.profile] {
+            return job.inputs(profile).value_or(Inputs()).lackedBases;
+        };
+        const QList<RemoteBase> lacked = (co_await onWorker(look, stop)).value_or(QList<RemoteBase>());
+        if (lacked.isEmpty())
+            break;
+        bases += lacked;
+        Result<SourceTreePtr> fetched = fetchRemoteBases(bases, remotes);
+        while (!remotes.lacking.isEmpty()) {
+            for (const Remote &remote : std::exchange(remotes.lacking, {})) {
+                const Result<Fetched> answer = co_await m_fetcher.fetch(remote, stop);
+                remotes.known.insert(remote, answer);
+            }
+            fetched = fetchRemoteBases(bases, remotes);
+        }
+        if (!fetched)
+            co_return cannotApply({}, Error{Error::Kind::Refused, fetched.error().text()});
+        job.remoteBases = *fetched;
+    }
+    co_return job;
 }
 
 Task<Result<QString>> LiveRenderer::digestOf(ResolvedKustomization resolved, SourceTreePtr tree, Round *round,
                                              StopToken stop)
 {
-    const Result<QList<Manifest>> variables = co_await variablesOf(resolved.kustomization, round, stop);
-    if (!variables)
-        co_return std::unexpected(variables.error());
-    const Job job{resolved.kustomization, tree, *variables};
-    const auto work = [builder = m_builder, job, stop] { return historyDigestOf(*builder, job, stop); };
+    const Result<Job> job = co_await jobFor(resolved, tree, round, stop);
+    if (!job)
+        co_return failure(job.error());
+    const auto work = [builder = m_builder, job = *job, stop] { return historyDigestOf(*builder, job, stop); };
     const std::optional<Result<QString>> digest = co_await onWorker(work, stop);
     if (!digest)
         co_return cannotApply({}, cancelled().error());

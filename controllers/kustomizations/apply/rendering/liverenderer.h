@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/apply/rendering/localsources.h"
 #include "controllers/kustomizations/builder/builder.h"
+#include "controllers/kustomizations/fetch/fetcher.h"
 
 namespace Pilothouse::Flux {
 
@@ -40,13 +41,15 @@ private:
     Task<Result<ResolvedKustomization>> asEntryEmitsIt(ResolvedKustomization root, Prediction entry, Round *round,
                                                        StopToken stop);
     Task<Result<ResolvedKustomization>> findSource(ResolvedKustomization resolved, Round *round, StopToken stop);
-    Task<QString> reasonFor(Error failure, Job job, StopToken stop);
+    Task<Result<Job>> jobFor(ResolvedKustomization resolved, SourceTreePtr tree, Round *round, StopToken stop);
+    Task<Result<Job>> withRemoteBases(Job job, StopToken stop);
     Task<Result<QList<Manifest>>> variablesOf(KustomizationPtr kustomization, Round *round, StopToken stop);
 
     Access m_home;
     LocalSources m_sources;
     BuildOptions m_options;
     std::shared_ptr<Builder> m_builder;
+    SourceFetcher m_fetcher;
 };
 
 } // namespace Pilothouse::Flux

@@ -1,7 +1,7 @@
 #include "controllers/kustomizations/apply/sources/artifacts.h"
 
-#include "controllers/kustomizations/apply/sources/archive.h"
 #include "controllers/kustomizations/apply/sources/blame.h"
+#include "controllers/kustomizations/fetch/archive.h"
 #include "core/base/text.h"
 #include "core/secrets/masking.h"
 

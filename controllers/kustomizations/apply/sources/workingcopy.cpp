@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/kustomize/kustomize.h"
 #include "controllers/kustomizations/programs/git.h"
+#include "controllers/kustomizations/programs/program.h"
 
 namespace Pilothouse::Flux {
 namespace {
@@ -34,7 +35,7 @@ Result<WorkingCopyPtr> WorkingCopy::of(const Checkout &checkout, const QString &
         taken.outsideTrees.insert(folder, other->tree);
     }
     Sources sources(taken);
-    Builder builder({.kustomize = findKustomize()});
+    Builder builder({.kustomize = findProgram(u"kustomize"_s)});
     copy.catalog = Catalog::discover(taken, sources, &builder);
     for (const Prediction &prediction : std::as_const(copy.catalog.kustomizations)) {
         if (prediction.tree && !prediction.kustomization->isImplied)

@@ -3,7 +3,7 @@ kind: Kustomization
 namespace: shop
 namePrefix: shop-
 resources:
-- ../base
+- web.yaml
 - namespace.yaml
 - ingress.yaml
 - payment.yaml

@@ -3,18 +3,17 @@ kind: Namespace
 metadata:
   name: cache
 ---
-apiVersion: apps/v1
-kind: StatefulSet
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
 metadata:
   name: redis
   namespace: cache
 spec:
-  selector:
-    matchLabels: {app.kubernetes.io/name: redis}
-  template:
-    metadata:
-      labels: {app.kubernetes.io/name: redis}
+  interval: 30m
+  chart:
     spec:
-      containers:
-      - name: redis
-        image: redis:7.4
+      chart: ./charts/store
+      sourceRef: {kind: GitRepository, name: platform, namespace: flux-system}
+  values:
+    image: redis:7.4
+    storage: 1Gi

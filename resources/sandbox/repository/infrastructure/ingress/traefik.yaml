@@ -3,15 +3,6 @@ kind: Namespace
 metadata:
   name: ingress
 ---
-apiVersion: source.toolkit.fluxcd.io/v1
-kind: HelmRepository
-metadata:
-  name: charts
-  namespace: ingress
-spec:
-  interval: 1h
-  url: https://charts.example.com
----
 apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease
 metadata:
@@ -21,5 +12,10 @@ spec:
   interval: 30m
   chart:
     spec:
-      chart: traefik
-      sourceRef: {kind: HelmRepository, name: charts}
+      chart: ./charts/web
+      sourceRef: {kind: GitRepository, name: platform, namespace: flux-system}
+  values:
+    replicas: 3
+    image:
+      repository: traefik
+      tag: v3.5.0

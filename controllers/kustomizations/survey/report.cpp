@@ -1,0 +1,61 @@
+#include "controllers/kustomizations/survey/report.h"
+
+namespace Pilothouse::Flux {
+
+QList<RenderedObject> Row::objects() const
+{
+    return output && isRendered() ? output->objects : QList<RenderedObject>();
+}
+
+QString Row::reason() const
+{
+    const QString prefix = location.text() + u": "_s;
+    return message.startsWith(prefix) ? message.sliced(prefix.size()) : message;
+}
+
+void Row::fail(State failing, const Error &cause)
+{
+    state = failing;
+    message = cause.text();
+    if (!cause.location.file.isEmpty())
+        location = cause.location;
+}
+
+QList<Row> Report::listedRows() const
+{
+    QList<Row> listed = rows.values();
+    listed.removeIf([](const Row &row) { return !row.isListed(); });
+    return listed;
+}
+
+QList<Row> Report::withMakers(const QList<Row> &listed) const
+{
+    QList<Row> all;
+    for (const Row &row : listed) {
+        all.append(row);
+        for (const ObjectId &id : row.makers)
+            all.append(rows.value(id));
+    }
+    return all;
+}
+
+Graph Report::graphWith(const std::function<bool(const Row &, const ObjectId &)> &isWanted) const
+{
+    QList<Node> nodes(rows.cbegin(), rows.cend());
+    QSet<ObjectId> known(rows.keyBegin(), rows.keyEnd());
+    for (const Row &row : rows) {
+        for (const RenderedObject &object : row.objects()) {
+            if (known.contains(object.id) || !isWanted(row, object.id))
+                continue;
+            known.insert(object.id);
+            const QString maker = u"%1 %2 makes it."_s.arg(row.id.type.kind, row.id.path());
+            nodes.append({object.id,
+                          row.isInvalid ? State::Blocked : State::Ready,
+                          object.origin.start.before(maker),
+                          {{row.id, Link::Kind::Maker, row.isInvalid}}});
+        }
+    }
+    return Graph(nodes);
+}
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "controllers/kustomizations/postbuild/output.h"
+#include "controllers/kustomizations/specs/helmrelease.h"
+#include "controllers/kustomizations/specs/resourceset.h"
+#include "core/graph/graph.h"
+
+namespace Pilothouse::Flux {
+
+/// Stands for a file of the entry that cannot be read, and may hold Kustomizations.
+inline const GroupKind fileKind{{}, u"File"_s};
+
+/// A maker is an object that a controller turns into further objects.
+inline bool isMakerKind(const GroupKind &type)
+{
+    return type == helmReleaseKind || type == resourceSetKind;
+}
+
+/// One node of a checkout's graph.
+struct Row : Node
+{
+    [[nodiscard]] bool isListed() const { return !missing && (id.type == kustomizationKind || id.type == fileKind); }
+    [[nodiscard]] bool isMaker() const { return !missing && isMakerKind(id.type); }
+    [[nodiscard]] bool isRendered() const { return state == State::Ready || isInvalid; }
+    /// What emits it.
+    [[nodiscard]] std::optional<ObjectId> producer() const { return maker ? maker : parent; }
+    /// None unless it is rendered.
+    [[nodiscard]] QList<RenderedObject> objects() const;
+    [[nodiscard]] QList<Variable> variables() const { return output ? output->variables : QList<Variable>(); }
+    /// The message, without the file and line that it may start with.
+    [[nodiscard]] QString reason() const;
+    /// Sets the state, with a message that starts with the file and line.
+    void fail(State failing, const Error &cause);
+
+    Location location = {}; ///< Of its fault if it has one, and otherwise of its definition.
+    KustomizationPtr kustomization = {};
+    std::optional<RenderedObject> definition = {}; ///< That, as it may be shown. No value if it is in no file.
+    std::optional<ObjectId> parent = {}; ///< A Kustomization, which may emit it through a maker.
+    std::optional<ObjectId> maker = {};
+    bool isOrphan = false; ///< It is in a file, but its parent does not emit it.
+    OutputPtr output = {};
+    QList<Warning> warnings = {};
+    QString remoteCluster = {}; ///< The name of its kubeConfig, if it has one.
+    QList<ObjectId> makers = {}; ///< Of a Kustomization: all whose parent it is, as far as they are rendered here.
+    std::optional<InstalledRelease> installation = {}; ///< Of a HelmRelease.
+
+    bool isInvalid = false; ///< It has failed only because a schema refuses one of its objects.
+    qsizetype checkedCount = 0;
+    QList<ObjectId> unchecked = {}; ///< Its objects whose schemas are not known.
+};
+
+/// A checkout as far as it has been rendered.
+struct Report
+{
+    [[nodiscard]] Graph graph() const { return Graph({rows.cbegin(), rows.cend()}); }
+    [[nodiscard]] QList<Row> listedRows() const;
+    /// Each of \a listed, followed by its makers.
+    [[nodiscard]] QList<Row> withMakers(const QList<Row> &listed) const;
+    /// With a node for each rendered object that \a isWanted and has none, below what makes it.
+    [[nodiscard]] Graph graphWith(const std::function<bool(const Row &producer, const ObjectId &)> &isWanted) const;
+
+    QMap<ObjectId, Row> rows;
+};
+
+} // namespace Pilothouse::Flux

@@ -1,0 +1,29 @@
+#include "controllers/kustomizations/survey/world.h"
+
+namespace Pilothouse::Flux {
+
+World World::discover(const Checkout &checkout, Builder &builder, const QList<Manifest> &clusterCrds,
+                      const StopToken &stop)
+{
+    World world{Sources(checkout, stop), builder.options()};
+    world.catalog = Catalog::discover(checkout, world.sources, &builder, stop);
+    world.secretVariables.readFrom(*checkout.tree);
+    for (const SourceTreePtr &tree : checkout.outsideTrees)
+        world.secretVariables.readFrom(*tree);
+
+    const SourceFilePtr supplied = world.options.clusterObjects;
+    for (const Manifest &object : clusterCrds + (supplied ? supplied->manifests() : QList<Manifest>())) {
+        world.clusterObjects.insert(object.id, object);
+        if (!world.catalog.sourceDefinitions.contains(object.id))
+            world.catalog.sourceDefinitions.add(object);
+    }
+    return world;
+}
+
+void World::useFetched(const Fetches &fetches)
+{
+    sources.useFetched(fetches);
+    charts.forgetAwaited();
+}
+
+} // namespace Pilothouse::Flux

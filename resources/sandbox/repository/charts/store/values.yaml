@@ -1,0 +1,2 @@
+image: ""
+storage: 1Gi

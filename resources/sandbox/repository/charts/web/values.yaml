@@ -1,0 +1,5 @@
+replicas: 2
+image:
+  repository: ""
+  tag: latest
+settings: {}
