@@ -15,9 +15,9 @@ Result<OutputFormat> Arguments::output(const QList<OutputFormat> &others) const
     using enum OutputFormat;
     if (!has(outputFlag))
         return Text;
-    const QMap<OutputFormat, QString> names{
-        {Text, u"text"_s}, {Json, u"json"_s}, {Yaml, u"yaml"_s}, {Markdown, u"markdown"_s},
-        {Dot, u"dot"_s},   {Svg, u"svg"_s},   {Png, u"png"_s}};
+    const QMap<OutputFormat, QString> names{{Text, u"text"_s},         {Json, u"json"_s},     {Yaml, u"yaml"_s},
+                                            {Markdown, u"markdown"_s}, {GitHub, u"github"_s}, {Dot, u"dot"_s},
+                                            {Svg, u"svg"_s},           {Png, u"png"_s}};
     QStringList offered;
     for (const OutputFormat format : QList{Text, Json} + others)
         offered.append(names.value(format));

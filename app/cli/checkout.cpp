@@ -1,20 +1,14 @@
 #include "app/cli/checkout.h"
 
 #include "app/features/kustomizationsfeature.h"
-#include "controllers/kustomizations/checkout/catalog.h"
 #include "controllers/kustomizations/checkout/entries.h"
-#include "controllers/kustomizations/postbuild/variables.h"
+#include "controllers/kustomizations/postbuild/variablefile.h"
+#include "core/base/files.h"
 
 #include <QDir>
 
 namespace Pilothouse {
 namespace {
-
-bool holdsSeveralClusters(const Flux::Checkout &checkout, const StopToken &stop)
-{
-    Flux::Sources sources(checkout, stop);
-    return !Flux::Catalog::discover(checkout, sources, nullptr, stop).definedTwice.isEmpty();
-}
 
 QString folderAround(const QList<Flux::EntryFolder> &entries)
 {
@@ -35,7 +29,7 @@ Result<Flux::Checkout> narrowedToOneCluster(const Flux::Checkout &checkout, cons
     const auto asTyped = [&](const QString &path) {
         return QDir::cleanPath(Flux::childPath(target.entry, Flux::pathBelow(path, checkout.entry)));
     };
-    if (entries.size() > 1 && (entries.first().isDeclared || holdsSeveralClusters(checkout, stop))) {
+    if (entries.size() > 1 && (entries.first().isDeclared || areSeveralClusters(checkout, entries, stop))) {
         QStringList paths;
         for (const Flux::EntryFolder &entry : entries)
             paths.append(asTyped(entry.path));
@@ -48,11 +42,30 @@ Result<Flux::Checkout> narrowedToOneCluster(const Flux::Checkout &checkout, cons
     return Flux::Checkout::open({asTyped(entry), target.root, target.sourceFolders}, stop);
 }
 
+Result<Flux::TextMap> variablesGivenIn(const Arguments &arguments)
+{
+    Flux::TextMap variables;
+    for (const QString &path : arguments.values(varFileFlag)) {
+        const auto parse = [&path](const QByteArray &bytes) {
+            return Flux::variablesIn(*Flux::fileHolding(bytes, path));
+        };
+        const Result<Flux::TextMap> more = readFile(path).and_then(parse);
+        if (!more)
+            return more;
+        variables.insert(*more);
+    }
+    return Flux::parseSuppliedVariables(arguments.values(varFlag)).transform([&variables](const Flux::TextMap &more) {
+        variables.insert(more);
+        return variables;
+    });
+}
+
 Result<CheckoutOptions> checkoutOptionsFor(const QString &entry, const Arguments &arguments)
 {
-    if (const Result<> given = arguments.refuseEmpty({repoFlag, rootFlag, baseFlag, clusterObjectsFlag}); !given)
+    if (const Result<> given = arguments.refuseEmpty({repoFlag, rootFlag, baseFlag, clusterObjectsFlag, varFileFlag});
+        !given)
         return failure(given.error());
-    const auto variables = Flux::parseSuppliedVariables(arguments.values(varFlag));
+    const auto variables = variablesGivenIn(arguments);
     if (!variables)
         return failure(variables.error());
     const auto sources = Flux::parseSourceFolders(arguments.values(sourceFlag));
@@ -83,7 +96,7 @@ Result<CheckoutOptions> CheckoutOptions::fromOperand(const Arguments &arguments)
 
 Result<CheckoutOptions> CheckoutOptions::fromRepoFlag(const Arguments &arguments)
 {
-    return arguments.refuseWithout(repoFlag, {rootFlag, sourceFlag, varFlag, clusterObjectsFlag})
+    return arguments.refuseWithout(repoFlag, {rootFlag, sourceFlag, varFlag, varFileFlag, clusterObjectsFlag})
         .and_then([&arguments] { return checkoutOptionsFor(arguments.value(repoFlag), arguments); });
 }
 
@@ -115,6 +128,21 @@ Task<Result<Flux::Checkout>> openCheckout(Flux::Target target, StopToken stop)
     if (checkout && checkout->isRootGuessed)
         tell(checkout->rootNote() + u" --root names another."_s);
     co_return checkout;
+}
+
+QJsonObject withLocation(QJsonObject json, const Location &location)
+{
+    json[u"file"] = location.file;
+    json[u"line"] = location.line;
+    return json;
+}
+
+QJsonArray warningsJson(const QList<Flux::Warning> &warnings)
+{
+    QJsonArray list;
+    for (const Flux::Warning &warning : warnings)
+        list.append(withLocation({{u"message"_s, warning.message}, {u"count"_s, warning.count}}, warning.location));
+    return list;
 }
 
 void showFetches(Flux::Renderer &renderer)

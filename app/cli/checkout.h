@@ -9,6 +9,8 @@ inline const Flag repoFlag{u"repo"_s, u"ENTRY"_s, u"Use this checkout: a cluster
 inline const Flag rootFlag{u"root"_s, u"FOLDER"_s, u"The folder that spec.path starts from"_s};
 inline const Flag sourceFlag{u"source"_s, u"ID=FOLDER"_s, u"The folder of another source, KIND/NS/NAME; repeatable"_s};
 inline const Flag varFlag{u"var"_s, u"NAME=VALUE"_s, u"A variable that exists only in the cluster; repeatable"_s};
+inline const Flag varFileFlag{u"var-file"_s, u"FILE"_s,
+                              u"Likewise, as NAME=VALUE lines, a YAML map or a ConfigMap; repeatable"_s};
 inline const Flag baseFlag{u"base"_s, u"REF"_s, u"The Git ref to compare the checkout with"_s};
 inline const Flag remoteBasesFlag{u"allow-remote-bases"_s, {}, u"--local: fetch what build files name by address"_s};
 inline const Flag noCacheFlag{u"no-cache"_s, {}, u"Neither read nor write the caches of builds and sources"_s};
@@ -25,8 +27,8 @@ struct CheckoutOptions
 {
     static QList<Flag> flags()
     {
-        return {rootFlag,    sourceFlag,  varFlag,      clusterObjectsFlag, remoteBasesFlag,
-                noCacheFlag, offlineFlag, noChartsFlag, noSchemasFlag};
+        return {rootFlag,        sourceFlag,  varFlag,     varFileFlag,  clusterObjectsFlag,
+                remoteBasesFlag, noCacheFlag, offlineFlag, noChartsFlag, noSchemasFlag};
     }
     /// With the entry as the only operand.
     static Result<CheckoutOptions> fromOperand(const Arguments &arguments);
@@ -48,6 +50,9 @@ struct CheckoutOptions
 
 /// The checkout that the command line names. The top of a repository stands for its only cluster.
 Task<Result<Flux::Checkout>> openCheckout(Flux::Target target, StopToken stop);
+
+QJsonObject withLocation(QJsonObject json, const Location &location);
+QJsonArray warningsJson(const QList<Flux::Warning> &warnings);
 
 /// On a terminal, a line that says how far the fetches of \a renderer have got.
 void showFetches(Flux::Renderer &renderer);

@@ -2,6 +2,7 @@
 
 #include "app/cli/checkout.h"
 #include "app/cli/selection.h"
+#include "controllers/kustomizations/diff/annotations.h"
 #include "controllers/kustomizations/diff/difftext.h"
 #include "controllers/kustomizations/survey/survey.h"
 #include "core/base/text.h"
@@ -52,7 +53,7 @@ QJsonArray impactJson(QList<Flux::Impact> impacts)
 QJsonDocument diffJson(const Flux::RenderDiff &diff)
 {
     QJsonArray list;
-    for (const Flux::KustomizationDiff &kustomization : diff.kustomizations) {
+    for (const Flux::KustomizationDiff &kustomization : diff.inOrder()) {
         QJsonArray objects;
         for (const Flux::ObjectDiff &object : kustomization.objects)
             objects.append(objectJson(object));
@@ -67,6 +68,7 @@ QJsonDocument diffJson(const Flux::RenderDiff &diff)
                                 {u"message"_s, kustomization.note},
                                 {u"impact"_s, impactJson(kustomization.impacts)},
                                 {u"folded"_s, kustomization.foldedCount},
+                                {u"warnings"_s, warningsJson(kustomization.warnings)},
                                 {u"releases"_s, releases},
                                 {u"resourceSets"_s, sets},
                                 {u"objects"_s, objects}});
@@ -81,10 +83,10 @@ Task<Result<Exit>> printDiff(DiffOptions options, Invocation invocation, StopTok
         co_return failure(checkout.error());
     Flux::Renderer renderer(options.checkout.buildOptions(invocation.options));
     showFetches(renderer);
-    const Result<Flux::Report> base = co_await renderer.renderAt(options.base, *checkout, stop);
+    const Result<Flux::Report> base = co_await renderer.renderSide(*checkout, options.base, stop);
     if (!base)
         co_return failure(base.error());
-    const Result<Flux::Report> report = co_await renderer.render(*checkout, {}, {}, stop);
+    const Result<Flux::Report> report = co_await renderer.renderSide(*checkout, {}, stop);
     if (!report)
         co_return failure(report.error());
     if (base->rows.isEmpty() && report->rows.isEmpty())
@@ -92,37 +94,43 @@ Task<Result<Exit>> printDiff(DiffOptions options, Invocation invocation, StopTok
                           u"No Flux Kustomization was found in %1."_s.arg(options.checkout.target.entry));
 
     const auto compare = [base = *base, report = *report, stop] {
-        return Flux::RenderDiff::between(base, report, stop);
+        return std::make_shared<Flux::RenderDiff>(Flux::RenderDiff::between(base, report, stop));
     };
-    const std::optional<Flux::RenderDiff> compared = co_await onWorker(compare, stop);
+    const auto compared = co_await onWorker(compare, stop);
     if (!compared)
         co_return cancelled();
-    Flux::RenderDiff diff = *compared;
+    Flux::RenderDiff &diff = **compared;
     const auto isElsewhere = [&invocation](const ObjectId &id) {
         return !invocation.namespaceName.isEmpty() && id.type != Flux::fileKind
                && id.namespaceName != invocation.namespaceName;
     };
     diff.kustomizations.removeIf([&](const auto entry) { return isElsewhere(entry.key()); });
     diff.lackingSources.removeIf(isElsewhere);
+    diff.failures.removeIf([&](const Flux::Failure &failure) {
+        return std::ranges::all_of(QList{failure.id} + failure.heldUp, isElsewhere);
+    });
     for (const ObjectId &id : std::as_const(diff.lackingSources))
         tell(oneLine(u"%1: %2"_s.arg(id.path(), report->rows.value(id).message)));
     if (options.output == OutputFormat::Json)
         printJson(diffJson(diff));
     else if (options.output == OutputFormat::Markdown)
         print(diffAsMarkdown(diff, options.base));
+    else if (options.output == OutputFormat::GitHub)
+        print((annotationsFor(diff) << diff.summary(oneLine(options.base))).join(u'\n'));
     else
         print(diffAsText(diff, options.base));
 
     QList<Flux::Row> rows = report->listedRows();
     rows.removeIf([&](const Flux::Row &row) { return isElsewhere(row.id); });
-    const bool isTrouble = std::ranges::any_of(report->withMakers(rows), Flux::couldNotBeRendered)
-                           || (options.exitCode && !diff.kustomizations.isEmpty());
+    const bool isTrouble =
+        std::ranges::any_of(report->withMakers(rows), Flux::couldNotBeRendered)
+        || (options.exitCode && !std::ranges::all_of(diff.kustomizations, &Flux::KustomizationDiff::hasOnlyWarnings));
     co_return isTrouble ? Exit::Trouble : Exit::Success;
 }
 
 Result<Job> prepareDiff(const Arguments &arguments, const Invocation & /*invocation*/)
 {
-    const Result<OutputFormat> output = arguments.output({OutputFormat::Markdown});
+    const Result<OutputFormat> output = arguments.output({OutputFormat::Markdown, OutputFormat::GitHub});
     if (!output)
         return failure(output.error());
     const Result<CheckoutOptions> checkout = CheckoutOptions::fromOperand(arguments);

@@ -2,6 +2,7 @@
 
 #include "app/cli/checkout.h"
 #include "app/cli/selection.h"
+#include "controllers/kustomizations/diff/annotations.h"
 #include "controllers/kustomizations/survey/survey.h"
 #include "core/base/text.h"
 #include "core/yaml/writer.h"
@@ -20,13 +21,6 @@ struct RenderOptions
     bool showsSecrets;
     bool printsCharts;
 };
-
-QJsonObject withLocation(QJsonObject json, const Location &location)
-{
-    json[u"file"] = location.file;
-    json[u"line"] = location.line;
-    return json;
-}
 
 QJsonObject variableJson(const Flux::Variable &variable)
 {
@@ -47,9 +41,6 @@ QJsonObject producerJson(const Flux::Row &row)
     QJsonArray objects;
     for (const Flux::RenderedObject &object : row.objects())
         objects.append(object.json);
-    QJsonArray warnings;
-    for (const Flux::Warning &warning : row.warnings)
-        warnings.append(withLocation({{u"message"_s, warning.message}}, warning.location));
     QJsonArray unchecked;
     for (const ObjectId &id : row.unchecked)
         unchecked.append(id.text());
@@ -57,7 +48,7 @@ QJsonObject producerJson(const Flux::Row &row)
         unchecked.append(u"values"_s);
     QJsonObject json = withLocation(rowJson(row), row.location);
     json[u"objects"] = objects;
-    json[u"warnings"] = warnings;
+    json[u"warnings"] = warningsJson(row.warnings);
     json[u"unchecked"] = unchecked;
     if (const std::optional<Flux::InstalledRelease> &installation = row.installation) {
         json[u"chart"] = installation->chart;
@@ -137,8 +128,7 @@ Task<Result<Exit>> printRender(RenderOptions options, Invocation invocation, Sto
 {
     Flux::BuildOptions build = options.checkout.buildOptions(invocation.options);
     build.showsSecrets = options.showsSecrets;
-    const Result<Flux::Report> report =
-        co_await renderCheckout(options.checkout.target, build, options.changedSince, stop);
+    Result<Flux::Report> report = co_await renderCheckout(options.checkout.target, build, options.changedSince, stop);
     if (!report)
         co_return failure(report.error());
     QList<Flux::Row> rows = report->listedRows();
@@ -147,6 +137,9 @@ Task<Result<Exit>> printRender(RenderOptions options, Invocation invocation, Sto
             return row.kustomization && row.id.namespaceName != invocation.namespaceName;
         });
 
+    report->foldWarnings(report->withMakers(rows));
+    for (Flux::Row &row : rows)
+        row = report->rows.value(row.id);
     const QList<Flux::Row> withMakers = report->withMakers(rows);
     if (options.output == OutputFormat::Json) {
         QJsonArray list;
@@ -155,6 +148,9 @@ Task<Result<Exit>> printRender(RenderOptions options, Invocation invocation, Sto
         printJson(QJsonDocument(list));
     } else if (options.output == OutputFormat::Yaml) {
         printObjects(withMakers, options.printsCharts);
+    } else if (options.output == OutputFormat::GitHub) {
+        for (const QString &line : annotationsFor(Flux::Failure::allIn(*report), Flux::warningsIn(withMakers)))
+            print(line);
     } else {
         printStates(withMakers);
         tellOfSchemas(withMakers);
@@ -168,7 +164,7 @@ Task<Result<Exit>> printRender(RenderOptions options, Invocation invocation, Sto
 
 Result<Job> prepareRender(const Arguments &arguments, const Invocation & /*invocation*/)
 {
-    const Result<OutputFormat> output = arguments.output({OutputFormat::Yaml});
+    const Result<OutputFormat> output = arguments.output({OutputFormat::Yaml, OutputFormat::GitHub});
     if (!output)
         return failure(output.error());
     const Result<CheckoutOptions> checkout = CheckoutOptions::fromOperand(arguments);

@@ -150,7 +150,7 @@ Task<Result<Exit>> explainInCheckout(WhyOptions options, Invocation invocation, 
         subjectIn(graph, options.kind, options.path, u"render "_s + options.checkout.target.entry);
     if (!subject)
         co_return failure(subject.error());
-    const Exit exit = explain(graph, *subject, {}, options.output);
+    const Exit exit = explain(graph, *subject, Incidents::dependentsIn(report->graph(), subject->id), options.output);
     const QList<Flux::Row> rows = report->withMakers({report->rows.value(subject->id)});
     for (const Flux::Row &maker : rows.sliced(1)) {
         if (Flux::couldNotBeRendered(maker))

@@ -13,14 +13,8 @@
 namespace Pilothouse {
 namespace {
 
-bool isFluxVersion(const QString &text)
-{
-    static const QRegularExpression version(uR"(\A2\.\d{1,2}(\.\d{1,2})?\z)"_s);
-    return version.match(text).hasMatch();
-}
-
-const Tunable fluxVersion{u"flux-version"_s, u"VERSION"_s, u"Render as this Flux would, such as 2.9"_s,
-                          Flux::Profile().version.toString(), isFluxVersion};
+const Tunable fluxVersion{u"flux-version"_s, u"VERSION"_s, u"Render as this Flux would, such as 2.9"_s, QString(),
+                          [](const QString &text) { return text.isEmpty() || Flux::isFluxVersion(text); }};
 bool isStatedFluxOrEmpty(const QString &text)
 {
     return text.isEmpty() || Flux::FluxFlags::stated(text, {}).has_value();
@@ -47,24 +41,12 @@ const Tunable mirror{.name = u"mirror"_s,
                      .isRepeatable = true,
                      .isAddress = true};
 
-bool isKubeVersionOrEmpty(const QString &text)
-{
-    static const QRegularExpression version(uR"(\A(v?1\.\d{1,3}(\.\d{1,3}([-+][\w.+-]+)?)?)?\z)"_s);
-    return text.contains(version);
-}
-
 const Tunable kubeVersion{u"kube-version"_s, u"VERSION"_s, u"The Kubernetes that charts are told of, such as 1.33"_s,
-                          QString(), isKubeVersionOrEmpty};
-
-bool areApiVersions(const QString &text)
-{
-    static const QRegularExpression versions(uR"(\A[\w./-]+(,[\w./-]+)*\z)"_s);
-    return text.contains(versions);
-}
+                          QString(), [](const QString &text) { return text.isEmpty() || Flux::isKubeVersion(text); }};
 
 const Tunable apiVersions{
-    u"api-versions"_s, u"GROUP/VERSION"_s, u"An API that charts are told of, beyond the repository's; repeatable"_s,
-    QString(),         areApiVersions,     true};
+    u"api-versions"_s, u"GROUP/VERSION"_s,   u"An API that charts are told of, beyond the repository's; repeatable"_s,
+    QString(),         Flux::areApiVersions, true};
 
 const Tunable editor{u"editor"_s, u"COMMAND"_s, u"Opens files from the window, in place of VISUAL or EDITOR"_s,
                      QString(), [](const QString & /*text*/) { return true; }};
@@ -103,7 +85,9 @@ Flux::BuildOptions tunedBuildOptions(const TunableValues &values)
     options.kubeVersion = values.value(kubeVersion.name);
     options.apiVersions = valuesOf(apiVersions, values);
     options.timeout = parseTimeout(values.value(buildTimeout.name)).value_or(options.timeout);
-    options.profile.version = QVersionNumber::fromString(values.value(fluxVersion.name));
+    options.profile.isStated = !values.value(fluxVersion.name).isEmpty();
+    if (options.profile.isStated)
+        options.profile.version = QVersionNumber::fromString(values.value(fluxVersion.name));
     if (const QString mode = values.value(substitution.name); !mode.isEmpty())
         options.profile.strict = mode == u"strict";
     return options;

@@ -20,16 +20,22 @@ bool isUnsafe(QChar character)
     return reordersText || character.category() == QChar::Other_Control;
 }
 
+/// Two letters that have changed places are one slip.
 qsizetype editDistance(QStringView left, QStringView right)
 {
     std::vector<qsizetype> row(right.size() + 1);
     std::iota(row.begin(), row.end(), 0);
-    for (const QChar character : left) {
-        qsizetype diagonal = row[0]++;
-        for (qsizetype column = 1; column <= right.size(); ++column) {
-            const qsizetype replacing = diagonal + (character == right[column - 1] ? 0 : 1);
-            diagonal = row[column];
-            row[column] = std::min({replacing, row[column] + 1, row[column - 1] + 1});
+    std::vector<qsizetype> above = row;
+    std::vector<qsizetype> twoAbove = row;
+    for (qsizetype i = 1; i <= left.size(); ++i) {
+        twoAbove.swap(above);
+        above.swap(row);
+        row[0] = i;
+        for (qsizetype j = 1; j <= right.size(); ++j) {
+            const qsizetype replacing = above[j - 1] + (left[i - 1] == right[j - 1] ? 0 : 1);
+            row[j] = std::min({replacing, above[j] + 1, row[j - 1] + 1});
+            if (i > 1 && j > 1 && left[i - 1] == right[j - 2] && left[i - 2] == right[j - 1])
+                row[j] = std::min(row[j], twoAbove[j - 2] + 1);
         }
     }
     return row.back();
@@ -90,8 +96,12 @@ QString nearestName(const QString &name, const QStringList &candidates)
         if (std::abs(candidate.size() - name.size()) > limit)
             continue;
         const qsizetype distance = editDistance(name, candidate);
-        const bool winsTie = nearest.isEmpty() || candidate < nearest;
-        if (distance < limit || (distance == limit && winsTie)) {
+        // Of two that are as near, one with the same letters has only had them swapped.
+        const auto rank = [&name](const QString &other) {
+            return std::pair(!std::ranges::is_permutation(name, other), other);
+        };
+        const bool winsTie = distance == limit && (nearest.isEmpty() || rank(candidate) < rank(nearest));
+        if (distance < limit || winsTie) {
             nearest = candidate;
             limit = distance;
         }

@@ -163,13 +163,19 @@ Graph CauseMap::around(const ObjectId &id) const
     QList<Node> nodes;
     QSet<ObjectId> drawn;
     QHash<GroupKind, int> counts;
+    QMap<GroupKind, QList<Node>> leftOut;
+    const auto isDrawn = [&drawn](const Link &link) { return drawn.contains(link.needed); };
+    QSet<ObjectId> seen;
     const auto draw = [&](const ObjectId &any, bool needsAnchor) {
         Node node = m_graph.nodes().value(any);
         node.links.removeIf([](const Link &link) { return !link.holdsUp; });
-        const auto isDrawn = [&drawn](const Link &link) { return drawn.contains(link.needed); };
-        if (drawn.contains(any) || (needsAnchor && std::ranges::none_of(node.links, isDrawn))
-            || ++counts[any.type] > maxDrawnOfAKind)
+        if (seen.contains(any))
             return;
+        seen.insert(any);
+        if ((needsAnchor && std::ranges::none_of(node.links, isDrawn)) || ++counts[any.type] > maxDrawnOfAKind) {
+            leftOut[any.type].append(node);
+            return;
+        }
         drawn.insert(any);
         nodes.append(node);
     };
@@ -177,6 +183,17 @@ Graph CauseMap::around(const ObjectId &id) const
         draw(needed, false);
     for (const ObjectId &waiter : m_graph.heldUpBy(id))
         draw(waiter, true);
+    for (const QList<Node> &rest : std::as_const(leftOut)) {
+        QStringList names;
+        for (const Node &node : rest)
+            names.append(node.id.path());
+        const Node &first = rest.first();
+        const auto anchor = std::ranges::find_if(first.links, isDrawn);
+        nodes.append({{first.id.type, {}, u"%L1 more"_s.arg(rest.size())},
+                      first.state,
+                      listed(names, 12),
+                      {anchor == first.links.end() ? Link{id, Link::Kind::DependsOn, true} : *anchor}});
+    }
     return Graph(nodes);
 }
 

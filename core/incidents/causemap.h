@@ -38,7 +38,7 @@ public:
     [[nodiscard]] const QHash<ObjectId, QList<Product>> &products() const { return m_products; }
     [[nodiscard]] QString uidOf(const ObjectId &id) const { return m_uids.value(id); }
 
-    /// What holds \a id up and what it holds up, with a few of each kind, to be drawn.
+    /// What holds \a id up and what it holds up, to be drawn: a few of each kind, and a node that counts the rest.
     [[nodiscard]] Graph around(const ObjectId &id) const;
 
 private:

@@ -9,13 +9,28 @@ using Edges = QHash<ObjectId, QList<Dependent>>;
 
 constexpr qsizetype maxNamespaces = 10;
 
-Edges edgesOf(const CauseMap &map)
+Edges edgesOf(const Graph &graph)
 {
     Edges edges;
-    for (const Node &node : map.graph().nodes()) {
+    for (const Node &node : graph.nodes()) {
         for (const Link &link : node.links)
             edges[link.needed].append({node.id, link});
     }
+    return edges;
+}
+
+void addUnseen(const QList<Dependent> &dependents, QList<Dependent> &found, QSet<ObjectId> &seen)
+{
+    for (const Dependent &dependent : dependents) {
+        if (!seen.contains(dependent.id))
+            found.append(dependent);
+        seen.insert(dependent.id);
+    }
+}
+
+Edges edgesOf(const CauseMap &map)
+{
+    Edges edges = edgesOf(map.graph());
     for (const auto &[maker, products] : map.products().asKeyValueRange()) {
         for (const Product &product : products)
             edges[maker].append({product.id, {maker, Link::Kind::Maker}});
@@ -57,6 +72,16 @@ QString Dependent::how() const
     return u"%1 %2 %3"_s.arg(verbs.value(link.kind), link.needed.type.kind, link.needed.path());
 }
 
+Dependents dependentsIn(const Graph &graph, const ObjectId &id)
+{
+    Edges edges = edgesOf(graph);
+    QList<Dependent> found{{id, {}}};
+    QSet<ObjectId> seen{id};
+    for (qsizetype next = 0; next < found.size(); ++next)
+        addUnseen(edges.take(found.at(next).id), found, seen);
+    return {found.sliced(1)};
+}
+
 Task<Dependents> dependentsOf(Cluster *cluster, CauseMap map, ObjectId id, StopToken stop)
 {
     Edges edges = edgesOf(map);
@@ -73,11 +98,7 @@ Task<Dependents> dependentsOf(Cluster *cluster, CauseMap map, ObjectId id, StopT
             else
                 unread += co_await addConsumers(cluster, needed.namespaceName, &edges, stop);
         }
-        for (const Dependent &dependent : edges.take(needed)) {
-            if (!seen.contains(dependent.id))
-                found.append(dependent);
-            seen.insert(dependent.id);
-        }
+        addUnseen(edges.take(needed), found, seen);
     }
     const QString caveat = u"There may be more: %1 were not read."_s.arg(listed(unread));
     co_return Dependents{found.sliced(1), unread.isEmpty() ? QString() : caveat};

@@ -23,4 +23,7 @@ struct Dependents
 /// namespace on the way.
 Task<Dependents> dependentsOf(Cluster *cluster, CauseMap map, ObjectId id, StopToken stop);
 
+/// Likewise, by a graph alone.
+Dependents dependentsIn(const Graph &graph, const ObjectId &id);
+
 } // namespace Pilothouse::Incidents

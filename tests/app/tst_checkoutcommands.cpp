@@ -115,11 +115,50 @@ private slots:
         VERIFY_CONTAINS(run("render . -o yaml --offline").out, "from-team");
     }
 
+    void variablesMayComeFromFilesAndAFlagBeatsThose()
+    {
+        m_repository->write("my vars.env", "DB_VERSION=17\nDB_STORAGE=1Gi\n");
+        VERIFY_CONTAINS(run("render . -o yaml --var-file \"my vars.env\"").out, "postgres:17");
+        VERIFY_CONTAINS(run("render . -o yaml --var DB_VERSION=18 --var-file \"my vars.env\"").out, "postgres:18");
+        QCOMPARE(run("render . --var-file none").status, 2);
+    }
+
+    void gitHubIsGivenAnnotationsAndNothingElse()
+    {
+        const Finished finished = run("render . -o github");
+        QCOMPARE(finished.status, 1);
+        QCOMPARE(finished.out.count('\n'), 1);
+        QVERIFY2(
+            finished.out.startsWith("::error file=clusters/production/infrastructure.yaml,line=39,title=Kustomization "
+                                    "flux-system/database::"),
+            finished.out);
+    }
+
+    void whyListsTheDependentsOfAHealthyNode()
+    {
+        VERIFY_CONTAINS(run("why cache --repo .").out,
+                        "Kustomization/flux-system/sessions depends on Kustomization flux-system/cache");
+    }
+
+    void theClustersThatAreOfferedAreBuildsAndNeverPatchFiles()
+    {
+        m_repository = std::make_unique<FluxRepository>();
+        m_repository->write("apps/base/defaults.yaml", kustomization("defaults", "./apps/web/prod"));
+        m_repository->write("apps/web/base/ks.yaml", kustomization("web", "./apps/web/prod"));
+        m_repository->write("apps/web/prod/a.yaml", configMap("a"));
+        const QString build = "resources: [../../apps/web/base/ks.yaml]\npatches: [{path: "
+                              "../../apps/base/defaults.yaml, target: {kind: Kustomization}}]";
+        m_repository->write("clusters/one/kustomization.yaml", build);
+        VERIFY_CONTAINS(run("render .").err, "The cluster's entry is clusters/one.");
+        m_repository->write("clusters/two/kustomization.yaml", build);
+        VERIFY_CONTAINS(run("render .").err, "Name one of them:\n  clusters/one\n  clusters/two\n");
+    }
+
     void variablesCanBeSuppliedAndTheCacheLeftAlone()
     {
-        const Finished supplied = run("render . --no-cache -o json --var DB_VERSION=18 --var DB_STORAGE=a=b");
+        const Finished supplied = run("render . --no-cache -o json --var DB_VERSION=18=b --var DB_STORAGE=1Gi");
         QCOMPARE(supplied.status, 0);
-        VERIFY_CONTAINS(supplied.out, "postgres:18");
+        VERIFY_CONTAINS(supplied.out, "postgres:18=b");
         VERIFY_CONTAINS(supplied.err, "The cluster's entry is clusters/production.");
         QVERIFY(!QFile::exists(m_repository->outside("XDG_CACHE_HOME")));
     }

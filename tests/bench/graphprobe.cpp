@@ -38,7 +38,8 @@ void timeFrames(GraphView &view)
 /// A layout replaces every item of the scene, the marker included.
 void failOneNode(const MainWindow &window, GraphScene &scene)
 {
-    const auto id = *std::ranges::find(scene.shape().nodes, "app-7", &ObjectId::name);
+    const QList<ObjectId> members = scene.layout().guests.keys();
+    const ObjectId id = *std::ranges::find(members, "app-7", &ObjectId::name);
     const QGraphicsItem *marker = scene.addRect({});
     const QString patch = R"({"status": {"conditions": [{"type": "Ready", "status": "False", "reason": "BuildFailed",
         "message": "It broke.", "lastTransitionTime": "2026-01-01T00:00:00Z"}]}})";
@@ -58,7 +59,7 @@ void probeGraph(MainWindow &window)
     GraphView &view = *window.findChild<GraphView *>();
     GraphScene &scene = *window.findChild<GraphScene *>();
     view.viewport()->repaint();
-    std::println("As it opens, {} nodes: drawn {} ms after the start", scene.shape().nodes.size(),
+    std::println("As it opens, {} nodes: drawn {} ms after the start", scene.layout().nodes.size(),
                  millisecondsSinceStart());
     timeFrames(view);
 
@@ -66,7 +67,7 @@ void probeGraph(MainWindow &window)
     QTest::mouseClick(window.findChild<QAbstractButton *>("unfold"), Qt::LeftButton);
     runUntil([&window] { return window.isSettled(); });
     view.viewport()->repaint();
-    std::println("Unfolded, {} nodes: drawn {:.0f} ms after the click", scene.shape().nodes.size(),
+    std::println("Unfolded, {} nodes: drawn {:.0f} ms after the click", scene.layout().nodes.size(),
                  millisecondsNow() - clicked);
     timeFrames(view);
     failOneNode(window, scene);

@@ -157,8 +157,8 @@ Flux::RenderDiff FluxRepository::diff(const QString &base)
 {
     const Flux::Checkout checkout = Flux::Checkout::open(target).value();
     Flux::Renderer renderer(options);
-    const Flux::Report before = finish(renderer.renderAt(base, checkout, {})).value();
-    report = finish(renderer.render(checkout, {}, {}, {})).value();
+    const Flux::Report before = finish(renderer.renderSide(checkout, base, {})).value();
+    report = finish(renderer.renderSide(checkout, {}, {})).value();
     return Flux::RenderDiff::between(before, report);
 }
 

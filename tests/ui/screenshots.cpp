@@ -1,4 +1,5 @@
 #include "tests/support/testing.h"
+#include "tests/ui/largerepository.h"
 #include "tests/ui/windowdriver.h"
 #include "ui/theme/theme.h"
 
@@ -14,14 +15,16 @@ class Screenshots : public QObject
 
     static QString pictureFile(const QString &name) { return qEnvironmentVariable("PICTURES") + '/' + name + ".png"; }
 
-    void save(const QString &name)
+    /// Of the whole window, unless \a part is given.
+    void save(const QString &name, QWidget *part = nullptr)
     {
         EVENTUALLY(m_ui->window.isSettled());
-        m_ui->find<Sidebar>()->setFocus();
+        if (auto *sidebar = m_ui->find<Sidebar>())
+            sidebar->setFocus();
         // Laying out takes several turns, so it waits until the picture stands still.
         QImage picture;
         EVENTUALLY(std::exchange(picture, m_ui->window.grab().toImage()) == m_ui->window.grab().toImage());
-        QVERIFY(picture.save(pictureFile(name)));
+        QVERIFY((part ? part->grab().toImage() : picture).save(pictureFile(name)));
     }
 
     void showRow(const QString &page, const QString &name)
@@ -31,16 +34,26 @@ class Screenshots : public QObject
     }
 
 private slots:
-    void initTestCase()
+    void largeRepositories()
     {
-        QVERIFY(QFile::copy(qEnvironmentVariable("KUBECONFIG"), m_home.filePath("kubeconfig")));
-        QVERIFY(QFile::copy(Settings::defaultPath(), m_home.filePath("settings.json")));
-        m_ui = std::make_unique<WindowDriver>(m_home, WindowStart());
-        m_ui->window.resize(1440, 860);
+        for (const int count : {100, 600}) {
+            const FluxRepository repository;
+            writeLargeRepository(repository, count);
+            QVERIFY(QDir().rename(repository.path(), repository.outside("fleet")));
+            m_ui = std::make_unique<WindowDriver>(m_home, WindowStart{.repository = {repository.outside("fleet")}});
+            m_ui->window.resize(1440, 900);
+            save(u"map-%1"_s.arg(count), m_ui->find<Page>());
+            m_ui.reset();
+        }
     }
 
     void light()
     {
+        QVERIFY(QFile::copy(qEnvironmentVariable("KUBECONFIG"), m_home.filePath("kubeconfig")));
+        QFile::remove(m_home.filePath("settings.json"));
+        QVERIFY(QFile::copy(Settings::defaultPath(), m_home.filePath("settings.json")));
+        m_ui = std::make_unique<WindowDriver>(m_home, WindowStart());
+        m_ui->window.resize(1440, 860);
         m_ui->clickRow("mail");
         EVENTUALLY(m_ui->column(5).first().contains("waiting. The key"));
         save("overview");

@@ -111,7 +111,7 @@ private slots:
     {
         mend();
         const WindowDriver &ui = open(m_repository->path());
-        VERIFY_CONTAINS(ui.text("renderStatus"), "7 HelmReleases");
+        VERIFY_CONTAINS(ui.text("renderStatus"), "8 HelmReleases");
         ui.click("showTable");
         ui.clickRow("redis");
         VERIFY_CONTAINS(ui.text("why"), "of the chart store 0.9.2");
@@ -152,9 +152,9 @@ private slots:
         QTest::keyClicks(variables, "DB_VERSION");
         ui.click("confirm");
         VERIFY_CONTAINS(ui.text("optionsFault"), "is not NAME=VALUE");
-        QTest::keyClicks(variables, "=18");
+        QTest::keyClicks(variables, "=hunter2");
         QTest::keyClick(variables, Qt::Key_Return);
-        QTest::keyClicks(variables, "DB_STORAGE=hunter2");
+        QTest::keyClicks(variables, "DB_STORAGE=1Gi");
         ui.click("confirm");
         EVENTUALLY(ui.window.isSettled() && ui.graph() && failing().isEmpty());
         QCOMPARE(marked("1 warning"), {"database"});
@@ -228,8 +228,8 @@ private slots:
         ui.click("showBoth");
         EVENTUALLY(ui.window.isSettled() && !ui.nodes().contains("databse"));
         QCOMPARE(marked("cluster only"), {"alerts"});
-        QCOMPARE(marked("checkout only"), QStringList({"checkout", "db-vars", "flux-system", "indexer", "paging",
-                                                       "redis", "reports", "search", "sessions"}));
+        QCOMPARE(marked("checkout only"), QStringList({"alerts", "checkout", "db-vars", "flux-system", "indexer",
+                                                       "paging", "redis", "reports", "search", "sessions"}));
         QCOMPARE(marked("differs"), QStringList({"indexer", "reports"}));
         QVERIFY(marked("fails in cluster").contains("cache"));
         ui.clickNode("reports");

@@ -1,16 +1,13 @@
 #include "tests/support/testclock.h"
 #include "tests/support/testing.h"
 #include "ui/pages/activity/activitymodel.h"
-#include "ui/pages/graph/graphlayout.h"
-#include "ui/pages/graph/graphpane.h"
+#include "ui/pages/graph/flowlayout.h"
 #include "ui/table/rowtable.h"
 #include "ui/tabs/detailtext.h"
 #include "ui/theme/label.h"
 #include "ui/widgets/documentview.h"
 
 #include <QAbstractItemModelTester>
-#include <QGraphicsView>
-#include <QPushButton>
 #include <QRandomGenerator>
 #include <QScrollBar>
 #include <QSignalSpy>
@@ -38,11 +35,6 @@ QList<Node> tree(int count)
     for (int i = 1; i < count; ++i)
         nodes.append({idOf(i), State::Ready, {}, {{idOf(i / 3)}}});
     return nodes;
-}
-
-const GraphShape &shapeIn(const GraphPane &pane)
-{
-    return pane.findChild<GraphScene *>()->shape();
 }
 
 } // namespace
@@ -175,8 +167,7 @@ private slots:
     {
         QTest::addColumn<int>("count");
         QTest::newRow("one") << 1;
-        QTest::newRow("routed edges") << 40;
-        QTest::newRow("plain edges") << 400;
+        QTest::newRow("the most") << static_cast<int>(largestFlow);
     }
 
     void theLayoutRunsLeftToRightWithNoOverlap()
@@ -184,12 +175,12 @@ private slots:
         QFETCH(const int, count);
         const Graph graph(tree(count));
         const GraphShape shape = GraphShape::of(graph, nodesAround(graph, {}));
-        const GraphLayout layout = layOut(shape, QList<QSizeF>(count, {120, 44}));
+        const GraphLayout layout = layOutFlow(shape, QList<QSizeF>(count, {120, 44}));
         for (int i = 1; i < count; ++i) {
-            QCOMPARE_LT(layout.nodes.at(i / 3).right(), layout.nodes.at(i).left());
-            QVERIFY(layout.nodes.at(i).adjusted(-4, -4, 4, 4).contains(layout.edges.at(i - 1).currentPosition()));
-            QCOMPARE(std::ranges::count_if(layout.nodes,
-                                           [&](const QRectF &box) { return box.intersects(layout.nodes.at(i)); }),
+            const QRectF box = layout.nodes.at(i).box;
+            QCOMPARE_LT(layout.nodes.at(i / 3).box.right(), box.left());
+            QVERIFY(box.adjusted(-4, -4, 4, 4).contains(layout.edges.at(i - 1).path.currentPosition()));
+            QCOMPARE(std::ranges::count_if(layout.nodes, [&box](const auto &node) { return node.box.intersects(box); }),
                      1);
         }
     }
@@ -203,23 +194,6 @@ private slots:
         for (const GraphShape::Edge &edge : GraphShape::of(graph, nodesAround(graph, {})).edges)
             implied.append(edge.isImplied);
         QCOMPARE(implied, QList({false, true, false}));
-    }
-
-    void aLargeGraphFoldsWhatIsHealthyAndKeepsWhatRecovers()
-    {
-        QList<Node> nodes = tree(200);
-        nodes[90].state = State::Failed;
-        GraphPane pane;
-        pane.show();
-        pane.setGraph(Graph(nodes));
-        EVENTUALLY_EQUAL(shapeIn(pane).nodes, QList({idOf(30), idOf(90)}));
-
-        pane.setGraph(Graph(tree(200)));
-        QVERIFY(!pane.isArranging());
-        pane.setFilter({{}, "n0177"});
-        EVENTUALLY(shapeIn(pane).nodes.contains(idOf(177)));
-        QTest::mouseClick(pane.findChild<QPushButton *>("unfold"), Qt::LeftButton);
-        EVENTUALLY_EQUAL(shapeIn(pane).nodes.size(), 200);
     }
 };
 

@@ -139,14 +139,16 @@ private slots:
         const WindowDriver &ui = open("kustomizations");
         QCOMPARE(ui.text("name"), "database");
         ui.clickNode("shop");
-        QCOMPARE(ui.litNodes(), QStringList({"checkout", "database", "db-vars", "shop"}));
-        QCOMPARE(ui.text("why"), "Waits for database, which failed: ConfigMap db-vars not found.");
-        QCOMPARE(ui.text("impact"), "It holds up checkout.");
-        ui.click("goToCause");
-        QCOMPARE(ui.text("name"), "db-vars");
-        QCOMPARE(ui.text("state"), "missing");
-        ui.clickNode("search");
-        QCOMPARE(ui.text("why"), "Dependency cycle: search → indexer → search.");
+        QCOMPARE(ui.litNodes(),
+                 QStringList({"checkout", "database", "db-vars", "ingress", "platform", "shop", "shop-secrets"}));
+                 QStringList({"checkout", "database", "db-vars", "flux-system", "ingress", "platform", "shop"}));
+                 QCOMPARE(ui.text("why"), "Waits for database, which failed: ConfigMap db-vars not found.");
+                 QCOMPARE(ui.text("impact"), "It holds up checkout.");
+                 ui.click("goToCause");
+                 QCOMPARE(ui.text("name"), "db-vars");
+                 QCOMPARE(ui.text("state"), "missing");
+                 ui.clickNode("search");
+                 QCOMPARE(ui.text("why"), "Dependency cycle: search → indexer → search.");
     }
 
     void aStatusChangedFromOutsideMovesTheFirstCauseAndNoNode()

@@ -184,9 +184,10 @@ private:
             .value(0);
     }
 
-    static void clickOn(const QAbstractItemView *view, const QModelIndex &index)
+    static void clickOn(QAbstractItemView *view, const QModelIndex &index)
     {
         QVERIFY(index.isValid());
+        view->scrollTo(index);
         QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->visualRect(index).center());
     }
 

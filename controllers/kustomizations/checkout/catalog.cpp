@@ -160,12 +160,9 @@ private:
 
     void addKustomization(const KustomizationPtr &kustomization, const std::optional<ObjectId> &owner)
     {
-        const auto known = m_catalog.kustomizations.constFind(kustomization->id);
-        if (known == m_catalog.kustomizations.cend()) {
+        if (!m_catalog.kustomizations.contains(kustomization->id)) {
             m_catalog.kustomizations.insert(kustomization->id, {kustomization, owner});
             m_unscanned.append(kustomization->id);
-        } else if (!owner && known->kustomization->origin.start != kustomization->origin.start) {
-            m_catalog.definedTwice.append(kustomization->id);
         }
     }
 

@@ -37,7 +37,6 @@ struct Catalog
     SourceDefinitions sourceDefinitions;
     OutputPtr entryOutput; ///< Of the implied Kustomization, if there is one.
     QList<Error> faults; ///< In files of the entry that no Kustomization builds, so that none would report them.
-    QList<ObjectId> definedTwice; ///< In the entry: it holds several clusters.
 };
 
 } // namespace Pilothouse::Flux

@@ -85,7 +85,7 @@ std::optional<QString> ancestorAsRoot(const Checkout &checkout, const StopToken 
     return std::nullopt;
 }
 
-Result<Checkout> listed(const QString &folder, const QString &entry, const StopToken &stop)
+Result<Checkout> withFilesListed(const QString &folder, const QString &entry, const StopToken &stop)
 {
     Checkout checkout{.folder = folder, .entry = pathBelow(entry, folder)};
     return shared(checkout.listFiles(stop)).transform([&checkout](const SourceTreePtr &tree) {
@@ -100,7 +100,7 @@ Result<Checkout> withGivenRoot(const QString &entry, const QString &root, const 
     if (!isWithin(root, top))
         return failure(Error::Kind::BadInput,
                        u"The entry %1 and the root %2 are not in one repository."_s.arg(entry, root));
-    Result<Checkout> checkout = listed(top, entry, stop);
+    Result<Checkout> checkout = withFilesListed(top, entry, stop);
     if (checkout)
         checkout->root = pathBelow(root, top);
     return checkout;
@@ -109,13 +109,13 @@ Result<Checkout> withGivenRoot(const QString &entry, const QString &root, const 
 Result<Checkout> withFoundRoot(const QString &entry, const StopToken &stop)
 {
     const std::optional<QString> top = gitTopOf(entry);
-    Result<Checkout> checkout = listed(top.value_or(entry), entry, stop);
+    Result<Checkout> checkout = withFilesListed(top.value_or(entry), entry, stop);
     if (!checkout)
         return checkout;
     const std::optional<QString> ancestor = top ? std::nullopt : ancestorAsRoot(*checkout, stop);
     if (!ancestor)
         return checkout->withEntry(checkout->entry, stop);
-    checkout = listed(*ancestor, entry, stop);
+    checkout = withFilesListed(*ancestor, entry, stop);
     if (checkout)
         checkout->isRootGuessed = true;
     return checkout;

@@ -21,4 +21,7 @@ QList<EntryFolder> findEntries(const Checkout &checkout, const StopToken &stop =
 /// but folders, some of which are declared entries.
 QList<EntryFolder> entriesOfferedBy(const Checkout &checkout, const StopToken &stop = {});
 
+/// Whether two of \a entries have a Kustomization of one name, and so cannot be parts of one cluster.
+bool areSeveralClusters(const Checkout &checkout, const QList<EntryFolder> &entries, const StopToken &stop = {});
+
 } // namespace Pilothouse::Flux

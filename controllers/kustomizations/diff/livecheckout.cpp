@@ -147,10 +147,15 @@ Task<Result<RenderDiff>> LiveCheckout::compare(Checkout checkout, StopToken stop
 {
     if (m_base.isEmpty())
         co_return RenderDiff();
-    const Result<Report> base = co_await m_renderer.renderAt(m_base, checkout, stop);
+    const Result<Report> base = co_await m_renderer.renderSide(checkout, m_base, stop);
     if (!base)
         co_return failure(base.error());
-    const auto work = [base = *base, report = m_report, stop] {
+    Result<Report> resumed = m_report;
+    if (std::ranges::contains(m_report.rows, State::Suspended, &Row::state))
+        resumed = co_await m_renderer.renderSide(checkout, {}, stop);
+    if (!resumed)
+        co_return failure(resumed.error());
+    const auto work = [base = *base, report = *resumed, stop] {
         return Result<RenderDiff>(RenderDiff::between(base, report, stop));
     };
     co_return (co_await onWorker(work, stop)).value_or(cancelled());

@@ -1,5 +1,6 @@
 #include "controllers/kustomizations/diff/objectdiff.h"
 
+#include "controllers/kustomizations/diff/alignment.h"
 #include "core/secrets/secretvalues.h"
 #include "core/yaml/writer.h"
 
@@ -8,45 +9,7 @@
 namespace Pilothouse::Flux {
 namespace {
 
-/// The table for aligning two sequences has a cell for each pair. Past this, all that lies between is replaced.
-constexpr qsizetype maxAlignmentCells = 4'000'000;
 constexpr qsizetype contextLines = 2;
-
-/// One step through two sequences; -1 on the side that lacks the item.
-using Step = std::pair<qsizetype, qsizetype>;
-
-/// Keeps the longest common subsequence.
-template<typename Sequence>
-QList<Step> align(const Sequence &before, const Sequence &after)
-{
-    qsizetype start = 0;
-    qsizetype endBefore = before.size();
-    qsizetype endAfter = after.size();
-    QList<Step> steps;
-    for (; start < endBefore && start < endAfter && before[start] == after[start]; ++start)
-        steps.append({start, start});
-    for (; endBefore > start && endAfter > start && before[endBefore - 1] == after[endAfter - 1]; --endAfter)
-        --endBefore;
-
-    const qsizetype width = endAfter - start + 1;
-    const bool fits = (endBefore - start + 1) * width <= maxAlignmentCells;
-    std::vector<int> common(fits ? (endBefore - start + 1) * width : 0);
-    const auto cell = [&](qsizetype i, qsizetype j) -> int & { return common[((i - start) * width) + j - start]; };
-    for (qsizetype i = endBefore - 1; fits && i >= start; --i) {
-        for (qsizetype j = endAfter - 1; j >= start; --j)
-            cell(i, j) = before[i] == after[j] ? cell(i + 1, j + 1) + 1 : std::max(cell(i + 1, j), cell(i, j + 1));
-    }
-    for (qsizetype i = start, j = start; i < before.size() || j < after.size();) {
-        const bool bothRemain = i < endBefore && j < endAfter;
-        if ((i >= endBefore && j >= endAfter) || (bothRemain && fits && before[i] == after[j]))
-            steps.append({i++, j++});
-        else if (j == endAfter || (bothRemain && (!fits || cell(i + 1, j) >= cell(i, j + 1))))
-            steps.append({i++, -1});
-        else
-            steps.append({-1, j++});
-    }
-    return steps;
-}
 
 /// Empty unless every item has a name of its own.
 QStringList namesIn(const QJsonArray &items)
@@ -80,12 +43,9 @@ void collectItems(const QString &path, const Side &before, const Side &after, QL
     const QStringList oldNames = namesIn(before.shown.toArray());
     const QStringList newNames = namesIn(after.shown.toArray());
     const bool areNamed = !oldNames.isEmpty() && !newNames.isEmpty();
-    QList<Step> steps = areNamed ? align(oldNames, newNames) : align(before.real.toArray(), after.real.toArray());
-    for (qsizetype i = 0; i < steps.size(); ++i) {
-        auto [was, is] = steps[i];
-        // An item that goes just where another comes has been edited.
-        if (!areNamed && is < 0 && i + 1 < steps.size() && steps[i + 1].first < 0)
-            is = steps[++i].second;
+    const QList<Step> steps =
+        areNamed ? alignTexts(oldNames, newNames) : alignItems(before.real.toArray(), after.real.toArray());
+    for (const auto &[was, is] : steps) {
         const QString name = is < 0 ? oldNames.value(was) : newNames.value(is);
         const QString key = areNamed ? u"name="_s + name : QString::number(is < 0 ? was : is);
         collect(u"%1[%2]"_s.arg(path, key), before.item(was), after.item(is), out);
@@ -117,14 +77,15 @@ void collect(const QString &path, const Side &before, const Side &after, QList<F
 QList<DiffLine> linesOf(const QJsonValue &value, DiffLine::Kind kind)
 {
     QList<DiffLine> lines;
-    for (const QString &line : value.isUndefined() ? QStringList() : Yaml::write(value).chopped(1).split(u'\n'))
+    for (const QString &line :
+         value.isUndefined() ? QStringList() : Yaml::write(value, Yaml::Quoting::AsGo).chopped(1).split(u'\n'))
         lines.append({kind, line});
     return lines;
 }
 
 QList<DiffLine> changedLines(const QStringList &before, const QStringList &after)
 {
-    const QList<Step> steps = align(before, after);
+    const QList<Step> steps = alignTexts(before, after);
     const auto differs = [](const Step &step) { return step.first < 0 || step.second < 0; };
     QList<DiffLine> lines;
     bool isSkipping = false;
@@ -175,7 +136,7 @@ QList<DiffLine> ObjectDiff::lines() const
         lines.append({DiffLine::Kind::Field, field.path});
         const QString before = field.before.toString();
         const QString after = field.after.toString();
-        if (before.contains(u'\n') && after.contains(u'\n'))
+        if (field.before.isString() && field.after.isString() && (before + after).contains(u'\n'))
             lines += changedLines(before.split(u'\n'), after.split(u'\n'));
         else
             lines += linesOf(field.before, DiffLine::Kind::Removed) + linesOf(field.after, DiffLine::Kind::Added);

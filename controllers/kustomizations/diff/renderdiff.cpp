@@ -1,6 +1,7 @@
 #include "controllers/kustomizations/diff/renderdiff.h"
 
 #include "controllers/kustomizations/diff/noise.h"
+#include "controllers/kustomizations/diff/renames.h"
 #include "controllers/kustomizations/survey/survey.h"
 #include "core/base/text.h"
 #include "core/objects/kinds.h"
@@ -37,6 +38,15 @@ Applier applierOf(const Row *before, const Row *after)
     if (after && after->kustomization)
         return {after->kustomization->apply.prunes, after->kustomization->apply.forces};
     return {!before || !before->kustomization || before->kustomization->apply.prunesOnDeletion};
+}
+
+/// Nothing will happen to the cluster yet.
+void markSuspended(KustomizationDiff &diff)
+{
+    diff.state = State::Suspended;
+    diff.impacts.clear();
+    if (!diff.objects.isEmpty())
+        diff.note = u"It is suspended, or its parent is, so Flux applies none of this until that is resumed."_s;
 }
 
 class Comparison
@@ -85,11 +95,13 @@ public:
         if (!after->isRendered())
             return ofUnrendered(diff, before, *after);
         addDifferences(diff, before, after);
+        if (after->isDormant)
+            markSuspended(diff);
         if (after->isInvalid)
             diff.note = after->message;
         else if (before && !before->isRendered())
             diff.note = u"It was %1 in the base, so all its objects show as added."_s.arg(before->stateText());
-        return before && diff.objects.isEmpty() && diff.note.isEmpty() ? std::nullopt : std::optional(diff);
+        return before && !diff.hasChanges() && diff.note.isEmpty() ? std::nullopt : std::optional(diff);
     }
 
     /// Its part in the diff of its Kustomization. It may run the chart once more.
@@ -113,6 +125,11 @@ public:
             object.maker = id;
         if (before && after && before->isRendered())
             compareInstallations(part, *before, *after, stop);
+        if (after && after->isDormant) {
+            markSuspended(part);
+            if (!part.objects.isEmpty())
+                part.makerNotes.append({id, State::Suspended, part.note});
+        }
         return part;
     }
 
@@ -120,8 +137,7 @@ private:
     [[nodiscard]] std::optional<KustomizationDiff> ofUnrendered(KustomizationDiff diff, const Row *before,
                                                                 const Row &after) const
     {
-        const QString why = after.state == State::Suspended ? QString() : after.message;
-        diff.note = u"Not compared, as it is %1. %2"_s.arg(after.stateText(), why).trimmed();
+        diff.note = u"Not compared, as it is %1. %2"_s.arg(after.stateText(), after.message);
         if (before) {
             // Its own spec can still be compared.
             Row bare = *before;
@@ -147,17 +163,22 @@ private:
                 object->json = m_secrecy.forDisplay(id.type, object->json);
             return &*object;
         };
+        const Renames renames(was.keys(), is.keys());
         for (const ObjectId &id : both.keys()) {
-            if (was.value(id).unmasked == is.value(id).unmasked)
+            const ObjectId former = renames.formerIdOf(id);
+            if (was.value(former).unmasked == is.value(id).unmasked || (!is.contains(id) && renames.wasRenamed(id)))
                 continue;
-            const RenderedObject *earlier = shownIn(was, id);
-            const std::optional<ObjectDiff> object = ObjectDiff::between(earlier, shownIn(is, id));
+            const RenderedObject *earlier = shownIn(was, former);
+            std::optional<ObjectDiff> object = ObjectDiff::between(earlier, shownIn(is, id));
             if (!object)
                 continue;
-            diff.objects.append(*object);
             // One that has only moved to another owner stays.
-            if (object->change != Change::Removed || !m_stillMade.contains(id))
+            const bool hasMoved = object->change == Change::Removed && m_stillMade.contains(id);
+            if (!hasMoved && former == id)
                 diff.impacts += impactsOf(*object, earlier, applierOf(before, after));
+            diff.foldedCount += renames.foldIn(*object);
+            if (object->change != Change::Changed || !object->fields.isEmpty())
+                diff.objects.append(*object);
         }
     }
 
@@ -236,7 +257,34 @@ void addPart(RenderDiff &diff, const KustomizationDiff &part)
     whole.foldedCount += part.foldedCount;
 }
 
+/// An edit above a warning moves its line, so that does not count.
+void addNewWarnings(RenderDiff &diff, const Report &base, const Report &checkout)
+{
+    QSet<std::pair<QString, QString>> known;
+    for (const Row &row : base.rows) {
+        for (const Warning &warning : row.warnings)
+            known.insert({warning.location.file, warning.message});
+    }
+    for (const Row &row : checkout.withMakers(checkout.listedRows())) {
+        const ObjectId owner = row.isMaker() ? row.parent.value_or(row.id) : row.id;
+        for (const Warning &warning : row.warnings) {
+            if (known.contains({warning.location.file, warning.message}))
+                continue;
+            if (!diff.kustomizations.contains(owner))
+                diff.kustomizations.insert(owner, {.id = owner, .hasOnlyWarnings = true});
+            diff.kustomizations[owner].warnings.append(warning);
+        }
+    }
+}
+
 } // namespace
+
+QString KustomizationDiff::verdict() const
+{
+    if (isFailing(state))
+        return stateName(state);
+    return state == State::Suspended ? changeName(change) + u", suspended"_s : changeName(change);
+}
 
 RenderDiff RenderDiff::between(const Report &base, const Report &checkout, const StopToken &stop)
 {
@@ -257,7 +305,7 @@ RenderDiff RenderDiff::between(const Report &base, const Report &checkout, const
         if (lacksSource)
             diff.lackingSources.append(id);
         if (const std::optional<KustomizationDiff> found = comparison.ofKustomization(id))
-            diff.kustomizations.insert(id, *found);
+            diff.foldedCount += diff.kustomizations.insert(id, *found)->foldedCount;
         else if (row && row->state != State::Ready && !lacksSource)
             ++diff.uncompared;
     }
@@ -269,6 +317,8 @@ RenderDiff RenderDiff::between(const Report &base, const Report &checkout, const
     pool.waitForDone();
     for (const KustomizationDiff &part : parts)
         addPart(diff, part);
+    addNewWarnings(diff, base, checkout);
+    diff.failures = Failure::allIn(checkout);
     return diff;
 }
 
@@ -278,6 +328,37 @@ QList<Impact> RenderDiff::impacts() const
     for (const KustomizationDiff &kustomization : kustomizations)
         all += kustomization.impacts;
     return all;
+}
+
+QList<Warning> RenderDiff::warnings() const
+{
+    QList<Warning> all;
+    for (const KustomizationDiff &kustomization : kustomizations)
+        all += kustomization.warnings;
+    return folded(all);
+}
+
+QList<KustomizationDiff> RenderDiff::inOrder() const
+{
+    QList<KustomizationDiff> ordered = kustomizations.values();
+    std::ranges::stable_sort(ordered, {}, [](const KustomizationDiff &one) {
+        return std::pair(one.state != State::Failed, one.state == State::Blocked);
+    });
+    return ordered;
+}
+
+QList<KustomizationDiff> RenderDiff::sections() const
+{
+    QList<KustomizationDiff> rest;
+    for (KustomizationDiff section : inOrder()) {
+        section.makerNotes.removeIf([](const Node &maker) { return isFailing(maker.state); });
+        if (isFailing(section.state))
+            section.note.clear();
+        const bool isWholeNews = section.change != Change::Changed && !isFailing(section.state);
+        if (isWholeNews || !section.objects.isEmpty() || !section.note.isEmpty() || !section.makerNotes.isEmpty())
+            rest.append(section);
+    }
+    return rest;
 }
 
 KustomizationDiff RenderDiff::about(const Row &row) const
@@ -304,10 +385,10 @@ QString RenderDiff::summary(const QString &base) const
         for (const ObjectDiff &object : kustomization.objects)
             ++changes[object.change];
 
-        const bool hasOnlyNotes = kustomization.objects.isEmpty() && kustomization.impacts.isEmpty()
-                                  && kustomization.note.isEmpty() && !kustomization.makerNotes.isEmpty();
-        changedCount += hasOnlyNotes ? 0 : 1;
+        const bool hasComeOrGone = kustomization.change != Change::Changed && kustomization.id.type != fileKind;
+        changedCount += kustomization.hasChanges() || hasComeOrGone ? 1 : 0;
     }
+
     QStringList sentences;
     const bool fails = states[State::Failed] + states[State::Blocked] > 0;
     if (fails)
@@ -317,15 +398,18 @@ QString RenderDiff::summary(const QString &base) const
         sentences << u"%1 could not be rendered, for want of a source."_s.arg(
             counted(lackingSources.size(), kustomizationKind.kind));
     if (changedCount == 0) {
-        const bool isWhole = lackingSources.isEmpty() && kustomizations.isEmpty();
+        const bool isWhole =
+            lackingSources.isEmpty() && std::ranges::all_of(kustomizations, &KustomizationDiff::hasOnlyWarnings);
         sentences << (isWhole ? u"No changes since %1."_s : u"No changes in the rest since %1."_s).arg(base);
     } else {
         sentences << u"%1 added, %2 changed and %3 removed, in %4 since %5."_s.arg(
             counted(changes[Change::Added], u"object"_s), QString::number(changes[Change::Changed]),
             QString::number(changes[Change::Removed]), counted(changedCount, kustomizationKind.kind), base);
     }
+    if (const qsizetype count = warnings().size(); count > 0)
+        sentences << counted(count, u"new warning"_s) + u'.';
     if (foldedCount > 0)
-        sentences << u"Folded: %1 with a chart's version, a checksum or a random value."_s.arg(
+        sentences << u"Folded: %1 with a chart's version, a hash or a random value."_s.arg(
             counted(foldedCount, u"field"_s));
     if (uncompared > 0)
         sentences << u"Not compared: %1 suspended or skipped."_s.arg(uncompared);

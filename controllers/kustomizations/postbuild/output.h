@@ -43,6 +43,8 @@ struct Output
     QList<KustomizationPtr> children = {};
     QList<Variable> variables = {};
     QList<Warning> warnings = {};
+    QList<Suspicion> suspicions = {};
+    QStringList matchedTargets = {}; ///< The subjects that other builds need not be suspected of.
     QByteArray inputsDigest = {};
     bool hasUncheckedValues = false; ///< The chart has a schema for them, of which a part could not be fetched.
     /// Set for a chart that may draw values at random. It renders it once more, and so blocks.

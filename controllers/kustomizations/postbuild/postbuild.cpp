@@ -1,10 +1,12 @@
 #include "controllers/kustomizations/postbuild/postbuild.h"
 
 #include "controllers/kustomizations/kustomize/diagnosis.h"
+#include "controllers/kustomizations/kustomize/targets.h"
 #include "controllers/kustomizations/postbuild/copiedsecrets.h"
 #include "controllers/kustomizations/postbuild/expansion.h"
 #include "controllers/kustomizations/postbuild/variablelocations.h"
 #include "controllers/kustomizations/postbuild/variables.h"
+#include "core/base/text.h"
 #include "core/objects/kinds.h"
 
 #include <QRegularExpression>
@@ -153,19 +155,29 @@ private:
         return fields;
     }
 
-    [[nodiscard]] bool substitutesIn(const Manifest &manifest) const
+    static bool optsOut(const Manifest &manifest)
     {
         const QJsonValue metadata = manifest.json[u"metadata"];
         const QString key = keyPrefix + u"substitute"_s;
+        return metadata[labelsKey][key] == "disabled"_L1 || metadata[annotationsKey][key] == "disabled"_L1;
+    }
+
+    [[nodiscard]] bool substitutesIn(const Manifest &manifest) const
+    {
         const bool isForced = m_kustomization.alwaysSubstitutes && m_options.profile.isAtLeast29();
-        return (isForced || !m_values.isEmpty()) && metadata[labelsKey][key] != "disabled"_L1
-               && metadata[annotationsKey][key] != "disabled"_L1;
+        return (isForced || !m_values.isEmpty() || !knowsAllSources()) && !optsOut(manifest);
+    }
+
+    /// Otherwise what seems to be unset may be in one that only a cluster has.
+    [[nodiscard]] bool knowsAllSources() const
+    {
+        return m_variables.lacking.isEmpty() && m_variables.absentSecrets.isEmpty();
     }
 
     [[nodiscard]] Strictness strictness() const
     {
         const Profile &profile = m_options.profile;
-        if (!profile.strict.value_or(profile.isAtLeast29()))
+        if (!knowsAllSources() || !profile.strict.value_or(profile.isAtLeast29()))
             return Strictness::None;
         return profile.isAtLeast29() ? Strictness::AllButDefaults : Strictness::Bare;
     }
@@ -179,6 +191,7 @@ private:
         if (!substitutesIn(before)) {
             for (const QString &name : variablesNamedIn(built.text))
                 noteUse(name, Variable::Use::NotSubstituted, before);
+            noteUnsubstituted(before);
             return before;
         }
 
@@ -223,14 +236,75 @@ private:
             m_usedPlaceholder || (use == Variable::Use::Substituted && isPlaceholder(m_values.value(name)));
         if (!variable.value && variable.location.file.isEmpty())
             variable.location = locate(name, user);
-        if (use == Variable::Use::Unset && variable.use != use) {
-            const QString message = u"${%1} is %2, so in %3 it expands to nothing."_s;
+        if (use == Variable::Use::Unset) {
             const Location location = locate(name, user);
-            m_output.warnings.append(
-                {message.arg(name, variable.value ? u"empty"_s : u"not set"_s, describe(user.id)), location});
-            variable.location = variable.value ? variable.location : location;
+            m_output.warnings.append(warningOfUnset(variable, user, location));
+            variable.location = variable.value || variable.use == use ? variable.location : location;
         }
         variable.use = std::min(variable.use, use);
+    }
+
+    [[nodiscard]] Warning warningOfUnset(const Variable &variable, const Manifest &user, const Location &location) const
+    {
+        const QString message = u"${%1} is %2, so in %3 it expands to nothing."_s.arg(
+            variable.name, variable.value ? u"empty"_s : u"not set"_s, describe(user.id));
+        if (variable.value || m_variables.absentSecrets.isEmpty())
+            return {message, location, location.before(variable.name)};
+        const QString secrets = listed(m_variables.absentSecrets);
+        const QString advice =
+            u" If it is in Secret %1, which is not in the checkout, supply it with --var or in .pilothouse."_s;
+        return {message + advice.arg(secrets), location, secrets + u' ' + variable.name};
+    }
+
+    /// A script has variables of its own, and so has a child, in the patches that it is given.
+    void noteUnsubstituted(const Manifest &user)
+    {
+        if (m_kustomization.isImplied || optsOut(user) || user.id.type == kustomizationKind
+            || user.id.type == secretKind || user.id.type == crdKind)
+            return;
+        static const QRegularExpression wholeValue(uR"(\A\$\{[A-Z][A-Z0-9_]*\}\z)"_s);
+        const QString message =
+            u"${%1} stays as it is written in %2, since Kustomization %3 has no postBuild variables."_s;
+        forEachScalar(user.json, [&](const FieldPath &, const QJsonValue &scalar) {
+            const QString text = scalar.toString();
+            for (const QString &name : text.contains(u"${") ? variablesNamedIn(text) : QStringList()) {
+                const Location location = locate(name, user);
+                const Warning warning{message.arg(name, describe(user.id), m_kustomization.id.name), location,
+                                      location.before(name)};
+                if (text.contains(wholeValue))
+                    m_output.warnings.append(warning);
+                else
+                    m_output.suspicions.append({Suspicion::Kind::Unsubstituted, name, warning});
+            }
+        });
+    }
+
+    [[nodiscard]] bool isQuotedAt(const Location &location, const QString &text) const
+    {
+        const auto file = std::ranges::find(m_inputs.files, location.file, &SourceFile::origin);
+        const QString line = file == m_inputs.files.end()
+                                 ? QString()
+                                 : (*file)->text().section(u'\n', location.line - 1, location.line - 1);
+        return line.contains(u'"' + text + u'"') || line.contains(u'\'' + text + u'\'');
+    }
+
+    /// Without quotes, a number is meant. With them it may be too, since a flow map needs them.
+    void warnOfTypeChange(const QString &written, const QJsonValue &result, const QString &change, const Manifest &user)
+    {
+        const QString name = variablesNamedIn(written).value(0);
+        const Location location = locate(name, user);
+        const QString message =
+            u"With ${%1}, %2, whatever its quotes. %3"_s.arg(name, change, adviceToKeepText(written));
+        const Warning warning{message, location, location.before(written)};
+        const QString meant = expand(written, m_values, Strictness::None).value_or(Expansion()).text;
+        const bool isQuoted = isQuotedAt(location, written);
+        const bool isOctal = meant.startsWith(u'0') && !meant.contains(u'.');
+        const bool losesText = meant != scalarText(result)
+                               && (isQuoted ? result.isDouble() || result.isBool() : result.isDouble() && !isOctal);
+        if (losesText)
+            m_output.warnings.append(warning);
+        else if (isQuoted && user.id.type != helmReleaseKind)
+            m_output.suspicions.append({Suspicion::Kind::ChangedType, user.id.text(), warning});
     }
 
     void noteTypeChanges(const QJsonValue &before, const QJsonValue &after, const QString &field, const Manifest &user)
@@ -249,15 +323,18 @@ private:
             return;
         Variable &variable = m_variables.byName[name];
         variable.typeChanges.append(change);
-        if (variable.use != Variable::Use::Unset && variable.typeChanges.size() == 1)
-            m_output.warnings.append({u"With ${%1}, %2, whatever its quotes."_s.arg(name, change), locate(name, user)});
+        if (variable.use != Variable::Use::Unset)
+            warnOfTypeChange(before.toString(), after, change, user);
     }
 
-    /// A ConfigMap that exists only in a cluster is forgiven once supplied variables leave nothing unset.
+    /// A ConfigMap that exists only in a cluster is forgiven once supplied variables leave nothing unset, but for
+    /// what an absent Secret may have.
     void settleLacking()
     {
         const auto isUnset = [](const Variable &variable) { return variable.use == Variable::Use::Unset; };
-        const bool isCovered = !m_options.supplied.isEmpty() && std::ranges::none_of(m_variables.byName, isUnset);
+        const bool isSupplied = !m_options.supplied.isEmpty() || !m_options.sharedVariables.isEmpty();
+        const bool isCovered =
+            isSupplied && (!m_variables.absentSecrets.isEmpty() || std::ranges::none_of(m_variables.byName, isUnset));
         for (const auto &[id, lack] : std::as_const(m_variables.lacking)) {
             if (!isCovered) {
                 m_output.failure = lack;
@@ -266,7 +343,8 @@ private:
                 return;
             }
             const QString message = u"ConfigMap %1 is not in the checkout. The supplied variables stand in for it."_s;
-            m_output.warnings.append({message.arg(id.path()), lack.location});
+            if (m_options.sharedVariables.isEmpty())
+                m_output.warnings.append({message.arg(id.path()), lack.location, id.name});
         }
     }
 
@@ -297,6 +375,10 @@ Output postBuild(const QList<BuiltObject> &built, const Kustomization &kustomiza
         Variables::of(kustomization, variableSources, own, revealing).value_or(Variables()).values();
     Output output = variables ? PostBuild(kustomization, inputs, options, *variables, realValues).run(built)
                               : Output{.failure = variables.error()};
+    const TargetUse targets = TargetUse::of(inputs, own);
+    output.suspicions += targets.unmatched;
+    output.matchedTargets = targets.matched;
+
     output.plainSecrets = plainSecretsIn(inputs);
     for (const Manifest &object : std::as_const(own))
         output.plainSecrets += plainSecretsOf(object);

@@ -1,12 +1,9 @@
 #include "controllers/kustomizations/postbuild/variables.h"
+#include "controllers/kustomizations/postbuild/variablefile.h"
 #include "core/objects/kinds.h"
-
-#include <QRegularExpression>
 
 namespace Pilothouse::Flux {
 namespace {
-
-const QRegularExpression validName(uR"(\A[A-Za-z_][A-Za-z0-9_]*\z)"_s);
 
 const Manifest *findIn(const QList<Manifest> &manifests, const ObjectId &id)
 {
@@ -24,9 +21,7 @@ void set(Variables &variables, const TextMap &values, const QString &source, boo
 void noteAbsent(Variables &variables, const ObjectId &id, const Location &location)
 {
     if (id.type == secretKind) {
-        const QString message =
-            u"Secret %1 is not in the checkout, so it supplies nothing. Use --var for its values."_s;
-        variables.warnings.append({message.arg(id.path()), location});
+        variables.absentSecrets.append(id.name);
     } else {
         const QString message = u"substitute from '%1/%2' error: %1 %3 not found."_s;
         variables.lacking.append({id, errorAt(message.arg(id.type.kind, id.name, id.path()), location)});
@@ -59,9 +54,11 @@ Result<Variables> Variables::of(const Kustomization &kustomization, const QList<
                 return source->origin.of((source->json.contains(u"stringData") ? u"stringData."_s : u"data."_s) + key);
             };
             set(variables, valuesOf(wiped(*source, options.showsSecrets)), name, source->id.type == secretKind, locate);
-        } else if (!reference.optional) {
-            noteAbsent(variables, reference.id, location);
+            continue;
         }
+        set(variables, options.sharedVariables, u".pilothouse"_s, false, [](const QString &) { return Location(); });
+        if (!reference.optional)
+            noteAbsent(variables, reference.id, location);
     }
     if (kustomization.hasPostBuild)
         set(variables, options.supplied, u"--var"_s, false, [](const QString &) { return Location(); });
@@ -71,28 +68,13 @@ Result<Variables> Variables::of(const Kustomization &kustomization, const QList<
     set(variables, kustomization.substitute, u"postBuild.substitute"_s, false, inlineLocation);
 
     for (const Variable &variable : std::as_const(variables.byName)) {
-        if (!variable.name.contains(validName)) {
+        if (!isVariableName(variable.name)) {
             const QString message =
                 u"'%1' var name is invalid. Each key of %2 must be letters, digits and _, used or not."_s;
             return failureAt(message.arg(variable.name, variable.source), variable.location);
         }
     }
     return variables;
-}
-
-Result<TextMap> parseSuppliedVariables(const QStringList &assignments)
-{
-    TextMap values;
-    for (int number = 1; const QString &assignment : assignments) {
-        const QString name = assignment.section(u'=', 0, 0).trimmed();
-        if (!assignment.contains(u'=') || !name.contains(validName)) {
-            return failure(Error::Kind::BadInput, u"Variable number %1 is not NAME=VALUE."_s.arg(number),
-                           u"A name has letters, digits and _, and does not start with a digit."_s);
-        }
-        values.insert(name, assignment.section(u'=', 1));
-        ++number;
-    }
-    return values;
 }
 
 TextMap Variables::values() const

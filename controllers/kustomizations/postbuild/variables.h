@@ -17,9 +17,7 @@ struct Variables
     QMap<QString, Variable> byName;
     QList<Warning> warnings;
     QList<std::pair<ObjectId, Error>> lacking; ///< Required ConfigMaps that are nowhere.
+    QStringList absentSecrets; ///< Likewise. Most exist only in the cluster.
 };
-
-/// Each is "NAME=VALUE". An error quotes no value.
-Result<TextMap> parseSuppliedVariables(const QStringList &assignments);
 
 } // namespace Pilothouse::Flux

@@ -84,6 +84,25 @@ Result<QList<Manifest>> throughRenderers(QList<Manifest> objects, const HelmRele
 
 } // namespace
 
+TargetUse targetUseOf(const HelmRelease &release, const QList<Manifest> &objects)
+{
+    TargetUse all;
+    for (int index = 0; const QJsonValue renderer : release.spec[u"postRenderers"].toArray()) {
+        const Origin origin = release.origin.below(u"spec.postRenderers[%1].kustomize"_s.arg(index++));
+        BuildFile file = buildFileOf(renderer[u"kustomize"], origin, {});
+        // What they have renamed or deleted is no longer there to be matched.
+        file.fields.remove(u"images");
+        Inputs inputs = Inputs::of(file, SourceTree());
+        inputs.patches.removeIf([](const Patch &patch) {
+            return patch.text->text().contains(u"$patch") || patch.text->text().contains(u"/metadata/name");
+        });
+        const TargetUse use = TargetUse::of(inputs, objects);
+        all.matched += use.matched;
+        all.unmatched += use.unmatched;
+    }
+    return all;
+}
+
 Result<ChartObjects> postRendered(ChartObjects objects, const HelmRelease &release, const BuildOptions &options,
                                   const StopToken &stop)
 {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "controllers/kustomizations/kustomize/targets.h"
 #include "controllers/kustomizations/releases/helm.h"
 
 namespace Pilothouse::Flux {
@@ -8,5 +9,8 @@ namespace Pilothouse::Flux {
 /// It may run kustomize, so call it on a worker.
 Result<ChartObjects> postRendered(ChartObjects objects, const HelmRelease &release, const BuildOptions &options,
                                   const StopToken &stop);
+
+/// Of the post-renderers, given the \a objects that came out of them.
+TargetUse targetUseOf(const HelmRelease &release, const QList<Manifest> &objects);
 
 } // namespace Pilothouse::Flux

@@ -74,6 +74,9 @@ public:
 
         output.inputsDigest = keyOf(*values, schema);
         addObjects(output, *objects);
+        const TargetUse targets = targetUseOf(m_release, objects->templated);
+        output.suspicions = targets.unmatched;
+        output.matchedTargets = targets.matched;
         if (hasSecretsToHide(*values))
             markWhatSecretsMake(output, *objects, *values);
         output.isFitForDisk = output.plainSecrets.isEmpty() && !m_options.showsSecrets && m_options.supplied.isEmpty();

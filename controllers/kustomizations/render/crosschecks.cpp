@@ -13,6 +13,13 @@ using Placed = std::pair<QString, ObjectId>;
 /// A Kustomization or a maker, and whether it is Ready or has only been applied.
 using Milestone = std::pair<ObjectId, bool>;
 
+struct EarlyUse
+{
+    ObjectId user;
+    ObjectId producer;
+    Warning warning;
+};
+
 class CrossCheck
 {
 public:
@@ -53,6 +60,7 @@ public:
                 }
             }
         }
+        warnOfEarlyUses();
     }
 
 private:
@@ -93,21 +101,37 @@ private:
         const QString more = producers.size() > 2 ? u" and %1 more"_s.arg(producers.size() - 2) : QString();
         const QString message =
             u"%1 %2 is also produced by %3%4. They will overwrite each other, and either may prune it."_s;
-        row.warnings.append(
-            {message.arg(object.id.type.kind, object.id.path(), nameOf(other), more), object.origin.start});
+        row.warnings.append({message.arg(object.id.type.kind, object.id.path(), nameOf(other), more),
+                             object.origin.start, object.origin.start.before(u"twice"_s)});
     }
 
     void checkAwaited(Row &row, const Manifest &object, const ObjectId &need)
     {
         const Placed placed{row.remoteCluster, need};
         const QList<ObjectId> producers = m_producers.value(placed);
-        if (producers.isEmpty() || m_madeOnTheWay.contains(placed) || awaits(row.id, placed))
+        if (producers.isEmpty() || producers.contains(row.id) || m_madeOnTheWay.contains(placed))
             return;
+        if (awaits(row.id, placed)) {
+            m_awaited.insert(producers.first());
+            return;
+        }
         const QString what = need.name.isEmpty() ? u"the CRD of "_s + need.type.kind : u"the namespace "_s + need.name;
         const QString message =
             u"%1 %2 needs %3, which %4 makes, but nothing makes it wait for that. Add it to dependsOn."_s;
-        row.warnings.append(
-            {message.arg(object.id.type.kind, object.id.name, what, nameOf(producers.first())), object.origin.start});
+        const Warning warning{message.arg(object.id.type.kind, object.id.name, what, nameOf(producers.first())),
+                              object.origin.start, producers.first().text()};
+        m_early.append({row.id, producers.first(), warning});
+    }
+
+    /// Many repositories order nothing, and leave a fresh cluster to Flux's retries, or install their CRDs beforehand.
+    /// Only where waiting is the habit is one that does not wait likely to be a slip.
+    void warnOfEarlyUses()
+    {
+        constexpr qsizetype fewestToBeAHabit = 5;
+        for (const EarlyUse &use : std::as_const(m_early)) {
+            if (m_early.size() < fewestToBeAHabit || m_awaited.contains(use.producer))
+                m_report.rows[use.user].warnings.append(use.warning);
+        }
     }
 
     /// A parent has only been applied by the time its child runs. A dependency is Ready, and if it waits for what it
@@ -161,6 +185,8 @@ private:
     Report &m_report;
     QHash<Placed, QList<ObjectId>> m_producers;
     Adjacency m_children;
+    QList<EarlyUse> m_early;
+    QSet<ObjectId> m_awaited; ///< The producers that someone waits for.
     QSet<Placed> m_madeOnTheWay; ///< By createNamespace.
     QHash<Placed, QHash<Milestone, bool>> m_isAwaited; ///< Kept, or each link of a chain would walk all of it.
 };

@@ -1,8 +1,10 @@
 #include "controllers/kustomizations/render/explain.h"
 
 #include "controllers/kustomizations/objects/wording.h"
+#include "controllers/kustomizations/render/sharedcauses.h"
 #include "core/base/text.h"
 #include "core/objects/kinds.h"
+#include <QUrl>
 
 namespace Pilothouse::Flux {
 namespace {
@@ -41,7 +43,11 @@ public:
             rowFor({fileKind, {}, fault.location.file}).fail(State::Failed, fault);
         warnOfAssumedSources();
         markCycles();
+        addBrokenLines(m_report);
+        addDeadServers(m_report, m_hosts);
         explainWaits();
+        for (Row &row : m_report.rows)
+            excuseIfDormant(row);
         return m_report;
     }
 
@@ -59,7 +65,7 @@ private:
         const auto entry = m_survey.entries.constFind(id);
         if (entry == m_survey.entries.cend() || entry->isOpen || entry->standing == Standing::Orphaned)
             return m_isFinal;
-        return isFailing(entry->state) && !entry->isInvalid;
+        return isFailing(entry->state) && !entry->isInvalid && !entry->isDormant;
     }
 
     void addKustomization(const Entry &entry)
@@ -120,7 +126,7 @@ private:
         } else if (entry.isOpen && m_isFinal && entry.output && entry.output->lackedConfigMap == id) {
             Error cause = entry.output->failure.value_or(Error());
             const QString suggestion = suggestionFor(id, m_survey.published);
-            cause.message += suggestion;
+            cause.message += suggestion.isEmpty() ? adviceOnVariables(entry.output->variables) : suggestion;
             row.fail(State::Failed, cause);
             row.links.append({id, Link::Kind::Variables, true});
             addGhost(id, suggestion, cause.location);
@@ -137,6 +143,32 @@ private:
                     {message.arg(owner->path(), id.type.kind, id.path()), indexed->definition.origin.start});
             }
         }
+    }
+
+    static QString adviceOnVariables(const QList<Variable> &variables)
+    {
+        QStringList unset;
+        for (const Variable &variable : variables) {
+            if (variable.use == Variable::Use::Unset && !variable.value)
+                unset.append(variable.name);
+        }
+        const QString ways = u"with --var, with --var-file, or in the file .pilothouse."_s;
+        if (unset.isEmpty())
+            return u" If something outside Git makes it, supply any of its variables "_s + ways;
+        return u" That leaves %1 unset. If something outside Git makes it, supply %2 "_s.arg(
+                   listed(unset, 12), unset.size() == 1 ? u"that" : u"those")
+               + ways;
+    }
+
+    /// Flux does not even try it, so it is no failure yet.
+    static void excuseIfDormant(Row &row)
+    {
+        if (!row.isDormant || !couldNotBeRendered(row))
+            return;
+        row.state = State::Suspended;
+        row.message = u"It would not render if it were resumed: "_s + row.message;
+        for (Link &link : row.links)
+            link.holdsUp = false;
     }
 
     void describeVariables(const Manifest &manifest, const std::optional<ObjectId> &producer, bool isWithheld)
@@ -197,6 +229,9 @@ private:
         row.state = source.state;
         row.missing = source.isMissing;
         row.location = source.location;
+        if (source.isUnfetched || !source.revision.isEmpty())
+            m_hosts.insert(id,
+                           QUrl(m_survey.sourceDefinitions.value(id).json.value(u"spec")[u"url"].toString()).host());
         row.message = isFailing(source.state) ? source.location.before(source.message) : source.message;
         if (source.state == State::Pending && m_isFinal) {
             row.state = State::Skipped;
@@ -269,11 +304,30 @@ private:
         row.location = published.manifest.origin.start;
         row.parent = published.producer;
         row.maker = published.maker;
-        if (const std::optional<ObjectId> producer = row.producer())
+        if (const std::optional<ObjectId> producer = row.producer()) {
             row.links.append({*producer, Link::Kind::Parent});
+            warnIfSourceless(release, published.manifest.origin, *producer);
+        } else {
+            row.state = State::Skipped;
+            row.message = u"Flux would never see it: no Kustomization builds its file."_s;
+        }
         for (const Dependency &dependency : release.dependsOn)
             row.links.append({dependency.id, Link::Kind::DependsOn});
         return row;
+    }
+
+    /// With charts, that fails the release itself.
+    void warnIfSourceless(const FluxObject &release, const Origin &origin, const ObjectId &producer)
+    {
+        const SourceDefinitions &definitions = m_survey.sourceDefinitions;
+        if (!m_isFinal || !release.source || definitions.contains(*release.source)
+            || !m_sources.resolve(*release.source, definitions).isMissing)
+            return;
+        const QString message = u"The source of HelmRelease %1, %2, is not in the checkout.%3"_s.arg(
+            release.id.name, release.source->text(), definitions.suggestionFor(*release.source));
+        const Location location =
+            origin.of(origin.lines.contains(u"spec.chart"_s) ? u"spec.chart.spec.sourceRef"_s : u"spec.chartRef"_s);
+        rowFor(producer).warnings.append({message, location, release.source->text()});
     }
 
     void markCycles()
@@ -324,6 +378,7 @@ private:
     const bool m_isFinal;
     QList<std::pair<ObjectId, bool>> m_takenForCheckout; ///< With whether that is only assumed.
     QHash<ObjectId, QString> m_suggestions;
+    QHash<ObjectId, QString> m_hosts; ///< Of the sources for which a fetch was tried.
     Report m_report;
 };
 

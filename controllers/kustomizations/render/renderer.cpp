@@ -4,6 +4,7 @@
 #include "controllers/kustomizations/render/crosschecks.h"
 #include "controllers/kustomizations/render/explain.h"
 #include "controllers/kustomizations/render/jobs.h"
+#include "controllers/kustomizations/render/suspicions.h"
 #include "controllers/kustomizations/render/validation.h"
 #include "controllers/kustomizations/survey/selection.h"
 
@@ -36,6 +37,7 @@ Report finalReportOf(Survey survey, World &world, Builder &builder, const StopTo
     }
     if (world.options.checksSchemas)
         validate(survey, world, stop);
+    confirmSuspicions(survey, world);
     if (!world.options.showsSecrets) {
         conceal(survey, world.secretVariables);
         for (const Row *row : survey.producers()) {
@@ -45,6 +47,8 @@ Report finalReportOf(Survey survey, World &world, Builder &builder, const StopTo
     }
     Report report = explain(survey, world);
     crossCheck(report, stop);
+    for (Row &row : report.rows)
+        row.warnings = folded(row.warnings);
     return report;
 }
 
@@ -57,32 +61,44 @@ struct Renderer::Stocktaking
 };
 
 Renderer::Renderer(const BuildOptions &options)
-    : m_builder(std::make_shared<Builder>(options))
+    : m_givenOptions(options)
+    , m_builder(std::make_shared<Builder>(options))
     , m_fetcher(options.fetching)
 {
+}
+
+Task<Result<Renderer::WorldPtr>> Renderer::discover(Checkout checkout, QString ref, StopToken stop)
+{
+    if (m_givenOptions.kustomize.isEmpty())
+        co_return failure(Error::Kind::NotInstalled, u"kustomize was not found."_s,
+                          u"Install version 5, and put it on PATH."_s);
+    const auto readOptions = [checkout] { return SharedOptions::of(checkout); };
+    const Result<SharedOptions> shared = (co_await onWorker(readOptions, stop)).value_or(cancelled());
+    if (!shared)
+        co_return failure(shared.error());
+    if (const BuildOptions options = shared->appliedTo(m_givenOptions); options != m_builder->options())
+        m_builder = std::make_shared<Builder>(options);
+
+    const auto read = [checkout = shared->appliedTo(checkout), ref, builder = m_builder,
+                       ofCluster = clusterCrds + shared->clusterObjects, stop] {
+        const Result<Checkout> side = ref.isEmpty() ? Result<Checkout>(checkout) : checkout.at(ref, stop);
+        return side.transform([&](const Checkout &files) {
+            return std::make_shared<World>(World::discover(files, *builder, ofCluster, stop));
+        });
+    };
+    co_return (co_await onWorker(read, stop)).value_or(cancelled());
 }
 
 Task<Result<Report>> Renderer::render(Checkout checkout, QString changedSince, ProgressHandler onProgress,
                                       StopToken stop)
 {
-    if (m_builder->options().kustomize.isEmpty())
-        co_return failure(Error::Kind::NotInstalled, u"kustomize was not found."_s,
-                          u"Install version 5, and put it on PATH."_s);
-
-    const auto read = [builder = m_builder, crds = clusterCrds, stop](const Checkout &any) {
-        return std::make_shared<World>(World::discover(any, *builder, crds, stop));
-    };
-    const auto readCheckout = [read, checkout] { return read(checkout); };
-    const std::optional<WorldPtr> world = co_await onWorker(readCheckout, stop);
+    const Result<WorldPtr> world = co_await discover(checkout, {}, stop);
     if (!world)
-        co_return cancelled();
+        co_return failure(world.error());
 
     Extent extent;
     if (!changedSince.isEmpty()) {
-        const auto readBase = [read, checkout, changedSince, stop] {
-            return checkout.at(changedSince, stop).transform(read);
-        };
-        const Result<WorldPtr> base = (co_await onWorker(readBase, stop)).value_or(cancelled());
+        const Result<WorldPtr> base = co_await discover(checkout, changedSince, stop);
         if (!base)
             co_return failure(base.error());
         const Extent probe{.isProbe = true};
@@ -100,13 +116,16 @@ Task<Result<Report>> Renderer::render(Checkout checkout, QString changedSince, P
     co_return last->report;
 }
 
-Task<Result<Report>> Renderer::renderAt(QString ref, Checkout checkout, StopToken stop)
+Task<Result<Report>> Renderer::renderSide(Checkout checkout, QString ref, StopToken stop)
 {
-    const auto read = [checkout, ref, stop] { return checkout.at(ref, stop); };
-    const Result<Checkout> past = (co_await onWorker(read, stop)).value_or(cancelled());
-    if (!past)
-        co_return failure(past.error());
-    co_return co_await render(*past, {}, {}, stop);
+    const Result<WorldPtr> world = co_await discover(checkout, ref, stop);
+    if (!world)
+        co_return failure(world.error());
+    const Extent everything{.resumes = true};
+    const std::optional<Stocktaking> last = co_await settle(*world, everything, {}, stop);
+    if (!last)
+        co_return cancelled();
+    co_return last->report;
 }
 
 Task<std::optional<Renderer::Stocktaking>> Renderer::settle(WorldPtr world, Extent extent, ProgressHandler onProgress,

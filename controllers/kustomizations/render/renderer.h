@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/builder/builder.h"
 #include "controllers/kustomizations/checkout/checkout.h"
+#include "controllers/kustomizations/checkout/sharedoptions.h"
 #include "controllers/kustomizations/fetch/fetcher.h"
 #include "controllers/kustomizations/survey/report.h"
 
@@ -25,8 +26,8 @@ public:
 
     /// With a Git ref in \a changedSince, only what differs from it is rendered.
     Task<Result<Report>> render(Checkout checkout, QString changedSince, ProgressHandler onProgress, StopToken stop);
-    /// The same entry as the Git ref \a ref has it.
-    Task<Result<Report>> renderAt(QString ref, Checkout checkout, StopToken stop);
+    /// One side of a diff: with what is suspended too, and as the Git ref \a ref has it, unless that is empty.
+    Task<Result<Report>> renderSide(Checkout checkout, QString ref, StopToken stop);
     /// The next render asks the servers again what a tag, a branch or a range stands for.
     void forgetFetches() { m_fetcher.forget(); }
 
@@ -39,9 +40,12 @@ private:
     struct Stocktaking;
     using WorldPtr = std::shared_ptr<World>;
 
+    /// Takes up the checkout's shared options, and discovers it as \a ref has it, unless that is empty.
+    Task<Result<WorldPtr>> discover(Checkout checkout, QString ref, StopToken stop);
     /// Surveys and builds in turn, until a survey lacks nothing. No value if it is stopped.
     Task<std::optional<Stocktaking>> settle(WorldPtr world, Extent extent, ProgressHandler onProgress, StopToken stop);
 
+    BuildOptions m_givenOptions;
     std::shared_ptr<Builder> m_builder;
     SourceFetcher m_fetcher;
     QThreadPool m_pool;

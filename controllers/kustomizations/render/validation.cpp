@@ -37,7 +37,7 @@ public:
                 const QString message = u"%1 would refuse %2 %3: %4 %5."_s.arg(
                     isByCluster ? u"By the cluster's CRD, the server"_s : u"The server"_s, object.id.type.kind,
                     object.id.name, oneLine(fault.field, 300), fault.problem);
-                errors.append(errorAt(message, locate(fault, object, row)));
+                errors.append(errorAt(message + adviceOn(fault, object, row), locate(fault, object, row)));
             }
         }
         if (errors.isEmpty())
@@ -45,10 +45,18 @@ public:
         row.fail(State::Failed, errors.takeFirst());
         row.isInvalid = true;
         for (const Error &error : std::as_const(errors))
-            row.warnings.append({error.message, error.location});
+            row.warnings.append({error.message, error.location, row.installation ? QString() : error.location.text()});
     }
 
 private:
+    static QString adviceOn(const SchemaFault &fault, const RenderedObject &object, const Row &row)
+    {
+        if (!fault.needsQuotes)
+            return {};
+        return row.installation ? u" The chart prints it without quotes."_s
+                                : u' ' + object.origin.adviceToQuote(fault.field);
+    }
+
     [[nodiscard]] Location locate(const SchemaFault &fault, const RenderedObject &object, const Row &row) const
     {
         const auto maker = m_survey.makers.constFind(row.id);

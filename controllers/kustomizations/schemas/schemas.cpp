@@ -91,10 +91,8 @@ private:
         const bool needsQuotes = types == QStringList{u"string"_s} && !value.isObject() && !value.isArray();
         QStringList nouns = types;
         std::ranges::transform(nouns, nouns.begin(), nounFor);
-        faults.append({field,
-                       u"is %1, and must be %2%3"_s.arg(nounFor(written), nouns.join(u" or "),
-                                                        needsQuotes ? u". Quote it"_s : QString()),
-                       value});
+        faults.append(
+            {field, u"is %1, and must be %2"_s.arg(nounFor(written), nouns.join(u" or ")), value, needsQuotes});
         return false;
     }
 

@@ -10,6 +10,7 @@ struct SchemaFault
     QString field; ///< "spec.ports[0].port"
     QString problem; ///< Completes a sentence about the field. It quotes no value.
     QJsonValue value = QJsonValue::Undefined; ///< By which to find where it is written. Never shown.
+    bool needsQuotes = false;
 };
 
 /// Kubernetes' own schemas, and those of the CRDs that it is given.

@@ -4,6 +4,7 @@
 
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QRegularExpression>
 
 namespace Pilothouse::Flux {
 namespace {
@@ -61,6 +62,24 @@ Origin Origin::below(const QString &field) const
             part.lines.insert(path.sliced(field.size() + 1), line);
     }
     return part;
+}
+
+QString Origin::adviceToQuote(const QString &field) const
+{
+    static const QRegularExpression variable(uR"(\$\{[^{}]*\})"_s);
+    const Location place = exactly(field);
+    QByteArray text = place.file == start.file ? file.split('\n').value(place.line - 1) : QByteArray();
+    for (const Patch &patch : patches) {
+        if (patch.place.file == place.file && (!patch.isInline || patch.place == place))
+            text = patch.isInline ? patch.text : patch.text.split('\n').value(place.line - 1);
+    }
+    const QString written = variable.match(QString::fromUtf8(text)).captured();
+    return written.isEmpty() ? u"Quote it."_s : adviceToKeepText(written);
+}
+
+QString adviceToKeepText(const QString &written)
+{
+    return uR"(To keep it text, write ${q:="}%1${q:="} with no quotes around it.)"_s.arg(written);
 }
 
 Manifest::Manifest(const QJsonObject &json, Origin origin)

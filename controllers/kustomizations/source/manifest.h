@@ -25,6 +25,8 @@ struct Origin
     [[nodiscard]] Location exactly(const QString &field) const;
     /// For an object that is written inside this one, at \a field.
     [[nodiscard]] Origin below(const QString &field) const;
+    /// What to do to the line of \a field, so that its value is text.
+    [[nodiscard]] QString adviceToQuote(const QString &field) const;
 
     Location start;
     QHash<QString, int> lines = {};
@@ -43,6 +45,9 @@ struct Manifest
     QJsonObject json;
     Origin origin;
 };
+
+/// Quotes are gone by the time a variable is substituted, unless they come from a variable too.
+QString adviceToKeepText(const QString &written);
 
 QStringList stringsOf(const QJsonValue &list);
 /// A scalar as Go's libraries turn it into a string: 1.10 is "1.1".

@@ -38,8 +38,8 @@ std::optional<Error> slipIn(const HelmRelease &release)
                     u"It names no kind of source for its chart."_s);
     }
     if (spec[u"chart"][u"spec"][u"version"].isDouble())
-        return slip(u"spec.chart.spec.version"_s,
-                    u"The version is a number, which the API server refuses. Quote it."_s);
+        return slip(u"spec.chart.spec.version"_s, u"The version is a number, which the API server refuses. "_s
+                                                      + release.origin.adviceToQuote(u"spec.chart.spec.version"_s));
     if (const QJsonValue values = spec[u"values"]; values.isString() || values.isArray())
         return slip(u"spec.values"_s, u"values must be a map."_s);
     for (const QString &key : {u"valuesFrom"_s, u"postRenderers"_s, u"dependsOn"_s}) {

@@ -37,7 +37,8 @@ QList<Error> slipsIn(const QJsonValue &spec, const Origin &origin)
     for (const QString &name : variables.toObject().keys()) {
         if (!variables[name].isString() && !variables[name].isNull())
             note(u"postBuild.substitute."_s + name,
-                 u"The value of %1 is not a string, so the API server will refuse it. Quote it."_s.arg(name));
+                 u"The value of %1 is not a string, so the API server will refuse it. %2"_s.arg(
+                     name, origin.adviceToQuote(u"spec.postBuild.substitute."_s + name)));
     }
     return slips;
 }

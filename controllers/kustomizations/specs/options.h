@@ -21,6 +21,8 @@ struct Profile
     QVersionNumber version{2, 8};
     std::optional<bool> strict = {}; ///< StrictPostBuildSubstitutions, if it is not left at that version's default.
 
+    bool isStated = false; ///< The user has named the version.
+
     bool operator==(const Profile &) const = default;
 };
 
@@ -46,6 +48,7 @@ struct BuildOptions
     Profile profile = {};
     FetchOptions fetching = {};
     TextMap supplied = {}; ///< Variables that stand in for a cluster's.
+    TextMap sharedVariables = {}; ///< Likewise from the repository, so no secret. Only for a source that is absent.
     SourceFilePtr clusterObjects = {}; ///< ConfigMaps, Secrets, sources and CRDs that stand in for a cluster's.
     QString kubeVersion = {}; ///< What charts are told. Empty for helm's own.
     QStringList apiVersions = {}; ///< Likewise, beyond those that the repository shows.
@@ -59,5 +62,12 @@ struct BuildOptions
 
 /// Null for an empty \a path.
 Result<SourceFilePtr> readClusterObjects(const QString &path);
+/// \a file, if it holds nothing but Kubernetes objects.
+Result<SourceFilePtr> checkedAsObjects(const SourceFilePtr &file);
+
+bool isFluxVersion(const QString &text);
+bool isKubeVersion(const QString &text);
+/// With commas between them.
+bool areApiVersions(const QString &text);
 
 } // namespace Pilothouse::Flux

@@ -21,6 +21,13 @@ QStringList apisToTell(const HelmRelease &release, const Chart &chart, const QSe
     return builtInKindApis() + apisFor(groups, served) + options.apiVersions;
 }
 
+bool isSuspended(const Survey::Maker &maker)
+{
+    const QJsonValue annotations = maker.object.json[u"metadata"][u"annotations"];
+    return maker.release ? maker.release->suspended
+                         : annotations[QString(resourceSetKind.group + u"/reconcile"_s)] == "disabled"_L1;
+}
+
 } // namespace
 
 Makers::Makers(World &world, const Extent &extent, const Outputs &outputs, Survey &survey)
@@ -63,6 +70,7 @@ void Makers::note(const RenderedObject &object, const Row &producer)
         maker.remoteCluster =
             kubeconfig[u"secretRef"][u"name"].toString(kubeconfig[u"configMapRef"][u"name"].toString());
     }
+    maker.isDormant = m_extent.resumes && (producer.isDormant || isSuspended(maker));
     m_open.append(id);
 }
 
@@ -85,6 +93,8 @@ QList<ObjectId> Makers::advance(WaitFor waitFor)
         if (Maker &maker = m_survey.makers[id]; maker.depth > maxMakerDepth)
             fail(maker,
                  errorAt(u"Releases and sets make each other more than %1 deep."_s.arg(maxMakerDepth), maker.location));
+        else if (isSuspended(maker) && !m_extent.resumes)
+            close(maker, State::Suspended, u"suspended"_s);
         else if (!maker.release)
             startSet(maker, waitFor);
         else if (!maker.chart)
@@ -105,10 +115,7 @@ QList<ObjectId> Makers::advance(WaitFor waitFor)
 void Makers::findChart(Maker &maker, WaitFor waitFor)
 {
     const HelmRelease &release = *maker.release;
-    if (release.suspended) {
-        close(maker, State::Suspended, u"suspended"_s);
-        return;
-    }
+
     if (const std::optional<Error> &slip = release.slip) {
         fail(maker, *slip);
         return;
@@ -198,10 +205,6 @@ ValuesInput Makers::lastResortFor(const ObjectId &id) const
 void Makers::startSet(Maker &maker, WaitFor waitFor)
 {
     const QJsonValue json = maker.object.json;
-    if (json[u"metadata"][u"annotations"][QString(resourceSetKind.group + u"/reconcile"_s)] == "disabled"_L1) {
-        close(maker, State::Suspended, u"suspended"_s);
-        return;
-    }
     SetJob job{maker.object, {}};
     if (!json[u"spec"][u"inputsFrom"].toArray().isEmpty()) {
         if (waitFor == WaitFor::Everything)

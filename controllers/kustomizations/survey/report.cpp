@@ -21,6 +21,42 @@ void Row::fail(State failing, const Error &cause)
         location = cause.location;
 }
 
+QList<Warning> folded(const QList<Warning> &warnings)
+{
+    QList<Warning> distinct;
+    QHash<QString, qsizetype> places;
+    for (const Warning &warning : warnings) {
+        const qsizetype place = *places.insert(warning.identity(), places.value(warning.identity(), distinct.size()));
+        if (place == distinct.size())
+            distinct.append(warning);
+        else
+            distinct[place].count += warning.count;
+    }
+    return distinct;
+}
+
+QList<Warning> warningsIn(const QList<Row> &rows)
+{
+    QList<Warning> all;
+    for (const Row &row : rows)
+        all += row.warnings;
+    return folded(all);
+}
+
+void Report::foldWarnings(const QList<Row> &among)
+{
+    QHash<QString, Warning> untold;
+    for (const Warning &warning : warningsIn(among))
+        untold.insert(warning.identity(), warning);
+    for (const Row &row : among) {
+        QList<Warning> &own = rows[row.id].warnings;
+        for (const Warning &warning : std::exchange(own, {})) {
+            if (untold.contains(warning.identity()))
+                own.append(untold.take(warning.identity()));
+        }
+    }
+}
+
 QList<Row> Report::listedRows() const
 {
     QList<Row> listed = rows.values();

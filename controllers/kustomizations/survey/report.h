@@ -19,7 +19,10 @@ inline bool isMakerKind(const GroupKind &type)
 /// One node of a checkout's graph.
 struct Row : Node
 {
-    [[nodiscard]] bool isListed() const { return !missing && (id.type == kustomizationKind || id.type == fileKind); }
+    [[nodiscard]] bool isListed() const
+    {
+        return !missing && !isSharedCause && (id.type == kustomizationKind || id.type == fileKind);
+    }
     [[nodiscard]] bool isMaker() const { return !missing && isMakerKind(id.type); }
     [[nodiscard]] bool isRendered() const { return state == State::Ready || isInvalid; }
     /// What emits it.
@@ -46,8 +49,14 @@ struct Row : Node
 
     bool isInvalid = false; ///< It has failed only because a schema refuses one of its objects.
     qsizetype checkedCount = 0;
+    bool isSharedCause = false; ///< It stands for what has made several others fail.
+    bool isDormant = false; ///< It is suspended, or below one that is, and rendered as if it were resumed.
     QList<ObjectId> unchecked = {}; ///< Its objects whose schemas are not known.
 };
+
+/// Each once, with its count.
+QList<Warning> folded(const QList<Warning> &warnings);
+QList<Warning> warningsIn(const QList<Row> &rows);
 
 /// A checkout as far as it has been rendered.
 struct Report
@@ -58,6 +67,9 @@ struct Report
     [[nodiscard]] QList<Row> withMakers(const QList<Row> &listed) const;
     /// With a node for each rendered object that \a isWanted and has none, below what makes it.
     [[nodiscard]] Graph graphWith(const std::function<bool(const Row &producer, const ObjectId &)> &isWanted) const;
+
+    /// Leaves each warning only with the first of \a among that has it, and counts it there.
+    void foldWarnings(const QList<Row> &among);
 
     QMap<ObjectId, Row> rows;
 };

@@ -85,6 +85,7 @@ private:
         entry.standing = standing;
         entry.parent = parent ? std::optional(parent->id) : std::nullopt;
         entry.isOrphan = standing == Standing::Orphaned;
+        entry.isDormant = m_extent.resumes && (kustomization->suspended || (parent && parent->isDormant));
         m_writtenAt.insert(entry.location.text(), entry.id);
         if (standing == Standing::Emitted)
             m_agenda.append(entry.id);
@@ -150,8 +151,11 @@ private:
                 publish({object, owner.id, maker});
         }
         for (const KustomizationPtr &child : producer.output->children) {
-            if (!m_survey.entries.contains(child->id))
-                admit(child, &owner, Standing::Emitted).maker = maker;
+            if (!m_survey.entries.contains(child->id)) {
+                Entry &entry = admit(child, &owner, Standing::Emitted);
+                entry.maker = maker;
+                entry.isDormant = entry.isDormant || producer.isDormant;
+            }
         }
     }
 
@@ -249,7 +253,7 @@ private:
         const bool isUnchanged = m_extent.unchanged.contains(entry.id);
         if (!kustomization.slips.isEmpty() && !isUnchanged)
             closeFor(entry, State::Failed, kustomization.slips.first());
-        else if (kustomization.suspended)
+        else if (kustomization.suspended && !m_extent.resumes)
             close(entry, State::Suspended, u"suspended"_s);
         else if (m_inCycles.contains(entry.id))
             close(entry, State::Failed);
@@ -274,7 +278,7 @@ private:
                 m_waiters[dependency.id].append(entry.id);
                 return std::nullopt;
             }
-            const bool hasFailed = isFailing(other->state) && !other->isUnfetched;
+            const bool hasFailed = isFailing(other->state) && !other->isUnfetched && !other->isDormant;
             isCertain = isCertain && other->state != State::Pending;
             if (dependency.readyExpr.isEmpty() || other->state == State::Pending) {
                 isBlocked = isBlocked || hasFailed;

@@ -31,6 +31,7 @@ struct Extent
 {
     /// Ignore dependsOn, run no chart, and build only what others may need. That is enough to tell what has changed.
     bool isProbe = false;
+    bool resumes = false; ///< Render what is suspended too.
     QSet<ObjectId> unchanged = {};
     QSet<QString> apis = {}; ///< Those that the whole checkout shows.
 };

@@ -1,18 +1,20 @@
 #include "controllers/kustomizations/survey/world.h"
+#include "controllers/kustomizations/checkout/unlisted.h"
 
 namespace Pilothouse::Flux {
 
-World World::discover(const Checkout &checkout, Builder &builder, const QList<Manifest> &clusterCrds,
+World World::discover(const Checkout &checkout, Builder &builder, const QList<Manifest> &ofCluster,
                       const StopToken &stop)
 {
     World world{Sources(checkout, stop), builder.options()};
     world.catalog = Catalog::discover(checkout, world.sources, &builder, stop);
     world.secretVariables.readFrom(*checkout.tree);
+    world.unlisted = findUnlisted(checkout, world.catalog);
     for (const SourceTreePtr &tree : checkout.outsideTrees)
         world.secretVariables.readFrom(*tree);
 
     const SourceFilePtr supplied = world.options.clusterObjects;
-    for (const Manifest &object : clusterCrds + (supplied ? supplied->manifests() : QList<Manifest>())) {
+    for (const Manifest &object : ofCluster + (supplied ? supplied->manifests() : QList<Manifest>())) {
         world.clusterObjects.insert(object.id, object);
         if (!world.catalog.sourceDefinitions.contains(object.id))
             world.catalog.sourceDefinitions.add(object);

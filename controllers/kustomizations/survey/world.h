@@ -8,8 +8,8 @@ namespace Pilothouse::Flux {
 /// What stays the same through one render. Only one worker at a time has it.
 struct World
 {
-    /// It blocks, so call it on a worker. \a clusterCrds are those of the open cluster.
-    static World discover(const Checkout &checkout, Builder &builder, const QList<Manifest> &clusterCrds = {},
+    /// It blocks, so call it on a worker. \a ofCluster count after those of the options.
+    static World discover(const Checkout &checkout, Builder &builder, const QList<Manifest> &ofCluster = {},
                           const StopToken &stop = {});
 
     void useFetched(const Fetches &fetches);
@@ -19,6 +19,7 @@ struct World
     Catalog catalog = {};
     ChartFinder charts = {};
     SecretVariables secretVariables = {};
+    QHash<ObjectId, QList<Warning>> unlisted = {};
     QMap<ObjectId, Manifest> clusterObjects = {}; ///< They count only where the repository makes none.
 };
 

@@ -25,10 +25,7 @@ private slots:
         m_repository->commit();
     }
 
-    void withNoChangeThereIsNoneThoughAChartDrawsAtRandom()
-    {
-        QCOMPARE(text(), "No changes since main. Not compared: 1 suspended or skipped.");
-    }
+    void withNoChangeThereIsNoneThoughAChartDrawsAtRandom() { QCOMPARE(text(), "No changes since main."); }
 
     void aNewImageIsToldFirstAndThenShownInTheChartsObject()
     {
@@ -125,8 +122,7 @@ private slots:
         m_repository->replace("apps/checkout/release.yaml", "tag:", "tga:");
         const QString all = text();
         QVERIFY2(all.startsWith("It does not render: 1 failed"), qPrintable(all));
-        VERIFY_CONTAINS(
-            all, "HelmRelease shop/checkout is failed: apps/checkout/release.yaml:15: The chart's schema refuses");
+        VERIFY_CONTAINS(all, "HelmRelease shop/checkout: apps/checkout/release.yaml:15: The chart's schema refuses");
         QVERIFY(!all.contains("Deployment"));
     }
 

@@ -70,7 +70,7 @@ private slots:
     {
         QCOMPARE(linesBetween(yaml("{kind: Secret, stringData: {a: hunter1, b: same}}"),
                               yaml("{kind: Secret, stringData: {a: hunter2, b: same}}")),
-                 QStringList({"stringData.a", "- \"*** (before)\"", "+ \"*** (after)\""}));
+                 QStringList({"stringData.a", "- '*** (before)'", "+ '*** (after)'"}));
     }
 
     void theLinesOfGeneratedTextsAccountForEveryDifference()
@@ -110,8 +110,8 @@ private slots:
         write("apps/b.yaml", "broken: [");
         const RenderDiff diff = diffSinceHead();
         VERIFY_CONTAINS(diff.summary("HEAD"),
-                        "It does not render: 1 failed and 1 blocked. 0 objects added, 0 changed and 0 removed");
-        VERIFY_CONTAINS(diffAsText(diff, "HEAD"), "Not compared, as it is failed. apps/b.yaml:1");
+                        "It does not render: 1 failed and 1 blocked. No changes in the rest since HEAD.");
+        VERIFY_CONTAINS(diffAsText(diff, "HEAD"), "First causes:\n  Kustomization flux-system/apps: apps/b.yaml:1");
     }
 
     void aChangeToAKustomizationWithNoParentIsShown()
@@ -121,7 +121,7 @@ private slots:
         m_repository->replace("cluster/apps.yaml", "interval: 2h", "suspend: true");
         m_repository->commit();
         m_repository->replace("cluster/apps.yaml", "./apps", "./other");
-        VERIFY_CONTAINS(diffAsText(diffSinceHead(), "HEAD"), "spec.path\n-   \"./apps\"");
+        VERIFY_CONTAINS(diffAsText(diffSinceHead(), "HEAD"), "spec.path\n-   ./apps\n+   ./other");
     }
 
     void theEntrysOwnObjectsAndPatchesAreCompared()
@@ -130,17 +130,17 @@ private slots:
         write("cluster/vars/cm.yaml", configMap("vars", "k: base", "flux-system"));
         write("cluster/vars/patch.yaml", configMap("vars", "k: old", "flux-system"));
         m_repository->commit();
-        QCOMPARE(textSince("HEAD"), "No changes since HEAD.");
+        QCOMPARE(textSince("HEAD"), "No changes since HEAD.\n");
         m_repository->replace("cluster/vars/patch.yaml", "old", "new");
         VERIFY_CONTAINS(textSince("HEAD"), "ConfigMap flux-system/vars (changed)\n  data.k\n-   old\n+   new\n");
         write("cluster/broken.yaml", "a: b");
-        VERIFY_CONTAINS(textSince("HEAD"), "1 failed and 0 blocked. 0 objects added, 0 changed and 0 removed");
+        VERIFY_CONTAINS(textSince("HEAD"), "1 failed and 0 blocked. No changes in the rest");
     }
 
     void anEntryThatCannotBeReadRemovesNothing()
     {
         write("cluster/apps.yaml", kustomization("apps", "./apps", "a: b: c"));
-        VERIFY_CONTAINS(textSince("HEAD"), "1 failed and 0 blocked. 0 objects added, 0 changed and 0 removed");
+        VERIFY_CONTAINS(textSince("HEAD"), "1 failed and 0 blocked. No changes in the rest");
     }
 
     void whatMainHasGainedSinceTheBranchIsLeftOut()
@@ -184,7 +184,7 @@ private slots:
         m_repository->git(
             u"-c protocol.file.allow=always submodule --quiet add \"%1\" a/library"_s.arg(library.path()));
         m_repository->commit();
-        QCOMPARE(textSince("HEAD"), "No changes since HEAD.");
+        QCOMPARE(textSince("HEAD"), "No changes since HEAD.\n");
 
         write("a/library/own.yaml", configMap("shared", "k: new"));
         m_repository->git("-C a/library commit --quiet --all --message New");
@@ -192,7 +192,7 @@ private slots:
         VERIFY_CONTAINS(textSince("HEAD~"), "ConfigMap shared (changed)\n  data.k\n-   old\n+   new\n");
 
         m_repository->git("submodule --quiet deinit --force a/library");
-        QCOMPARE(textSince("HEAD"), "No changes since HEAD.");
+        QCOMPARE(textSince("HEAD"), "No changes since HEAD.\n");
         VERIFY_CONTAINS(textSince("HEAD~"), "The submodule a/library has changed, and its earlier commit");
     }
 

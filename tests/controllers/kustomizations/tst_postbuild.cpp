@@ -235,13 +235,15 @@ private slots:
         QVERIFY2(!message.contains("hunter") && !message.contains("104"), qPrintable(message));
     }
 
-    void anAbsentSecretIsOnlyAWarning()
+    void anAbsentSecretIsAWarningOnlyWhereAVariableIsLeftUnset()
     {
-        const Row app = render(
-            "plain", "substituteFrom: [{kind: Secret, name: vault}, {kind: ConfigMap, name: spare, optional: true}]");
+        const QString sources =
+            "substituteFrom: [{kind: Secret, name: vault}, {kind: ConfigMap, name: spare, optional: true}]";
+        QCOMPARE(warningsOf(render("plain", sources)), "");
+        const Row app = render("x${TOKEN}", sources);
         QCOMPARE(app.state, State::Ready);
         QCOMPARE(app.warnings.size(), 1);
-        VERIFY_CONTAINS(warningsOf(app), "Secret flux-system/vault is not in the checkout");
+        VERIFY_CONTAINS(warningsOf(app), "If it is in Secret vault, which is not in the checkout");
     }
 
     void aSecretsValuesAreWipedUnlessAskedFor()

@@ -191,8 +191,10 @@ private slots:
         add("next", after("app"));
         add("last", after("next"));
         QCOMPARE(render(), "app=failed last=blocked next=blocked");
-        QCOMPARE(row("last").message, "Waits, through next, for app, which failed: cluster/app.yaml:8: "
-                                      "substitute from 'ConfigMap/vars' error: ConfigMap flux-system/vars not found.");
+        VERIFY_CONTAINS(
+            row("last").message,
+            "Waits, through next, for app, which failed: cluster/app.yaml:8: "
+            "substitute from 'ConfigMap/vars' error: ConfigMap flux-system/vars not found. That leaves X unset.");
         QCOMPARE(firstCauseOf("last"), "ConfigMap/flux-system/vars");
     }
 
@@ -467,13 +469,13 @@ private slots:
                                "backups.example.com},"
                                " spec: {group: example.com, names: {kind: Backup}}}");
         add("middle", after("base"));
-        const auto warningsWith = [this](const QString &spec) {
+        const auto warningsWith = [this](const QString &spec, const QString &type = "example.com/v1, kind: Backup") {
             add("app", spec);
-            write("app/own.yaml", "{apiVersion: example.com/v1, kind: Backup, metadata: {name: b, namespace: shop}}");
+            write("app/own.yaml", "{apiVersion: " + type + ", metadata: {name: b, namespace: shop}}");
             return warningsOf(m_repository->rendered());
         };
         VERIFY_CONTAINS(warningsWith({}), "Backup b needs the CRD of Backup, which flux-system/base makes");
-        VERIFY_CONTAINS(warningsWith(after("infra")), "Backup b needs the namespace shop");
+        VERIFY_CONTAINS(warningsWith(after("infra"), "v1, kind: ConfigMap"), "ConfigMap b needs the namespace shop");
         QCOMPARE(warningsWith(after("middle")), "");
         add("infra", "wait: true");
         QCOMPARE(warningsWith(after("infra")), "");

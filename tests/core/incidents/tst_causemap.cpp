@@ -88,7 +88,9 @@ private slots:
         QList<Statement> statements;
         for (int i = 0; i < 100; ++i)
             statements.append(waiting(id("Pod", QString::number(i)), m_secret));
-        QCOMPARE(CauseMap(statements).around(m_secret).nodes().size(), 9);
+        const Graph picture = CauseMap(statements).around(m_secret);
+        QCOMPARE(picture.nodes().size(), 10);
+        QVERIFY(std::ranges::any_of(picture.nodes(), [](const Node &node) { return node.id.name == "92 more"; }));
     }
 
     void aReportKeepsOthersTextAsTextAndMasksCredentials()

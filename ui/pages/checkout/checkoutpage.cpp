@@ -43,7 +43,7 @@ CheckoutPage::CheckoutPage(Repository &repository, Reconciler *cluster)
     , m_content(new QStackedWidget)
     , m_start(new StartScreen(repository))
     , m_views(new QStackedWidget)
-    , m_graph(new GraphPane(GraphPane::Fold::HelmReleases))
+    , m_graph(new GraphPane)
     , m_table(new RowTable({kindColumn, objectsColumn, noteColumn}, Clock::system(),
                            tr("Kustomizations and releases in the checkout")))
     , m_panel(new CheckoutPanel)
@@ -163,7 +163,7 @@ void CheckoutPage::refresh()
         m_shown = {Graph(m_cluster->nodes()), {}};
     else
         m_shown = Overlay::of(report(), m_cluster->rows());
-    m_graph->setGraph(m_shown.graph, marks());
+    m_graph->setGraph(m_shown.graph, {marks(), products()});
     fillTable();
 
     const bool hasVanished = !m_selected.name.isEmpty() && !m_shown.graph.nodes().contains(m_selected);
@@ -238,6 +238,16 @@ QHash<ObjectId, QString> CheckoutPage::marks() const
     for (const auto &[id, discrepancy] : m_shown.discrepancies.asKeyValueRange())
         marks.insert(id, markFor(discrepancy.kind));
     return marks;
+}
+
+QHash<ObjectId, QList<ObjectId>> CheckoutPage::products() const
+{
+    QHash<ObjectId, QList<ObjectId>> products;
+    for (const Row &row : m_side == Side::Cluster ? QMap<ObjectId, Row>() : report().rows) {
+        for (const RenderedObject &object : row.installation ? row.objects() : QList<RenderedObject>())
+            products[row.id].append(object.id);
+    }
+    return products;
 }
 
 void CheckoutPage::fillTable()

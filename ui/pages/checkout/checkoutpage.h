@@ -53,6 +53,7 @@ private:
     [[nodiscard]] QString clusterCaveat() const;
     [[nodiscard]] QString caveat() const;
     [[nodiscard]] QHash<ObjectId, QString> marks() const;
+    [[nodiscard]] QHash<ObjectId, QList<ObjectId>> products() const;
 
     Repository &m_repository;
     Reconciler *m_cluster;

@@ -71,6 +71,7 @@ CheckoutPanel::CheckoutPanel()
     addWidget(details);
 
     connect(m_summary, &ObjectSummary::causeClicked, this, &CheckoutPanel::causeClicked);
+    connect(m_tabs, &QTabWidget::currentChanged, this, [this](int tab) { m_chosenTab = tab; });
     connect(m_edit, &QPushButton::clicked, this, [this] { emit locationClicked(m_row.location); });
     connect(m_objects, &QListWidget::currentRowChanged, this, &CheckoutPanel::showObject);
     for (const DocumentView *view : {m_yaml, m_variables, m_problems, m_changes}) {
@@ -110,9 +111,16 @@ void CheckoutPanel::present(const Subject &subject, const Graph &graph)
     m_tabs->setTabText(ProblemsTab,
                        withCount(tr("Problems"), m_row.warnings.size() + (isFailing(m_row.state) ? 1 : 0)));
     m_tabs->setTabText(ChangesTab, withCount(tr("Changes"), subject.changes ? subject.changes->objects.size() : 0));
+    // Hiding a tab moves to another, which is not the user's choice.
+    const int chosen = m_chosenTab;
     m_tabs->setTabVisible(VariablesTab, m_row.kustomization != nullptr);
     for (const Tab tab : {ObjectsTab, ChangesTab})
         m_tabs->setTabVisible(tab, m_row.kustomization || m_row.isMaker());
+    if (chosen == ObjectsTab && m_objects->count() == 0 && isFailing(m_row.state))
+        m_tabs->setCurrentIndex(ProblemsTab);
+    else if (m_tabs->isTabVisible(chosen))
+        m_tabs->setCurrentIndex(chosen);
+    m_chosenTab = chosen;
 }
 
 void CheckoutPanel::clear()

@@ -43,6 +43,7 @@ private:
     void showObject();
 
     Flux::Row m_row;
+    int m_chosenTab = 0;
     ObjectSummary *m_summary;
     Label *m_againstCluster;
     QPushButton *m_edit;

@@ -119,7 +119,7 @@ QList<Paragraph> describeProblems(const Row &row)
         text += linkTo(row.location);
     }
     for (const Warning &warning : row.warnings) {
-        text.append({{{u"Warning  "_s, Style::Warning}, {warning.message}}, Shape::Section});
+        text.append({{{u"Warning  "_s, Style::Warning}, {warning.fullMessage()}}, Shape::Section});
         text += linkTo(warning.location);
     }
     if (text.isEmpty())
@@ -154,6 +154,16 @@ QList<Paragraph> describeChanges(const KustomizationDiff &diff)
 QList<Paragraph> describeChanges(const RenderDiff &diff)
 {
     QList<Paragraph> text;
+    for (const Failure &failure : diff.failures) {
+        text.append({{{nameWithKind(failure.id) + u"  "_s, Style::Bad}, {failure.reason}}, Shape::Section});
+        text += linkTo(failure.location);
+        if (!failure.heldUp.isEmpty())
+            text += remark(heldUpBy(failure));
+    }
+    for (const Warning &warning : diff.warnings()) {
+        text.append({{{u"New warning  "_s, Style::Warning}, {warning.fullMessage()}}, Shape::Section});
+        text += linkTo(warning.location);
+    }
     for (const ImpactLine &line : summarised(diff.impacts())) {
         if (!line.heading.isEmpty())
             text.append({{{line.heading, Style::Strong}}, Shape::Section});
@@ -161,7 +171,7 @@ QList<Paragraph> describeChanges(const RenderDiff &diff)
             {{{objectsIn(line)}, {line.change.isEmpty() ? QString() : u"  "_s + oneLine(line.change), Style::Code}},
              Shape::Indented});
     }
-    for (const KustomizationDiff &kustomization : diff.kustomizations) {
+    for (const KustomizationDiff &kustomization : diff.sections()) {
         const Span verdict = isFailing(kustomization.state) ? Span{u"  "_s + kustomization.verdict(), Style::Bad}
                                                             : wordFor(kustomization.change);
         text.append({{{kustomization.id.path(), Style::Heading}, verdict}, Shape::Chapter});

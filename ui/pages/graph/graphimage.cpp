@@ -1,6 +1,8 @@
 #include "ui/pages/graph/graphimage.h"
 
+#include "ui/pages/graph/flowlayout.h"
 #include "ui/pages/graph/graphscene.h"
+#include "ui/pages/graph/maplayout.h"
 #include "ui/theme/theme.h"
 
 #include <QBuffer>
@@ -21,14 +23,28 @@ void draw(GraphScene &scene, const QRectF &area, QPaintDevice &device, const QSi
     scene.render(&painter, QRectF({}, size), area);
 }
 
+/// As the window would have it, if it were large enough to fold no box.
+GraphLayout layoutForPicture(const Graph &graph, const QList<QSizeF> &cardSizes)
+{
+    const QSet<ObjectId> all = nodesAround(graph, {});
+    if (all.size() <= largestFlow)
+        return layOutFlow(GraphShape::of(graph, all), cardSizes);
+    const Outline outline = Outline::of(graph, all, std::nullopt);
+    const QList<ObjectId> causes = graph.firstCauses();
+    return layOutMap(outline, {roomForWhole(outline, causes.size()), {causes.cbegin(), causes.cend()}});
+}
+
 } // namespace
 
 Task<Result<QByteArray>> graphImage(Graph graph, ImageFormat format, StopToken stop)
 {
-    GraphScene scene;
-    if (!co_await scene.arrange(GraphShape::of(graph, nodesAround(graph, {})), stop))
+    const auto work = std::bind_front(layoutForPicture, graph, CardItem::sizesFor(graph.nodes().keys()));
+    const std::optional<GraphLayout> layout = co_await onWorker(work, stop);
+    if (!layout)
         co_return cancelled();
-    scene.present(graph, {}, {});
+    GraphScene scene;
+    scene.arrange(*layout);
+    scene.present(graph, {});
     const QRectF area = scene.itemsBoundingRect().adjusted(-16, -16, 16, 16);
 
     QBuffer file;

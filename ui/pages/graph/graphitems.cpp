@@ -18,12 +18,6 @@ constexpr qreal textRight = 10;
 constexpr qreal dimmedOpacity = 0.5;
 constexpr qreal dimmedTroubleOpacity = 0.68;
 
-/// Then no text can be read, and thousands of items may be in view. They are drawn as plain boxes and lines.
-bool isFarAway(const QPainter &painter)
-{
-    return QStyleOptionGraphicsItem::levelOfDetailFromTransform(painter.worldTransform()) < 0.3;
-}
-
 QFont nameFont()
 {
     return interfaceFont(13, QFont::DemiBold);
@@ -51,121 +45,146 @@ qreal cornerRadiusFor(const ObjectId &id)
 
 } // namespace
 
-QSizeF NodeItem::sizeFor(const ObjectId &id)
+void NodeLook::absorb(State state, const QString &guestsMark)
 {
-    const qreal name = QFontMetricsF(nameFont()).horizontalAdvance(id.name);
-    const qreal caption = QFontMetricsF(captionFont()).horizontalAdvance(captionFor(id, stateName(State::Suspended)));
-    return {std::ceil(std::min(std::max(name, caption), 220.0)) + textLeft + textRight + 2, nodeHeight};
+    if (isFailing(state) && foldedTrouble != State::Failed)
+        foldedTrouble = state;
+    if (mark.isEmpty())
+        mark = guestsMark;
 }
 
-NodeItem::NodeItem(ObjectId id, const QRectF &box)
-    : m_node{std::move(id)}
-    , m_box(box)
+State NodeLook::worstState() const
+{
+    return node.state == State::Failed ? node.state : foldedTrouble.value_or(node.state);
+}
+
+bool isFarAway(const QPainter &painter)
+{
+    return QStyleOptionGraphicsItem::levelOfDetailFromTransform(painter.worldTransform()) < 0.45;
+}
+
+NodeItem::NodeItem(GraphLayout::PlacedNode place)
+    : m_place(std::move(place))
+    , m_look{{m_place.id}}
 {
     setZValue(2);
     setCursor(Qt::PointingHandCursor);
 }
 
-void NodeItem::present(const Node &node, Emphasis emphasis, bool isFirstCause)
+void NodeItem::present(const NodeLook &look)
 {
-    if (node == m_node && emphasis == m_emphasis && isFirstCause == m_isFirstCause)
+    if (look == m_look)
         return;
-    m_node = node;
-    m_emphasis = emphasis;
-    m_isFirstCause = isFirstCause;
-    setToolTip(plainToolTip(node.id.text() + u'\n' + oneLine(node.message, 400)));
+    m_look = look;
+    QStringList lines{look.node.id.text(), oneLine(look.node.message, 400), look.mark};
+    if (m_place.hubSize > 0)
+        lines.append(u"%L1 depend on it."_s.arg(m_place.hubSize));
+    QStringList folded;
+    for (const ObjectId &id : std::as_const(m_place.folded))
+        folded.append(id.type.kind + u' ' + id.name);
+    if (!folded.isEmpty())
+        lines.append(u"Folded into it: %1."_s.arg(listed(folded)));
+    lines.removeAll(QString());
+    setToolTip(plainToolTip(lines.join(u'\n')));
     update();
 }
 
-void NodeItem::setMark(const QString &mark)
+QList<QSizeF> CardItem::sizesFor(const QList<ObjectId> &ids)
 {
-    if (std::exchange(m_mark, mark) != mark)
-        update();
+    QList<QSizeF> sizes;
+    for (const ObjectId &id : ids) {
+        const qreal name = QFontMetricsF(nameFont()).horizontalAdvance(id.name);
+        const qreal caption =
+            QFontMetricsF(captionFont()).horizontalAdvance(captionFor(id, stateName(State::Suspended)));
+        sizes.append({std::ceil(std::min(std::max(name, caption), 220.0)) + textLeft + textRight + 2, nodeHeight});
+    }
+    return sizes;
 }
 
-QRectF NodeItem::boundingRect() const
+QRectF CardItem::boundingRect() const
 {
-    return m_box.adjusted(-5, -10, 5, 11);
+    return box().adjusted(-5, -10, 5, 11);
 }
 
-void NodeItem::paint(QPainter *painter, const QStyleOptionGraphicsItem * /*option*/, QWidget * /*widget*/)
+void CardItem::paint(QPainter *painter, const QStyleOptionGraphicsItem * /*option*/, QWidget * /*widget*/)
 {
     if (isFarAway(*painter)) {
         paintFromAfar(*painter);
         return;
     }
     const Theme &theme = Theme::current();
-    const qreal radius = cornerRadiusFor(m_node.id);
+    const qreal radius = cornerRadiusFor(node().id);
     painter->save();
     // Solid even when dimmed, so that edges do not show through.
     painter->setPen(Qt::NoPen);
     painter->setBrush(theme.canvas);
-    painter->drawRoundedRect(m_box, radius, radius);
-    if (m_emphasis == Emphasis::Dimmed)
-        painter->setOpacity(isFailing(m_node.state) || m_isFirstCause ? dimmedTroubleOpacity : dimmedOpacity);
+    painter->drawRoundedRect(box(), radius, radius);
+    if (emphasis() == Emphasis::Dimmed)
+        painter->setOpacity(isFailing(node().state) || isFirstCause() ? dimmedTroubleOpacity : dimmedOpacity);
     paintBox(*painter);
-    paintStateGlyph(*painter, {m_box.left() + 10, m_box.center().y() - 8, 16, 16}, m_node.state);
+    if (!look().isStateless)
+        paintStateGlyph(*painter, {box().left() + 10, box().center().y() - 8, 16, 16}, node().state);
     paintText(*painter);
-    if (m_isFirstCause)
-        paintTag(*painter, u"first cause"_s, m_box.top() - 9, theme.colorOf(m_node.state));
-    if (!m_mark.isEmpty())
-        paintTag(*painter, m_mark, m_box.bottom() - 4, theme.change);
+    if (isFirstCause())
+        paintTag(*painter, u"first cause"_s, box().top() - 9, theme.colorOf(node().state));
+    if (!mark().isEmpty())
+        paintTag(*painter, mark(), box().bottom() - 4, theme.change);
     painter->restore();
 }
 
-void NodeItem::paintFromAfar(QPainter &painter) const
+void CardItem::paintFromAfar(QPainter &painter) const
 {
     const Theme &theme = Theme::current();
-    const float fullStrength = isFailing(m_node.state) || m_emphasis == Emphasis::Lit ? 1 : 0.35F;
-    const float strength = m_emphasis == Emphasis::Dimmed ? fullStrength / 3 : fullStrength;
-    const QColor color = tinted(theme.canvas, theme.colorOf(m_node.state), strength);
-    painter.fillRect(m_box, m_emphasis == Emphasis::Selected ? theme.accent : color);
+    const float fullStrength = isFailing(node().state) || emphasis() == Emphasis::Lit ? 1 : 0.35F;
+    const float strength = emphasis() == Emphasis::Dimmed ? fullStrength / 3 : fullStrength;
+    const QColor color = tinted(theme.canvas, theme.colorOf(node().state), strength);
+    painter.fillRect(box(), emphasis() == Emphasis::Selected ? theme.accent : color);
 }
 
-void NodeItem::paintBox(QPainter &painter) const
+void CardItem::paintBox(QPainter &painter) const
 {
     const Theme &theme = Theme::current();
-    const QColor stateColor = theme.colorOf(m_node.state);
-    const qreal radius = cornerRadiusFor(m_node.id);
-    const bool failing = isFailing(m_node.state);
+    const QColor stateColor = theme.colorOf(node().state);
+    const qreal radius = cornerRadiusFor(node().id);
+    const bool failing = isFailing(node().state);
 
-    if (m_emphasis == Emphasis::Selected) {
+    if (emphasis() == Emphasis::Selected) {
         painter.setPen(QPen(theme.accent, 2));
         painter.setBrush(Qt::NoBrush);
-        painter.drawRoundedRect(m_box.adjusted(-3.5, -3.5, 3.5, 3.5), radius + 3, radius + 3);
+        painter.drawRoundedRect(box().adjusted(-3.5, -3.5, 3.5, 3.5), radius + 3, radius + 3);
     }
-    const QColor quietBorder = tinted(theme.border, theme.muted, m_emphasis == Emphasis::Lit ? 0.8F : 0.25F);
+    const QColor quietBorder = tinted(theme.border, theme.muted, emphasis() == Emphasis::Lit ? 0.8F : 0.25F);
     QPen border(failing ? stateColor : quietBorder, failing ? 1.3 : 1);
-    if (m_node.missing)
+    if (node().missing)
         border.setDashPattern({4, 3});
     painter.setPen(border);
-    if (m_node.missing)
+    if (node().missing)
         painter.setBrush(Qt::NoBrush);
     else
         painter.setBrush(failing ? tinted(theme.surface, stateColor, 0.07F) : theme.surface);
-    painter.drawRoundedRect(m_box, radius, radius);
+    painter.drawRoundedRect(box(), radius, radius);
 }
 
-void NodeItem::paintText(QPainter &painter) const
+void CardItem::paintText(QPainter &painter) const
 {
     const auto drawLine = [&](qreal top, const QString &text, const QFont &font, const QColor &color) {
-        const QRectF line(m_box.left() + textLeft, m_box.top() + top, m_box.width() - textLeft - textRight, 17);
+        const QRectF line(box().left() + textLeft, box().top() + top, box().width() - textLeft - textRight, 17);
         painter.setFont(font);
         painter.setPen(color);
         painter.drawText(line, Qt::AlignVCenter,
                          QFontMetricsF(font).elidedText(oneLine(text), Qt::ElideMiddle, line.width()));
     };
     const Theme &theme = Theme::current();
-    drawLine(5, m_node.id.name, nameFont(), theme.text);
-    drawLine(22, captionFor(m_node.id, m_node.stateText()), captionFont(),
-             isFailing(m_node.state) ? theme.colorOf(m_node.state) : theme.muted);
+    drawLine(5, node().id.name, nameFont(), theme.text);
+    drawLine(22, look().isStateless ? node().id.type.kind : captionFor(node().id, node().stateText()), captionFont(),
+             isFailing(node().state) ? theme.colorOf(node().state) : theme.muted);
 }
 
-void NodeItem::paintTag(QPainter &painter, const QString &text, qreal top, const QColor &color) const
+void CardItem::paintTag(QPainter &painter, const QString &text, qreal top, const QColor &color) const
 {
-    painter.setFont(interfaceFont(10, QFont::DemiBold));
+    painter.setFont(interfaceFont(11, QFont::DemiBold));
     const qreal width = painter.fontMetrics().horizontalAdvance(text) + 14;
-    const QRectF tag(m_box.right() - 6 - width, top, width, 14);
+    const QRectF tag(box().right() - 6 - width, top, width, 14);
     painter.setPen(Qt::NoPen);
     painter.setBrush(color);
     painter.drawRoundedRect(tag, 7, 7);
@@ -198,13 +217,14 @@ QPen EdgeItem::penFor(Link::Kind kind)
     return pen;
 }
 
-EdgeItem::EdgeItem(GraphShape::Edge edge, const QPainterPath &path)
+EdgeItem::EdgeItem(GraphShape::Edge edge, const QPainterPath &path, bool isFine)
     : m_edge(std::move(edge))
     , m_path(path)
+    , m_isFine(isFine)
 {
     const QPointF tip = m_path.currentPosition();
     QLineF barb(tip, m_path.elementAt(m_path.elementCount() - 2));
-    barb.setLength(7);
+    barb.setLength(isFine ? 4.5 : 7);
     const QPointF half = (barb.normalVector().p2() - tip) * 0.48;
     m_arrow = {tip, barb.p2() + half, barb.p2() - half};
     m_path.setElementPositionAt(m_path.elementCount() - 1, barb.x2(), barb.y2());
@@ -218,8 +238,10 @@ void EdgeItem::present(Emphasis emphasis, std::optional<State> trouble)
         return;
     m_emphasis = emphasis;
     m_trouble = trouble;
-    setZValue(trouble ? 1 : 0);
-    setOpacity(emphasis == Emphasis::Dimmed ? dimmedOpacity : 1);
+    // A map leaves no room between its nodes, so there a lit edge runs over them.
+    const qreal quietLevel = trouble ? 1 : 0;
+    setZValue(m_isFine && emphasis >= Emphasis::Lit ? 3 : quietLevel);
+    setOpacity(emphasis == Emphasis::Dimmed || (m_isFine && emphasis >= Emphasis::Lit) ? dimmedOpacity : 1);
     update();
 }
 
@@ -235,6 +257,10 @@ void EdgeItem::paint(QPainter *painter, const QStyleOptionGraphicsItem * /*optio
         pen.setColor(Theme::current().colorOf(*m_trouble));
         pen.setWidthF(m_emphasis >= Emphasis::Lit ? 2.4 : 1.5);
     }
+    if (m_isFine)
+        pen.setWidthF(1.1);
+    if (m_isFine && !m_trouble && m_emphasis >= Emphasis::Lit)
+        pen.setColor(Theme::current().accent);
     if (isFarAway(*painter)) {
         painter->setRenderHint(QPainter::Antialiasing, false);
         painter->strokePath(m_path, QPen(pen.color(), 0));

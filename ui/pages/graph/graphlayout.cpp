@@ -1,145 +1,21 @@
 #include "ui/pages/graph/graphlayout.h"
 
-#include <QMutex>
-
-#include <graphviz/gvc.h>
-
-#include <array>
-#include <span>
-
-// NOLINTNEXTLINE(readability-identifier-naming): Graphviz's name.
-extern "C" gvplugin_library_t gvplugin_dot_layout_LTX_library;
-
 namespace Pilothouse {
-namespace {
-
-constexpr double pointsPerInch = 72;
-/// Past this many nodes, routing the edges costs more than all the rest, and they are drawn as plain curves.
-constexpr qsizetype largeGraph = 300;
-
-/// dot is linked in and named here, so that Graphviz looks for no plugin or configuration on the user's machine.
-GVC_t *context()
-{
-    static const std::array<lt_symlist_t, 2> builtIn{
-        {{"gvplugin_dot_layout_LTX_library", &gvplugin_dot_layout_LTX_library}, {}}};
-    static GVC_t *const context = gvContextPlugins(builtIn.data(), 0);
-    return context;
-}
-
-void set(void *object, QByteArray name, QByteArray value)
-{
-    QByteArray unset("");
-    agsafeset(object, name.data(), value.data(), unset.data());
-}
-
-void configure(Agraph_t *graph, qsizetype nodeCount)
-{
-    set(graph, "rankdir", "LR");
-    set(graph, "ranksep", "0.4");
-    set(graph, "nodesep", "0.3");
-    if (nodeCount > largeGraph) {
-        set(graph, "splines", "none");
-        set(graph, "nslimit", "2");
-        set(graph, "mclimit", "0.3");
-    }
-}
-
-Agnode_t *addNode(Agraph_t *graph, qsizetype number, const QSizeF &size)
-{
-    Agnode_t *node = agnode(graph, QByteArray::number(number).data(), 1);
-    set(node, "label", "");
-    set(node, "shape", "box");
-    set(node, "fixedsize", "true");
-    set(node, "width", QByteArray::number(size.width() / pointsPerInch));
-    set(node, "height", QByteArray::number(size.height() / pointsPerInch));
-    return node;
-}
-
-Agedge_t *addEdge(Agraph_t *graph, Agnode_t *from, Agnode_t *to, Link::Kind kind, bool isForward)
-{
-    Agedge_t *edge = agedge(graph, from, to, nullptr, 1);
-    set(edge, "arrowsize", "0.7");
-    // Heavier edges come out shorter and straighter.
-    set(edge, "weight", kind == Link::Kind::Parent ? "1" : "4");
-    if (isForward) {
-        set(edge, "tailport", "e");
-        set(edge, "headport", "w");
-    }
-    return edge;
-}
-
-/// Graphviz's y axis points up.
-QPointF toScene(const pointf &point)
-{
-    return {point.x, -point.y};
-}
-
-QPainterPath routedPath(Agedge_t *edge)
-{
-    QPainterPath path;
-    if (!edge || !ED_spl(edge) || ED_spl(edge)->size == 0)
-        return path;
-    const bezier &curve = *ED_spl(edge)->list;
-    const std::span points(curve.list, curve.size);
-    path.moveTo(toScene(points.front()));
-    for (size_t i = 1; i + 2 < points.size(); i += 3)
-        path.cubicTo(toScene(points[i]), toScene(points[i + 1]), toScene(points[i + 2]));
-    if (curve.eflag != 0)
-        path.lineTo(toScene(curve.ep));
-    return path;
-}
 
 QPainterPath directPath(const QRectF &from, const QRectF &to)
 {
-    const QPointF start(from.right(), from.center().y());
-    const QPointF tip(to.left(), to.center().y());
-    const QPointF pull(std::max(24.0, (tip.x() - start.x()) / 2), 0);
+    // Between two in one column, it goes out and comes back on the right.
+    const bool leavesLeft = to.right() < from.left();
+    const bool entersLeft = to.left() > from.right();
+    const QPointF start(leavesLeft ? from.left() : from.right(), from.center().y());
+    const QPointF tip(entersLeft ? to.left() : to.right(), to.center().y());
+    const qreal pull = std::max(18.0, std::abs(tip.x() - start.x()) / 2);
+    const QPointF outwards(leavesLeft ? -1 : 1, 0);
+    const QPointF backwards(entersLeft ? -1 : 1, 0);
     QPainterPath path(start);
-    path.cubicTo(start + pull, tip - pull, tip - QPointF(7, 0));
+    path.cubicTo(start + outwards * pull, tip + backwards * pull, tip + backwards * 7);
     path.lineTo(tip);
     return path;
-}
-
-} // namespace
-
-GraphLayout layOut(const GraphShape &shape, const QList<QSizeF> &sizes)
-{
-    // Graphviz keeps its state in globals.
-    static QMutex mutex;
-    const QMutexLocker locker(&mutex);
-    GVC_t *graphviz = context();
-    agseterr(AGMAX);
-    const std::unique_ptr<Agraph_t, decltype(&agclose)> graph(agopen(nullptr, Agdirected, nullptr), &agclose);
-    configure(graph.get(), shape.nodes.size());
-
-    QHash<ObjectId, qsizetype> numbers;
-    QList<Agnode_t *> nodes;
-    for (const ObjectId &id : shape.nodes) {
-        numbers.insert(id, nodes.size());
-        nodes.append(addNode(graph.get(), nodes.size(), sizes.at(nodes.size())));
-    }
-    QList<Agedge_t *> edges;
-    for (const GraphShape::Edge &edge : shape.edges) {
-        Agnode_t *from = nodes.at(numbers.value(edge.from));
-        Agnode_t *to = nodes.at(numbers.value(edge.to));
-        edges.append(edge.isImplied ? nullptr : addEdge(graph.get(), from, to, edge.kind, !edge.isInCycle));
-    }
-    gvLayout(graphviz, graph.get(), "dot");
-
-    GraphLayout layout;
-    for (qsizetype i = 0; i < nodes.size(); ++i) {
-        QRectF box({}, sizes.at(i));
-        box.moveCenter(toScene(ND_coord(nodes.at(i))));
-        layout.nodes.append(box);
-    }
-    for (qsizetype i = 0; i < edges.size(); ++i) {
-        const QRectF from = layout.nodes.at(numbers.value(shape.edges.at(i).from));
-        const QRectF to = layout.nodes.at(numbers.value(shape.edges.at(i).to));
-        const QPainterPath routed = routedPath(edges.at(i));
-        layout.edges.append(routed.isEmpty() ? directPath(from, to) : routed);
-    }
-    gvFreeLayout(graphviz, graph.get());
-    return layout;
 }
 
 } // namespace Pilothouse

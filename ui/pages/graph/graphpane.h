@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/base/async.h"
 #include "ui/pages/graph/graphscene.h"
+#include "ui/pages/graph/maplayout.h"
 
 #include <QWidget>
 
@@ -11,24 +13,23 @@ namespace Pilothouse {
 class GraphView;
 class Label;
 
+/// What a page adds to its graph.
+struct GraphExtras
+{
+    QHash<ObjectId, QString> marks = {}; ///< A word or two for a node.
+    QHash<ObjectId, QList<ObjectId>> products =
+        {}; ///< What each release makes. It unfolds into the workloads among those.
+};
+
 /// The live graph with its legend and controls. It decides what is drawn, and lays out again only when that changes.
 class GraphPane : public QWidget
 {
     Q_OBJECT
 
 public:
-    /// With more nodes than this, some are folded away until they are asked for.
-    static constexpr qsizetype foldAbove = 60;
+    GraphPane();
 
-    enum class Fold {
-        Healthy,
-        HelmReleases, ///< Only those, for as long as the rest is a few hundred.
-    };
-
-    explicit GraphPane(Fold fold = Fold::Healthy);
-
-    /// A node with a mark has it written on its edge, and is never folded away.
-    void setGraph(const Graph &graph, const QHash<ObjectId, QString> &marks = {});
+    void setGraph(const Graph &graph, const GraphExtras &extras = {});
     void hideLegend();
     void setFilter(const RowFilter &filter);
     void setSelected(const ObjectId &id);
@@ -42,20 +43,36 @@ signals:
 private:
     QWidget *makeControls();
     void refresh();
-    QSet<ObjectId> visibleNodes();
-    Task<> arrange(GraphShape shape, StopToken stop);
+    void present();
+    [[nodiscard]] QSet<ObjectId> wantedNodes() const;
+    void arrangeMap(const QSet<ObjectId> &nodes);
+    Task<> arrangeFlow(GraphShape shape, StopToken stop);
+    void pinFirstCauses(const QSet<ObjectId> &nodes);
+    void showControls(qsizetype leftOut);
+    void toggleGuests(const ObjectId &id);
+    void toggleBox(const QString &title);
+    void setFocused(bool isFocused);
 
-    Fold m_fold;
     GraphScene *m_scene;
     GraphView *m_view;
     QWidget *m_legend;
-    Label *m_progress;
+    Label *m_leftOut;
+    QPushButton *m_focus;
+    QPushButton *m_regroup;
     QPushButton *m_unfold;
-    Graph m_graph;
-    QHash<ObjectId, QString> m_marks;
-    RowFilter m_filter;
-    ObjectId m_selected;
-    QSet<ObjectId> m_unfolded; ///< Only grows, so that a node which recovers does not vanish from under the user.
+    bool m_hasLegend = true;
+
+    Graph m_graph; ///< With the workloads.
+    Highlights m_highlights;
+    std::optional<ObjectId> m_focused;
+    std::optional<Grouping> m_grouping;
+    /// Its pins only grow, so that a node which recovers does not vanish from under the user.
+    MapChoices m_choices;
+    qsizetype m_unpinnedCauses = 0;
+    // What the scene was last laid out from.
+    std::optional<GraphShape> m_flow;
+    Outline m_outline;
+    MapChoices m_laidOutChoices;
     bool m_isArranging = false;
     Scope m_scope;
 };

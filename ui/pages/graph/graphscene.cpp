@@ -1,9 +1,10 @@
 #include "ui/pages/graph/graphscene.h"
 
-#include "ui/pages/graph/graphlayout.h"
-
 namespace Pilothouse {
 namespace {
+
+/// Beyond this many, lines hide what they lead to, and the lit nodes tell it better.
+constexpr qsizetype mostPassingEdges = 80;
 
 QSet<ObjectId> litNodes(const Graph &graph, const ObjectId &selected, const RowFilter &filter)
 {
@@ -17,6 +18,12 @@ QSet<ObjectId> litNodes(const Graph &graph, const ObjectId &selected, const RowF
         const QList<ObjectId> path =
             graph.holdingUp(selected) + graph.heldUpBy(selected) + graph.cycleThrough(selected);
         lit = {path.cbegin(), path.cend()};
+        for (const Node &node : graph.nodes()) {
+            for (const Link &link : node.links) {
+                if (node.id == selected || link.needed == selected)
+                    lit << node.id << link.needed;
+            }
+        }
     }
     return lit;
 }
@@ -33,56 +40,109 @@ std::optional<State> troubleAlong(const Graph &graph, const GraphShape::Edge &ed
 
 } // namespace
 
-Task<bool> GraphScene::arrange(GraphShape shape, StopToken stop)
+void GraphScene::arrange(const GraphLayout &layout)
 {
-    QList<QSizeF> sizes;
-    for (const ObjectId &id : std::as_const(shape.nodes))
-        sizes.append(NodeItem::sizeFor(id));
-    const auto work = [shape, sizes] { return layOut(shape, sizes); };
-    const std::optional<GraphLayout> layout = co_await onWorker(work, stop);
-    if (!layout)
-        co_return false;
-
     clear();
     m_nodes.clear();
+    m_anchors.clear();
+    m_boxes.clear();
     m_edges.clear();
-    m_shape = shape;
-    for (qsizetype i = 0; i < shape.nodes.size(); ++i)
-        addItem(*m_nodes.insert(shape.nodes.at(i), new NodeItem(shape.nodes.at(i), layout->nodes.at(i))));
-    for (qsizetype i = 0; i < shape.edges.size(); ++i)
-        addItem(m_edges.emplaceBack(new EdgeItem(shape.edges.at(i), layout->edges.at(i))));
-    co_return true;
+    m_passingEdges.clear();
+    m_layout = layout;
+    for (const GraphLayout::Box &box : layout.boxes) {
+        addItem(m_boxes.emplaceBack(new BoxItem(box)));
+        for (const ObjectId &id : box.folded)
+            m_anchors.insert(id, m_boxes.last()->header());
+    }
+    for (const GraphLayout::PlacedNode &place : layout.nodes) {
+        NodeItem *item = layout.isMap() ? static_cast<NodeItem *>(new ChipItem(place)) : new CardItem(place);
+        addItem(*m_nodes.insert(place.id, item));
+        for (const ObjectId &id : QList{place.id} + place.folded)
+            m_anchors.insert(id, place.box);
+    }
+    for (const auto &[edge, path] : layout.edges)
+        addItem(m_edges.emplaceBack(new EdgeItem(edge, path, layout.isMap())));
+    if (layout.isMap())
+        addItem(new CaptionItem(layout.caption, layout.bounds));
 }
 
-void GraphScene::present(const Graph &graph, const ObjectId &selected, const RowFilter &filter)
+void GraphScene::present(const Graph &graph, const Highlights &highlights)
 {
-    const QSet<ObjectId> lit = litNodes(graph, selected, filter);
-    // A selection that has no path to show leaves the rest as it is.
-    const Emphasis rest = filter.isSearching() || !lit.isEmpty() ? Emphasis::Dimmed : Emphasis::Normal;
+    const ObjectId &selected = highlights.selected;
+    const QSet<ObjectId> lit = litNodes(graph, selected, highlights.filter);
+    // A selection that has no links to show leaves the rest as it is.
+    const Emphasis rest = highlights.filter.isSearching() || !lit.isEmpty() ? Emphasis::Dimmed : Emphasis::Normal;
     QList<ObjectId> causes = graph.firstCauses();
     for (const CauseChain &chain : graph.causesOf(selected))
         causes.append(chain.last());
     const QSet<ObjectId> firstCauses(causes.cbegin(), causes.cend());
 
     for (const auto &[id, item] : m_nodes.asKeyValueRange()) {
-        const Emphasis emphasis = lit.contains(id) ? Emphasis::Lit : rest;
-        item->present(graph.nodes().value(id, item->node()), id == selected ? Emphasis::Selected : emphasis,
-                      firstCauses.contains(id));
+        NodeLook look{graph.nodes().value(id, item->node()), lit.contains(id) ? Emphasis::Lit : rest,
+                      firstCauses.contains(id), highlights.marks.value(id), highlights.stateless.contains(id)};
+        for (const ObjectId &guest : item->place().folded) {
+            look.absorb(graph.nodes().value(guest).state, highlights.marks.value(guest));
+            look.emphasis = lit.contains(guest) ? Emphasis::Lit : look.emphasis;
+        }
+        look.emphasis = id == selected ? Emphasis::Selected : look.emphasis;
+        item->present(look);
     }
     const auto isOnPath = [&](const ObjectId &id) { return id == selected || lit.contains(id); };
     for (EdgeItem *item : std::as_const(m_edges)) {
         const GraphShape::Edge &edge = item->edge();
         const std::optional<State> trouble = troubleAlong(graph, edge);
-        const bool touchesSelection = edge.from == selected || (edge.to == selected && !edge.isImplied);
+        const bool touchesSelection = edge.from == selected || edge.to == selected;
         const bool isLit = touchesSelection || (trouble && isOnPath(edge.from) && isOnPath(edge.to));
         item->present(isLit ? Emphasis::Lit : rest, trouble);
     }
+    if (m_layout.isMap()) {
+        presentBoxes(graph, lit);
+        drawEdgesOf(graph, selected);
+    }
 }
 
-void GraphScene::mark(const QHash<ObjectId, QString> &marks)
+void GraphScene::presentBoxes(const Graph &graph, const QSet<ObjectId> &lit)
 {
-    for (const auto &[id, item] : m_nodes.asKeyValueRange())
-        item->setMark(marks.value(id));
+    for (BoxItem *item : std::as_const(m_boxes)) {
+        QMap<State, qsizetype> counts;
+        for (const ObjectId &member : item->box().members) {
+            // It counts by the worst of itself and its guests.
+            NodeLook look{graph.nodes().value(member)};
+            for (const ObjectId &guest : m_layout.guests.value(member))
+                look.absorb(graph.nodes().value(guest).state, {});
+            ++counts[look.worstState()];
+        }
+        item->present(counts,
+                      std::ranges::any_of(item->box().folded, [&lit](const ObjectId &id) { return lit.contains(id); }));
+    }
+}
+
+/// Parent and source are told by the boxes and the caption, unless they hold the node up.
+void GraphScene::drawEdgesOf(const Graph &graph, const ObjectId &selected)
+{
+    qDeleteAll(std::exchange(m_passingEdges, {}));
+    const QList<ObjectId> above = graph.holdingUp(selected);
+    QList<GraphShape::Edge> edges;
+    for (const Node &node : graph.nodes()) {
+        for (const Link &link : node.links) {
+            const bool isTold =
+                link.kind == Link::Kind::Parent || link.kind == Link::Kind::Source || link.kind == Link::Kind::Maker;
+            const bool isOwn = (node.id == selected || link.needed == selected) && (!isTold || link.holdsUp);
+            if (isOwn || (link.holdsUp && above.contains(node.id)))
+                edges.append({link.needed, node.id, link.kind});
+        }
+    }
+    std::ranges::stable_partition(edges, [&selected](const GraphShape::Edge &edge) { return edge.from != selected; });
+    for (const GraphShape::Edge &edge : edges.mid(0, mostPassingEdges)) {
+        const QRectF from = m_anchors.value(edge.from);
+        const QRectF to = m_anchors.value(edge.to);
+        const auto isSame = [&edge](const EdgeItem *item) { return item->edge() == edge; };
+        if (from.isNull() || to.isNull() || from == to || std::ranges::any_of(m_edges, isSame))
+            continue;
+        EdgeItem *item = m_passingEdges.emplaceBack(new EdgeItem(edge, directPath(from, to), true));
+        item->present(Emphasis::Lit, troubleAlong(graph, edge));
+        addItem(item);
+    }
 }
 
 QRectF GraphScene::boxAround(const std::function<bool(const NodeItem &)> &isWanted) const

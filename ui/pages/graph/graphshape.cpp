@@ -52,18 +52,22 @@ QSet<ObjectId> nodesAround(const Graph &graph, const QString &namespaceName)
     return found;
 }
 
-QSet<ObjectId> troubledNodes(const Graph &graph, const QSet<ObjectId> &candidates)
+QSet<ObjectId> nodesRelatedTo(const Graph &graph, const ObjectId &id)
 {
-    QSet<ObjectId> troubled;
+    Adjacency needs;
+    Adjacency users;
     for (const Node &node : graph.nodes()) {
-        const bool isTroubled = isFailing(node.state) || node.state == State::Suspended;
-        if (!isTroubled || !candidates.contains(node.id))
-            continue;
-        troubled.insert(node.id);
-        for (const Link &link : node.links)
-            troubled.insert(link.needed);
+        for (const Link &link : node.links) {
+            needs[node.id].append(link.needed);
+            // A dependent's own releases and children would triple the picture, and say nothing more.
+            const bool isPartOfAnother =
+                (link.kind == Link::Kind::Parent || link.kind == Link::Kind::Maker) && link.needed != id;
+            if (!isPartOfAnother || link.holdsUp)
+                users[link.needed].append(node.id);
+        }
     }
-    return troubled;
+    const QList<ObjectId> related = Walk(needs, id).reached + Walk(users, id).reached;
+    return {related.cbegin(), related.cend()};
 }
 
 } // namespace Pilothouse

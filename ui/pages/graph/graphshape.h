@@ -32,7 +32,7 @@ struct GraphShape
 /// The nodes of one namespace and all that they need; every node if \a namespaceName is empty.
 QSet<ObjectId> nodesAround(const Graph &graph, const QString &namespaceName);
 
-/// Of \a candidates, those that are not healthy, with their direct needs for context.
-QSet<ObjectId> troubledNodes(const Graph &graph, const QSet<ObjectId> &candidates);
+/// \a id, all that it needs, and all that needs it.
+QSet<ObjectId> nodesRelatedTo(const Graph &graph, const ObjectId &id);
 
 } // namespace Pilothouse

@@ -18,7 +18,14 @@ KustomizationsPage::KustomizationsPage(const EmbeddedController &embedded, const
 {
     addView(m_graph, tr("Graph"));
     addAutomaticSwitch(m_applier);
-    connect(this, &ControllerPage::graphChanged, m_graph, [this](const Graph &graph) { m_graph->setGraph(graph); });
+    connect(this, &ControllerPage::graphChanged, m_graph, [this](const Graph &graph) {
+        GraphExtras extras;
+        for (const Decision &row : reconciler().rows()) {
+            for (const Product &product : row.id.type == Flux::helmReleaseKind ? row.products : QList<Product>())
+                extras.products[row.id].append(product.id);
+        }
+        m_graph->setGraph(graph, extras);
+    });
     connect(this, &ControllerPage::filterChanged, m_graph, &GraphPane::setFilter);
     connect(this, &ControllerPage::selected, m_graph, &GraphPane::setSelected);
     connect(m_graph, &GraphPane::picked, this, &ControllerPage::select);

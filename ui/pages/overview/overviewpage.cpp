@@ -68,8 +68,9 @@ OverviewPage::OverviewPage(Session &session)
         select(id);
     });
     connect(m_table, &QAbstractItemView::activated, this, [this] { emit ownPageRequested(m_centre); });
-    connect(m_graph, &GraphPane::picked, this,
-            [this](const ObjectId &id) { select(id.name.isEmpty() ? m_centre : id); });
+    connect(m_graph, &GraphPane::picked, this, [this](const ObjectId &id) {
+        select(m_session.tracer().map().graph().nodes().contains(id) ? id : m_centre);
+    });
     connect(m_inspector, &Inspector::causeClicked, this, &OverviewPage::select);
     connect(m_notice, &NoticeScreen::actionClicked, &session.cluster(), &Cluster::retry);
 }

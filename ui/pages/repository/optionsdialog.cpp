@@ -1,6 +1,6 @@
 #include "ui/pages/repository/optionsdialog.h"
 
-#include "controllers/kustomizations/postbuild/variables.h"
+#include "controllers/kustomizations/postbuild/variablefile.h"
 #include "ui/theme/label.h"
 
 #include <QCheckBox>
@@ -54,7 +54,8 @@ OptionsDialog::OptionsDialog(Repository &repository, QWidget *parent)
         layout->addSpacing(8);
     };
     addField(m_variables, u"suppliedVariables"_s, tr("&Variables"),
-             tr("Values that exist only in the cluster, one NAME=VALUE to a line. They are never saved."));
+             tr("Values that exist only in the cluster, one NAME=VALUE to a line. They are never saved; those in "
+                ".pilothouse are shared."));
     addField(m_clusterObjects, u"clusterObjects"_s, tr("Cluster &objects"),
              tr("A file of ConfigMaps, Secrets, sources and CRDs that exist only in the cluster."));
     addField(m_root, u"root"_s, tr("Source &root"),
@@ -86,8 +87,10 @@ OptionsDialog::OptionsDialog(Repository &repository, QWidget *parent)
     }
     QStringList versions{u"2.8"_s, u"2.9"_s, options.profile.version.toString()};
     versions.removeDuplicates();
-    m_version->addItems(versions);
-    m_version->setCurrentText(options.profile.version.toString());
+    m_version->addItems(QStringList{tr("As .pilothouse says, or else %1").arg(Flux::Profile().version.toString())}
+                        + versions);
+    if (options.profile.isStated)
+        m_version->setCurrentText(options.profile.version.toString());
 
     m_fault->setObjectName(u"optionsFault"_s);
     m_fault->setWordWrap(true);
@@ -137,7 +140,9 @@ Result<> OptionsDialog::apply()
     options.checksSchemas = m_checksSchemas->isChecked();
     options.fetching.isOffline = m_isOffline->isChecked();
     options.supplied = *variables;
-    options.profile.version = QVersionNumber::fromString(m_version->currentText());
+    options.profile.isStated = m_version->currentIndex() > 0;
+    options.profile.version =
+        options.profile.isStated ? QVersionNumber::fromString(m_version->currentText()) : Flux::Profile().version;
     m_repository.reopen(m_target, options);
     return {};
 }

@@ -112,10 +112,10 @@ QString RepositoryBar::statusText() const
         return total > 0 ? tr("Rendering: %L1 of %L2").arg(done).arg(total) : tr("Rendering…");
     const QList<Flux::Row> listed = live.report().listedRows();
     const QList<Flux::Row> rows = live.report().withMakers(listed);
-    qsizetype warnings = 0;
+    const qsizetype warnings = Flux::warningsIn(rows).size();
     qsizetype releases = 0;
     for (const Flux::Row &row : rows) {
-        warnings += row.warnings.size();
+
         releases += row.installation ? 1 : 0;
     }
     QStringList parts{counted(listed.size(), Flux::kustomizationKind.kind)};

@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/apply/cluster/manifests.h"
 #include "controllers/kustomizations/postbuild/outputsecrecy.h"
+#include "controllers/kustomizations/survey/report.h"
 #include "core/objects/kinds.h"
 
 namespace Pilothouse::Flux {
@@ -92,7 +93,7 @@ Result<Rendering> renderingOf(Builder &builder, const Job &job, const SecretValu
     const Secrecy known{{}, rendering.secretValues};
     if (fault)
         return failureAt(known.forDisplay(fault->message), fault->location, fault->kind);
-    for (const Warning &warning : output.warnings)
+    for (const Warning &warning : folded(output.warnings))
         rendering.warnings.append(warning.location.before(known.forDisplay(warning.message)));
     return rendering;
 }
