@@ -1,5 +1,6 @@
 #include "app/commandline.h"
 
+#include "app/cli/selection.h"
 #include "app/commands/commands.h"
 #include "app/features/features.h"
 
@@ -19,8 +20,9 @@ const Flag versionFlag{u"version"_s, {}, u"Print the version"_s};
 
 const QList<Command> &commands()
 {
-    static const QList<Command> all{windowCommand(), statusCommand(), planCommand(),  reconcileCommand(), runCommand(),
-                                    renderCommand(), diffCommand(),   graphCommand(), whyCommand()};
+    static const QList<Command> all{windowCommand(), statusCommand(), planCommand(), reconcileCommand(),
+                                    runCommand(),    renderCommand(), diffCommand(), graphCommand(),
+                                    whyCommand(),    historyCommand()};
     return all;
 }
 
@@ -105,7 +107,7 @@ QString helpText()
     for (const Command &command : commands())
         text += u"  %1%2\n"_s.arg(u"pilothouse %1 %2"_s.arg(command.name, command.operands).leftJustified(52),
                                   command.help);
-    text += u"\nControllers: %1\n\nOptions:\n"_s.arg(controllerNames().join(u", "));
+    text += u"\nControllers: %1\n\nOptions:\n"_s.arg(tableNames().join(u", "));
     for (const Flag &flag : allFlags()) {
         const QString shortName = flag.shortName.isEmpty() ? u"    "_s : u"-%1, "_s.arg(flag.shortName);
         text +=

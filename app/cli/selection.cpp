@@ -18,22 +18,72 @@ Result<QList<Decision>> trusted(const Reconciler &reconciler, const QList<Decisi
     return rows;
 }
 
+/// Two sources of different kinds may have one name, so "KIND/NS/NAME" is taken too.
+void narrowToNamedKind(Selection &selection)
+{
+    const QString kind = selection.object.section(u'/', -3, -3);
+    for (const GroupKind &type : QList(selection.group.kinds)) {
+        if (type.kind.compare(kind, Qt::CaseInsensitive) == 0) {
+            selection.group.kinds = {type};
+            selection.object = selection.object.section(u'/', 1);
+        }
+    }
+}
+
+Result<ObjectId> findRow(const Reconciler &reconciler, const Selection &selection)
+{
+    const RowGroup &group = selection.group;
+    const QString listing = u"status "_s + (group.name.isEmpty() ? reconciler.info().name : group.name);
+    const auto findAs = [&](const QString &kind) {
+        return findNode(reconciler.nodes(), kind, selection.object, selection.namespaceName, listing);
+    };
+    if (group.kinds.size() <= 1)
+        return findAs(group.kinds.isEmpty() ? reconciler.info().noun : group.kinds.first().kind);
+    QStringList names;
+    Result<ObjectId> found = findAs(group.noun);
+    for (const GroupKind &type : group.kinds) {
+        const Result<ObjectId> id = findAs(type.kind);
+        if (id)
+            names.append(id->text());
+        if (id || id.error().kind != Error::Kind::NotFound)
+            found = id;
+    }
+    if (names.size() > 1)
+        return failure(Error::Kind::BadInput, u"Several kinds have a %1."_s.arg(selection.object),
+                       u"Name it as %1."_s.arg(names.join(u" or ")));
+    return found;
+}
+
 } // namespace
 
 Result<Selection> Selection::read(const Arguments &arguments, const Invocation &invocation)
 {
     const QStringList operands = arguments.operands();
     Selection selection{operands.value(0), operands.value(1), invocation.namespaceName};
+    for (const Feature &feature : features()) {
+        if (const auto group = std::ranges::find(feature.groups, operands.value(0), &RowGroup::name);
+            group != feature.groups.end()) {
+            selection.controller = feature.name;
+            selection.group = *group;
+        }
+    }
+    narrowToNamedKind(selection);
     if (operands.isEmpty() || operands.size() > 2 || operands.last().isEmpty() || selection.object.count(u'/') > 1)
         return arguments.wrongOperands();
     const Result<> checked = firstFailureOf({
-        requireOneOf(selection.controller, controllerNames(), u"a controller"_s),
+        requireOneOf(operands.first(), tableNames(), u"a controller"_s),
         checkNamespaceOf(selection.object, invocation),
-        arguments.refuseUnlessFor(u"kustomizations"_s, withSourceFlag),
+        arguments.refuseUnlessFor(selection.group.kinds.isEmpty() ? QString() : operands.first(), withSourceFlag),
         arguments.refuseUnlessFor(u"dockercfg"_s, rotateFlag),
+        arguments.refuseUnlessFor(u"helmreleases"_s, resetFlag),
+        arguments.refuseUnlessFor(u"helmreleases"_s, forceFlag),
     });
     if (!checked)
         return failure(checked.error());
+    if (arguments.has(resetFlag) + arguments.has(forceFlag) + arguments.has(withSourceFlag) > 1)
+        return misuse(u"Give only one of --reset, --force and --with-source."_s);
+    if (arguments.has(resetFlag) || arguments.has(forceFlag))
+        selection.action = arguments.has(resetFlag) ? resetFlag.name : forceFlag.name;
     if (arguments.has(rotateFlag) && selection.object.isEmpty())
         return misuse(u"--rotate takes one account, as NS/NAME."_s);
 
@@ -62,7 +112,8 @@ Task<Result<>> load(Reconciler &reconciler, QString namespaceName, StopToken sto
         co_return cancelled();
 
     const FeedStatus status = controller.status();
-    const QString &title = reconciler.info().title;
+    const QString title =
+        reconciler.info().groups.isEmpty() ? reconciler.info().title : reconciler.info().groups.first().title;
     if (status.state == FeedStatus::State::Forbidden)
         co_return failure(status.error.kind, status.error.message,
                           u"If you have rights in one namespace, name it with -n."_s);
@@ -93,19 +144,25 @@ Task<Result<QList<Decision>>> selectedRows(Session &session, Selection selection
     });
     if (const Result<> loaded = co_await load(reconciler, namespaceName, stop); !loaded)
         co_return failure(loaded.error());
+    const auto isUnread = [unread = reconciler.controller().status().unreadKinds](const GroupKind &type) {
+        return unread.contains(type.kind);
+    };
+    if (!selection.group.kinds.isEmpty() && std::ranges::all_of(selection.group.kinds, isUnread))
+        co_return failure(Error::Kind::Forbidden, u"%1 cannot be listed."_s.arg(selection.group.title));
 
     if (selection.object.isEmpty()) {
         if (!co_await until(&reconciler, &Reconciler::statusChanged, [&] { return reconciler.isSettled(); }, stop))
             co_return cancelled();
-        const QList<Decision> rows = reconciler.listedRows(namespaceName);
+        QList<Decision> rows = reconciler.listedRows(namespaceName);
+        rows.removeIf([&selection](const Decision &row) { return !selection.group.has(row.id); });
         if (rows.isEmpty())
-            tell(u"No %1 were found in %2."_s.arg(reconciler.info().title,
+            tell(u"No %1 were found in %2."_s.arg(selection.group.title.isEmpty() ? reconciler.info().title
+                                                                                  : selection.group.title,
                                                   namespaceName.isEmpty() ? u"any namespace"_s : namespaceName));
         co_return trusted(reconciler, rows);
     }
     // Only this row is waited for; another may be stuck on a silent server.
-    Result<ObjectId> id = findNode(reconciler.nodes(), reconciler.info().noun, selection.object,
-                                   selection.namespaceName, u"status "_s + reconciler.info().name);
+    Result<ObjectId> id = findRow(reconciler, selection);
     // A table may have a few rows of other kinds, such as what is left over in Consul.
     if (failedWith(id, Error::Kind::NotFound) && reconciler.info().reconcileAction.isEmpty()) {
         for (const ObjectId &other : reconciler.rows().keys()) {
@@ -150,6 +207,17 @@ Result<ObjectId> findNode(const QList<Node> &nodes, const QString &kind, const Q
     return failure(Error::Kind::NotFound, u"%1 %2 was not found."_s.arg(kind, wanted),
                    nearest.isEmpty() ? u"pilothouse %1 lists them."_s.arg(listingCommand)
                                      : u"Did you mean %1?"_s.arg(nearest));
+}
+
+QStringList tableNames()
+{
+    QStringList names;
+    for (const Feature &feature : features()) {
+        names.append(feature.name);
+        std::ranges::transform(feature.groups, std::back_inserter(names), &RowGroup::name);
+    }
+    names.removeDuplicates();
+    return names;
 }
 
 Exit exitFor(const QList<Decision> &rows)

@@ -8,6 +8,8 @@ namespace Pilothouse {
 
 inline const Flag withSourceFlag{u"with-source"_s, {}, u"kustomizations: have Flux fetch the source first"_s};
 inline const Flag rotateFlag{u"rotate"_s, {}, u"dockercfg: replace the account's token and pull Secret"_s};
+inline const Flag resetFlag{u"reset"_s, {}, u"helmreleases: give one that has failed its retries back"_s};
+inline const Flag forceFlag{u"force"_s, {}, u"helmreleases: have one that has failed upgraded once more"_s};
 
 /// The rows that a command is about: one object of a controller, or all in a namespace.
 struct Selection
@@ -19,6 +21,7 @@ struct Selection
     QString object = {}; ///< "NS/NAME" or "NAME"; empty for all.
     QString namespaceName = {}; ///< From -n.
     QString action = {}; ///< In place of the controller's usual reconcile.
+    RowGroup group = {};
 };
 
 /// That the namespace in \a object, if it has one, is the one that -n names, if that names one.
@@ -38,5 +41,7 @@ Exit exitFor(const QList<Decision> &rows);
 
 /// The members that every row has in JSON output.
 QJsonObject rowJson(const Node &row);
+/// What the first operand of status, plan and reconcile may be.
+QStringList tableNames();
 
 } // namespace Pilothouse

@@ -42,6 +42,21 @@ Task<Result<ApiResource>> resourceNamed(Cluster *cluster, QString name, StopToke
 
 } // namespace
 
+Task<bool> traceAll(Session &session, StopToken stop)
+{
+    Incidents::Tracer &tracer = session.tracer();
+    tracer.start();
+    Scope deadline(stop);
+    deadline.stopAfter(Clock::system(), otherControllersTimeout);
+    co_await until(&tracer, &Incidents::Tracer::changed, [&tracer] { return tracer.isComplete(); }, deadline.token());
+    for (const Reconciler *reconciler : session.reconcilers()) {
+        if (deadline.timedOut() && !reconciler->isSettled())
+            tell(u"%1: not all have been checked, so a cause among them may be missing."_s.arg(
+                reconciler->info().title));
+    }
+    co_return !stop.stop_requested();
+}
+
 Task<Result<QString>> trace(Session &session, QString kind, QString path, StopToken stop)
 {
     const QString namespaceName = path.section(u'/', -2, -2);
@@ -72,15 +87,7 @@ Task<Result<QString>> trace(Session &session, QString kind, QString path, StopTo
         isServed = failure(resource.error());
     }
 
-    tracer.start();
-    Scope deadline(stop);
-    deadline.stopAfter(Clock::system(), otherControllersTimeout);
-    co_await until(&tracer, &Incidents::Tracer::changed, [&tracer] { return tracer.isComplete(); }, deadline.token());
-    for (const Reconciler *reconciler : session.reconcilers()) {
-        if (deadline.timedOut() && !reconciler->isSettled())
-            tell(
-                u"%1 have not all been checked, so a cause among them may be missing."_s.arg(reconciler->info().title));
-    }
+    co_await traceAll(session, stop);
     const auto hasKind = [&kind](const Node &node) {
         return node.id.type.kind.compare(kind, Qt::CaseInsensitive) == 0;
     };

@@ -14,5 +14,6 @@ Command renderCommand();
 Command diffCommand();
 Command graphCommand();
 Command whyCommand();
+Command historyCommand();
 
 } // namespace Pilothouse

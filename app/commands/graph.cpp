@@ -108,7 +108,7 @@ Task<Result<Exit>> printClusterGraph(GraphOptions options, Session &session, Inv
     const Selection selection{Flux::KustomizationController::describe().name, {}, invocation.namespaceName};
     if (const auto rows = co_await selectedRows(session, selection, stop); !rows)
         co_return failure(rows.error());
-    const Graph graph(session.reconciler(selection.controller)->nodes());
+    const Graph graph(Flux::worthDrawing(session.reconciler(selection.controller)->nodes()));
     co_return co_await printNodes(graph, {}, invocation.namespaceName, options.output, stop);
 }
 

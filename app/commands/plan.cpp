@@ -94,7 +94,7 @@ Result<Job> preparePlan(const Arguments &arguments, const Invocation &invocation
     const Result<Selection> selection = Selection::read(arguments, invocation);
     if (!selection)
         return failure(selection.error());
-    const Result<LocalOptions> local = LocalOptions::read(arguments, {selection->controller});
+    const Result<LocalOptions> local = LocalOptions::read(arguments, {arguments.operands().first()});
     if (!local)
         return failure(local.error());
     const PlanOptions options{*selection, *local, *output, arguments.has(dryRunFlag), arguments.has(exitCodeFlag)};
@@ -105,7 +105,7 @@ Result<Job> preparePlan(const Arguments &arguments, const Invocation &invocation
 
 Command planCommand()
 {
-    const QList<Flag> flags{outputFlag, dryRunFlag, exitCodeFlag, withSourceFlag, rotateFlag};
+    const QList<Flag> flags{outputFlag, dryRunFlag, exitCodeFlag, withSourceFlag, rotateFlag, resetFlag, forceFlag};
     return {u"plan"_s, u"CONTROLLER [NS/NAME]"_s, u"Print what a reconcile would do"_s,
             flags + LocalOptions::flags() << withDependenciesFlag, preparePlan};
 }

@@ -179,7 +179,7 @@ Result<Job> prepareReconcile(const Arguments &arguments, const Invocation &invoc
         return failure(selection.error());
     if (arguments.has(allFlag) != selection->object.isEmpty())
         return arguments.wrongOperands();
-    const Result<LocalOptions> local = LocalOptions::read(arguments, {selection->controller});
+    const Result<LocalOptions> local = LocalOptions::read(arguments, {arguments.operands().first()});
     if (!local)
         return failure(local.error());
     const bool hasTimeout = arguments.has(timeoutFlag);
@@ -201,7 +201,8 @@ Result<Job> prepareReconcile(const Arguments &arguments, const Invocation &invoc
 
 Command reconcileCommand()
 {
-    const QList<Flag> flags{outputFlag, allFlag, yesFlag, timeoutFlag, withSourceFlag, rotateFlag};
+    const QList<Flag> flags{outputFlag,     allFlag,    yesFlag,   timeoutFlag,
+                            withSourceFlag, rotateFlag, resetFlag, forceFlag};
     return {.name = u"reconcile"_s,
             .operands = u"CONTROLLER (NS/NAME | --all)"_s,
             .help = u"Do it, and follow it to its outcome"_s,

@@ -1,5 +1,6 @@
 #include "app/commands/commands.h"
 
+#include "app/cli/incidents.h"
 #include "app/cli/selection.h"
 #include "controllers/dockercfg/planning/diagnosis.h"
 #include "core/base/text.h"
@@ -60,13 +61,21 @@ Task<Result<Exit>> printStatus(StatusOptions options, Session &session, Invocati
     if (!rows)
         co_return failure(rows.error());
 
+    const bool hasSeveralKinds = options.selection.group.kinds.size() > 1;
+    QStringList columns = options.listsFailingPulls ? Dockercfg::podColumns() : info.columns;
+    if (!hasSeveralKinds)
+        columns.removeAll(kindLabel);
     if (options.output == OutputFormat::Json) {
         QJsonArray list;
-        for (const Decision &row : *rows)
-            list.append(rowJson(row));
+        for (const Decision &row : *rows) {
+            QJsonObject json = rowJson(row);
+            if (hasSeveralKinds)
+                json[u"kind"] = row.id.type.kind;
+            list.append(json);
+        }
         printJson(QJsonDocument(list));
     } else if (!rows->isEmpty()) {
-        printRows(*rows, options.listsFailingPulls ? Dockercfg::podColumns() : info.columns, session.clock().now());
+        printRows(*rows, columns, session.clock().now());
     }
     // Such a controller only repeats what its counterpart last said.
     if (!rows->isEmpty() && !info.reconcileAction.isEmpty()
@@ -85,6 +94,8 @@ Result<Job> prepareStatus(const Arguments &arguments, const Invocation &invocati
         return failure(output.error());
     if (arguments.operands().size() != 1)
         return arguments.wrongOperands();
+    if (arguments.operands().first() == u"incidents" && !arguments.has(failingPullsFlag))
+        return onCluster(std::bind_front(printIncidents, *output));
     const Result<Selection> selection = Selection::read(arguments, invocation);
     if (!selection)
         return failure(selection.error());
@@ -97,8 +108,11 @@ Result<Job> prepareStatus(const Arguments &arguments, const Invocation &invocati
 
 Command statusCommand()
 {
-    return {
-        u"status"_s, u"CONTROLLER"_s, u"Print the controller's table"_s, {outputFlag, failingPullsFlag}, prepareStatus};
+    return {u"status"_s,
+            u"(CONTROLLER | incidents)"_s,
+            u"Print the controller's table, or the Overview's"_s,
+            {outputFlag, failingPullsFlag},
+            prepareStatus};
 }
 
 } // namespace Pilothouse

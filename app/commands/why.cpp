@@ -1,6 +1,7 @@
 #include "app/commands/commands.h"
 
 #include "app/cli/checkout.h"
+#include "app/cli/incidents.h"
 #include "app/cli/selection.h"
 #include "app/cli/trace.h"
 #include "controllers/kustomizations/survey/survey.h"
@@ -135,7 +136,11 @@ Task<Result<Exit>> explainInCluster(WhyOptions options, Session &session, Invoca
         co_return failure(subject.error());
     const Incidents::Dependents dependents =
         co_await Incidents::dependentsOf(&session.cluster(), map, subject->id, stop);
-    co_return explain(map.graph(), *subject, dependents, options.output);
+    const Exit exit = explain(map.graph(), *subject, dependents, options.output);
+    if (const QList<CauseChain> chains = map.graph().causesOf(subject->id);
+        !chains.isEmpty() && options.output == OutputFormat::Text)
+        co_await printNextStep(session, chains.first().last(), stop);
+    co_return exit;
 }
 
 Task<Result<Exit>> explainInCheckout(WhyOptions options, Invocation invocation, StopToken stop)

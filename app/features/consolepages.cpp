@@ -5,6 +5,7 @@
 #include "ui/pages/activity/activitypage.h"
 #include "ui/pages/checkout/checkoutpage.h"
 #include "ui/pages/overview/overviewpage.h"
+#include "ui/pages/release/fluxdetails.h"
 #include "ui/pages/repository/repositoryactions.h"
 
 namespace Pilothouse {
@@ -35,8 +36,9 @@ ConsolePages::ConsolePages(Workspace &workspace, Flux::BuildOptions options, con
 std::vector<PageDescription> ConsolePages::install(Session &session)
 {
     std::vector<PageDescription> pages;
-    pages.push_back(
-        {OverviewPage::name, tr("Overview"), [&session] { return std::make_unique<OverviewPage>(session); }});
+    const Inspector::Furnisher furnish = std::bind_front(addFluxDetails, std::ref(session), std::ref(m_repository));
+    pages.push_back({OverviewPage::name, tr("Overview"),
+                     [&session, furnish] { return std::make_unique<OverviewPage>(session, furnish); }});
 
     const TunableValues values = m_workspace.optionsFor(session.cluster().config());
     for (const Feature &feature : features()) {

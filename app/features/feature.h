@@ -22,6 +22,7 @@ struct Feature
     QList<Tunable> tunables;
     /// Adds the controller to \a session, and does not start it.
     Installed (*install)(Session &session, const TunableValues &values);
+    QList<RowGroup> groups = {}; ///< Commands name one of these, if it has any, in place of the controller.
 };
 
 } // namespace Pilothouse

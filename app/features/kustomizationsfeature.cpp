@@ -54,9 +54,9 @@ const Tunable editor{u"editor"_s, u"COMMAND"_s, u"Opens files from the window, i
 Feature::Installed installKustomizations(Session &session, const TunableValues &values)
 {
     auto owned = std::make_unique<Flux::KustomizationController>(session.cluster());
-    const auto findUnready = std::bind_front(&Flux::KustomizationController::unreadyBehind, owned.get());
+    const auto findSuspects = std::bind_front(&Flux::KustomizationController::suspectsOf, owned.get());
     Reconciler &reconciler = session.add(std::move(owned));
-    session.tracer().followDown(reconciler, findUnready);
+    session.tracer().followDown(reconciler, findSuspects);
 
     const auto makePage = [values](const EmbeddedController &embedded, Repository &repository) {
         return std::make_unique<KustomizationsPage>(embedded, addLocalApplier(embedded.session, values), repository);
@@ -72,7 +72,8 @@ Feature kustomizationsFeature()
             {fluxVersion.labelled(u"Flux version"_s), assumeFlux.labelled(u"Flux, if unreadable"_s),
              substitution.labelled(u"Substitution"_s), buildTimeout.labelled(u"Build timeout"_s),
              artifactLimit.labelled(u"Artifact limit, MiB"_s), mirror, kubeVersion, apiVersions, editor},
-            installKustomizations};
+            installKustomizations,
+            Flux::KustomizationController::describe().groups};
 }
 
 Flux::BuildOptions tunedBuildOptions(const TunableValues &values)

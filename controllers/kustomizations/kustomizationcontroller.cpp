@@ -2,7 +2,6 @@
 
 #include "controllers/kustomizations/status/actions.h"
 #include "controllers/kustomizations/status/assess.h"
-#include "controllers/kustomizations/unready.h"
 #include "core/kube/watch/cluster.h"
 
 #include <ranges>
@@ -11,18 +10,26 @@ namespace Pilothouse::Flux {
 
 ControllerInfo KustomizationController::describe()
 {
-    return {.name = u"kustomizations"_s,
-            .title = u"Kustomizations"_s,
-            .noun = kustomizationKind.kind,
-            .columns = columns(),
-            .counterpartName = u"Flux"_s,
-            .reconcileAction = askAction};
+    return {
+        .name = u"kustomizations"_s,
+        .title = u"Flux"_s,
+        .noun = kustomizationKind.kind,
+        .columns = columns(),
+        .counterpartName = u"Flux"_s,
+        .reconcileAction = askAction,
+        .groups = {{u"kustomizations"_s, u"Kustomizations"_s, kustomizationKind.kind, {kustomizationKind}},
+                   {u"helmreleases"_s, u"HelmReleases"_s, helmReleaseKind.kind, {helmReleaseKind}},
+                   {u"sources"_s, u"Sources"_s, u"source"_s, sourceKinds()},
+                   {u"images"_s, u"Image automations"_s, u"image automation"_s, imageKinds()},
+                   {u"resourcesets"_s, u"ResourceSets"_s, resourceSetKind.kind, {resourceSetKind, inputProviderKind}}},
+        .batchActions = {{suspendAction, u"Suspend"_s}, {resumeAction, u"Resume"_s}}};
 }
 
 KustomizationController::KustomizationController(Cluster &cluster)
     : m_cluster(cluster)
     , m_variables(cluster)
     , m_secrets(cluster)
+    , m_suspects(cluster)
 {
     connect(&m_variables, &VariableWatch::changed, this, &KustomizationController::invalidate);
 }
@@ -32,7 +39,9 @@ void KustomizationController::start()
     for (const GroupKind &type : fluxKinds()) {
         const Store<FluxObject> store = m_cluster.watch<FluxObject>({type});
         connect(store.notifier(), &UntypedStore::changed, this, &KustomizationController::invalidate);
-        connect(store.notifier(), &UntypedStore::statusChanged, this, [this] {
+        connect(store.notifier(), &UntypedStore::statusChanged, this, [this, type] {
+            if (m_stores.value(type).status().isLive())
+                lookForControllerOf(type);
             // After an outage the old rows stay in view. After anything else they say nothing of what is to come.
             if (const FeedStatus stores = statusOfStores();
                 !stores.isLive() && stores.state != FeedStatus::State::Stale)
@@ -42,12 +51,18 @@ void KustomizationController::start()
         });
         m_stores.insert(type, store);
 
-        const QString name = controllerOf(type);
-        const CounterpartWatch::Signs signs{name + u"-leader-election"_s, u"flux-system"_s, name};
-        if (const auto [entry, isNew] = m_flux.try_emplace(name, m_cluster, signs); isNew)
-            connect(&entry->second, &CounterpartWatch::changed, this, &Controller::statusChanged);
+        if (type == kustomizationKind || store.status().isLive())
+            lookForControllerOf(type);
     }
     keepAnalysing(m_scope.token());
+}
+
+void KustomizationController::lookForControllerOf(const GroupKind &type)
+{
+    const QString name = controllerOf(type);
+    const CounterpartWatch::Signs signs{name + u"-leader-election"_s, u"flux-system"_s, name};
+    if (const auto [entry, isNew] = m_flux.try_emplace(name, m_cluster, signs); isNew)
+        connect(&entry->second, &CounterpartWatch::changed, this, &Controller::statusChanged);
 }
 
 FeedStatus KustomizationController::status() const
@@ -65,8 +80,8 @@ Presence KustomizationController::counterpart() const
 Presence KustomizationController::presenceFor(const GroupKind &type) const
 {
     // A controller that leaves no trace may run under another name, as shards do. Then Flux as a whole decides.
-    const CounterpartWatch &own = m_flux.at(controllerOf(type));
-    return own.hasTrace() ? own.presence() : counterpart();
+    const auto own = m_flux.find(controllerOf(type));
+    return own != m_flux.end() && own->second.hasTrace() ? own->second.presence() : counterpart();
 }
 
 Task<Controller::PassResult> KustomizationController::pass(ObjectId id, StopToken /*stop*/)
@@ -89,9 +104,9 @@ QList<Action> KustomizationController::actions(const ObjectId &id) const
     return object ? actionsFor(*object, view) : QList<Action>();
 }
 
-Task<QList<Node>> KustomizationController::unreadyBehind(ObjectId id, StopToken stop)
+Task<QList<Suspect>> KustomizationController::suspectsOf(ObjectId id, const Incidents::Watched *watched, StopToken stop)
 {
-    co_return co_await findUnready(&m_cluster, m_analysed.value(id), stop);
+    co_return co_await m_suspects.of(m_analysed.value(id), watched, stop);
 }
 
 Task<Secrecy> KustomizationController::secrecyOf(QJsonObject object, StopToken stop)

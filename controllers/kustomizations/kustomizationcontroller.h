@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/livesecrets.h"
 #include "controllers/kustomizations/status/analyse.h"
+#include "controllers/kustomizations/suspects.h"
 #include "controllers/kustomizations/variablewatch.h"
 
 namespace Pilothouse::Flux {
@@ -26,14 +27,15 @@ public:
 
     Task<PassResult> pass(ObjectId id, StopToken stop) override;
     [[nodiscard]] QList<Action> actions(const ObjectId &id) const override;
-    /// The objects whose being unready has made the row fail, read afresh.
-    Task<QList<Node>> unreadyBehind(ObjectId id, StopToken stop);
+    /// The objects whose trouble would explain why the row has failed.
+    Task<QList<Suspect>> suspectsOf(ObjectId id, const Incidents::Watched *watched, StopToken stop);
     Task<Secrecy> secrecyOf(QJsonObject object, StopToken stop) override;
 
 signals:
     void invalidated();
 
 private:
+    void lookForControllerOf(const GroupKind &type);
     void invalidate();
     Task<> keepAnalysing(StopToken stop);
     void publish(const Snapshot &snapshot, Decisions decisions);
@@ -45,6 +47,7 @@ private:
     QHash<GroupKind, Store<FluxObject>> m_stores;
     VariableWatch m_variables;
     LiveSecrets m_secrets;
+    Suspects m_suspects;
     std::map<QString, CounterpartWatch> m_flux; ///< By the name of the controller.
     bool m_isOutdated = true;
     bool m_hasCaughtUp = false; ///< The decisions come from stores that were live.

@@ -14,12 +14,8 @@ const FieldPath substituteField{u"spec"_s, u"postBuild"_s, u"substitute"_s};
 std::optional<ObjectId> makerOf(const QJsonObject &object)
 {
     const QJsonValue metadata = object[u"metadata"];
-    for (const GroupKind &type : {helmReleaseKind, kustomizationKind}) {
-        const QJsonValue labels = metadata[u"labels"];
-        const QString name = labels[QString(type.group + u"/name"_s)].toString();
-        if (!name.isEmpty())
-            return ObjectId{type, labels[QString(type.group + u"/namespace"_s)].toString(), name};
-    }
+    if (std::optional<ObjectId> manager = managerOf(object))
+        return manager;
     const QJsonValue owner = metadata[u"ownerReferences"][0];
     if (!owner.isObject())
         return std::nullopt;

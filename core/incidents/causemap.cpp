@@ -4,8 +4,6 @@
 #include "core/kube/kinds/consumer.h"
 #include "core/objects/kinds.h"
 
-#include <QRegularExpression>
-
 namespace Pilothouse::Incidents {
 namespace {
 
@@ -70,64 +68,18 @@ void linkToMaker(Nodes &nodes, const Product &product, const Node &maker)
         node.state = State::Blocked;
 }
 
-/// Pods of one workload that fail in one way are one incident. Their messages differ only towards the end.
-QString likenessOf(const Node &cause)
+/// A controller may know an object, and yet nothing of its trouble.
+void merge(Details &known, const Details &other)
 {
-    if (cause.id.type != podKind)
-        return cause.id.type.group + cause.id.text();
-    const QString stem = cause.id.name.contains(u'-') ? cause.id.name.section(u'-', 0, -2) : cause.id.name;
-    // A crash loop alternates between having ended and waiting.
-    static const QRegularExpression ending(uR"(ended with status \d+)"_s);
-    const QRegularExpressionMatch crash = ending.match(cause.message);
-    const QString manner = crash.hasMatch() ? crash.captured() : cause.message.section(u'(', 0, 0).left(80);
-    return QStringList{cause.id.namespaceName, stem, manner}.join(u' ');
-}
-
-QList<Incident> incidentsIn(const Graph &graph)
-{
-    QList<Incident> incidents;
-    QHash<QString, qsizetype> positions;
-    QSet<std::pair<qsizetype, ObjectId>> counted;
-    for (const ObjectId &id : graph.firstCauses()) {
-        const Node cause = graph.nodes().value(id);
-        const qsizetype position = positions.value(likenessOf(cause), incidents.size());
-        if (position == incidents.size()) {
-            positions.insert(likenessOf(cause), position);
-            incidents.append({cause});
-        } else {
-            incidents[position].alike.append(id);
-        }
-        for (const ObjectId &waiter : graph.heldUpBy(id)) {
-            if (!counted.contains({position, waiter}))
-                incidents[position].waiting.append(waiter);
-            counted.insert({position, waiter});
-        }
-    }
-    std::ranges::stable_sort(incidents, std::greater(),
-                             [](const Incident &incident) { return incident.waiting.size(); });
-    return incidents;
+    const QString uid = known.uid.isEmpty() ? other.uid : known.uid;
+    const QDateTime since = known.since.isValid() ? known.since : other.since;
+    if (known.next.advice.isEmpty() && known.likeness.isEmpty() && !known.isOutage)
+        known = other;
+    known.uid = uid;
+    known.since = since;
 }
 
 } // namespace
-
-QString Incident::impact() const
-{
-    QStringList kinds;
-    QHash<QString, qsizetype> counts;
-    for (const ObjectId &id : waiting) {
-        if (++counts[id.type.kind] == 1)
-            kinds.append(id.type.kind);
-    }
-    for (QString &kind : kinds)
-        kind = counted(counts.value(kind), kind);
-    QStringList clauses;
-    if (!alike.isEmpty())
-        clauses.append(counted(alike.size(), u"more Pod"_s)
-                       + (alike.size() == 1 ? u" fails alike"_s : u" fail alike"_s));
-    if (!kinds.isEmpty())
-        clauses.append(listed(kinds, 6) + (waiting.size() == 1 ? u" is waiting"_s : u" are waiting"_s));
-    return clauses.join(u"; ");
-}
 
 CauseMap::CauseMap(const QList<Statement> &statements)
 {
@@ -142,8 +94,8 @@ CauseMap::CauseMap(const QList<Statement> &statements)
             nodes.insert(statement.id, statement);
         if (!statement.products.isEmpty())
             m_products[statement.id] += statement.products;
-        if (!statement.uid.isEmpty())
-            m_uids.insert(statement.id, statement.uid);
+        if (!statement.details.uid.isEmpty() || !statement.details.next.advice.isEmpty())
+            merge(m_details[statement.id], statement.details);
     }
     addReferenced(nodes);
     // In the statements' order, so that the result does not depend on that of a hash.
@@ -153,7 +105,31 @@ CauseMap::CauseMap(const QList<Statement> &statements)
     }
     lastResorts.insert(nodes);
     m_graph = Graph(lastResorts.values());
-    m_incidents = incidentsIn(m_graph);
+    m_incidents = Incident::allIn(m_graph, m_details);
+}
+
+QList<Incident> CauseMap::incidentsIn(const QString &namespaceName) const
+{
+    QList<Incident> found = m_incidents;
+    found.removeIf([&namespaceName](const Incident &incident) {
+        const QList<ObjectId> touched = QList{incident.cause.id} + incident.alike + incident.waiting;
+        return !namespaceName.isEmpty() && !std::ranges::contains(touched, namespaceName, &ObjectId::namespaceName);
+    });
+    return found;
+}
+
+NextStep CauseMap::nextStepFor(const ObjectId &id) const
+{
+    if (NextStep own = m_details.value(id).next; !own.advice.isEmpty())
+        return own;
+    if (m_graph.nodes().value(id).missing) {
+        const ObjectId user = m_graph.heldUpBy(id).value(0, id);
+        const QString advice = u"Create it, or correct its name in %1 %2."_s.arg(user.type.kind, user.path());
+        return NextStep::with(advice, u"get"_s, {id.type, id.namespaceName, {}});
+    }
+    if (id.type.kind == u"ResourceQuota")
+        return NextStep::with(u"Raise the quota, or make room under it."_s, u"describe"_s, id);
+    return NextStep::with(u"Its status and its Events may say more."_s, u"describe"_s, id);
 }
 
 Graph CauseMap::around(const ObjectId &id) const

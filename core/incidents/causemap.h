@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/graph/graph.h"
+#include "core/incidents/incident.h"
 
 namespace Pilothouse::Incidents {
 
@@ -8,19 +8,8 @@ namespace Pilothouse::Incidents {
 struct Statement : Node
 {
     QList<Product> products = {};
-    QString uid = {};
+    Details details = {};
     bool isLastResort = false; ///< It counts only if nothing else puts the object on the map.
-};
-
-/// A first cause, and all that waits for it.
-struct Incident
-{
-    /// "1 Secret, 3 Kustomizations and 12 Pods are waiting"; empty if nothing is.
-    [[nodiscard]] QString impact() const;
-
-    Node cause;
-    QList<ObjectId> alike = {}; ///< Its sibling pods, which fail in the same way.
-    QList<ObjectId> waiting = {}; ///< Nearest first.
 };
 
 /// What all controllers say, joined into one graph. Pure.
@@ -32,11 +21,15 @@ public:
     explicit CauseMap(const QList<Statement> &statements);
 
     [[nodiscard]] const Graph &graph() const { return m_graph; }
-    /// Those that hold up most come first.
+    /// The most harmful come first.
     [[nodiscard]] const QList<Incident> &incidents() const { return m_incidents; }
+    /// Those that touch that namespace; all if it is empty.
+    [[nodiscard]] QList<Incident> incidentsIn(const QString &namespaceName) const;
     /// By their maker. Only those that something links to, or that are lacking, are in the graph.
     [[nodiscard]] const QHash<ObjectId, QList<Product>> &products() const { return m_products; }
-    [[nodiscard]] QString uidOf(const ObjectId &id) const { return m_uids.value(id); }
+    [[nodiscard]] Details detailsOf(const ObjectId &id) const { return m_details.value(id); }
+    /// There is always one, if only to look closer.
+    [[nodiscard]] NextStep nextStepFor(const ObjectId &id) const;
 
     /// What holds \a id up and what it holds up, to be drawn: a few of each kind, and a node that counts the rest.
     [[nodiscard]] Graph around(const ObjectId &id) const;
@@ -45,7 +38,7 @@ private:
     Graph m_graph;
     QList<Incident> m_incidents;
     QHash<ObjectId, QList<Product>> m_products;
-    QHash<ObjectId, QString> m_uids;
+    QHash<ObjectId, Details> m_details;
 };
 
 } // namespace Pilothouse::Incidents

@@ -1,6 +1,7 @@
 #include "core/incidents/dependents.h"
 
 #include "core/base/text.h"
+#include "core/kube/kinds/consumer.h"
 
 namespace Pilothouse::Incidents {
 namespace {
@@ -45,10 +46,10 @@ Task<QStringList> addConsumers(Cluster *cluster, QString namespaceName, Edges *e
     const QList<GroupKind> kinds = consumerKinds();
     for (const GroupKind &type : kinds) {
         const Query query{type, namespaceName};
-        const Result<QList<ConsumerPtr>> consumers = co_await listConsumers(cluster, query, stop);
+        const auto consumers = co_await cluster->list<Consumer>(query, stop);
         if (!consumers)
             unread.append(u"%1s in %2"_s.arg(type.kind, namespaceName));
-        for (const ConsumerPtr &consumer : consumers.value_or(QList<ConsumerPtr>())) {
+        for (const auto &consumer : consumers.value_or(QList<std::shared_ptr<const Consumer>>())) {
             for (const ObjectId &used : consumer->used)
                 (*edges)[used].append({consumer->id, {used, Link::Kind::Uses}});
         }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/incidents/investigator.h"
+#include "core/incidents/causemap.h"
+#include "core/kube/watch/cluster.h"
 
 namespace Pilothouse::Incidents {
 

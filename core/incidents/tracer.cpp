@@ -11,28 +11,58 @@ namespace {
 constexpr Duration rereadInterval = 10s;
 constexpr Duration shortestRest = 50ms;
 
+QDateTime failingSince(const Decision &row)
+{
+    QDateTime since;
+    for (const Condition &condition : isFailing(row.state) ? row.conditions : QList<Condition>()) {
+        if (condition.status == Condition::Status::False && (!since.isValid() || condition.type == u"Ready"))
+            since = condition.lastTransition;
+    }
+    return since;
+}
+
+/// A claim may wait for its first pod for ever, and a pod that has ended has been replaced or given up.
+bool countsByItself(const Finding &finding)
+{
+    return !finding.isOver && (finding.id.type != persistentVolumeClaimKind || finding.deleting);
+}
+
 } // namespace
 
 Tracer::Tracer(Cluster &cluster)
     : m_cluster(cluster)
-    , m_investigator(cluster)
+    , m_watched(cluster)
+    , m_evidence(cluster, m_watched)
 {
 }
 
 void Tracer::start()
 {
-    if (m_pods.notifier())
-        return;
-    m_pods = m_cluster.watch<Pod>({podKind});
-    connect(m_pods.notifier(), &UntypedStore::changed, this, &Tracer::followPods);
-    connect(m_pods.notifier(), &UntypedStore::statusChanged, this, &Tracer::invalidate);
-    followPods(m_pods.ids());
     for (Reconciler *reconciler : std::as_const(m_reconcilers)) {
-        connect(reconciler, &Reconciler::statusChanged, this, &Tracer::invalidate);
-        connect(reconciler, &Reconciler::rowsChanged, this, &Tracer::invalidate);
+        m_isComplete = m_isComplete && reconciler->isStarted();
         reconciler->start();
     }
+    startWithRunningControllers();
+}
+
+void Tracer::startWithRunningControllers()
+{
+    if (m_watched.isStarted())
+        return;
+    connect(&m_watched, &Watched::changed, this, &Tracer::invalidate);
+    m_watched.start();
+    for (const Reconciler *reconciler : std::as_const(m_reconcilers)) {
+        connect(reconciler, &Reconciler::statusChanged, this, &Tracer::invalidate);
+        connect(reconciler, &Reconciler::rowsChanged, this, &Tracer::invalidate);
+    }
     keepTracing(m_scope.token());
+}
+
+Task<Sightings> Tracer::lookAt(QList<ObjectId> ids, StopToken stop)
+{
+    Evidence evidence(m_cluster, m_watched);
+    const std::function<bool(const ObjectId &)> isOther = [ids](const ObjectId &id) { return !ids.contains(id); };
+    co_return co_await evidence.gather(ids, isOther, stop);
 }
 
 void Tracer::follow(const ObjectId &id)
@@ -48,22 +78,12 @@ void Tracer::invalidate()
         emit invalidated();
 }
 
-void Tracer::followPods(const QList<ObjectId> &ids)
-{
-    for (const ObjectId &id : ids) {
-        const PodPtr pod = m_pods.find(id);
-        const bool isPending = pod && pod->pending;
-        if (isPending)
-            m_pendingPods.insert(id, pod->pending);
-        if (isPending || m_pendingPods.remove(id) > 0)
-            invalidate();
-    }
-}
-
 bool Tracer::haveAllSettled() const
 {
-    const auto hasSettled = [](const Reconciler *reconciler) { return reconciler->isSettled(); };
-    return !m_pods.status().isLoading() && std::ranges::all_of(m_reconcilers, hasSettled);
+    const auto hasSettled = [](const Reconciler *reconciler) {
+        return !reconciler->isStarted() || reconciler->isSettled();
+    };
+    return !m_watched.isLoading() && std::ranges::all_of(m_reconcilers, hasSettled);
 }
 
 Task<> Tracer::keepTracing(StopToken stop)
@@ -72,21 +92,22 @@ Task<> Tracer::keepTracing(StopToken stop)
     Instant nextReread;
     while (!stop.stop_requested()) {
         if (clock.steady() >= nextReread) {
-            m_investigator.forget();
+            m_evidence.forget();
             nextReread = clock.steady() + rereadInterval;
         }
         m_isOutdated = false;
         const bool hadSettled = haveAllSettled();
         const ObjectId followed = m_followed;
-        const QList<Statement> statements = co_await gather(stop);
+        const QList<Statement> statements = statementsOfControllers();
+        const Inquiry inquiry = co_await inquire(stop);
 
         const Instant began = clock.steady();
-        const auto join = [statements] { return CauseMap(statements); };
+        const auto join = [statements, inquiry] { return CauseMap(statements + deduce(inquiry)); };
         const std::optional<CauseMap> map = co_await onWorker(join, stop);
         if (!map)
             co_return;
         m_map = *map;
-        m_isComplete = (m_isComplete || hadSettled) && followed == m_followed;
+        m_isComplete = (m_isComplete || (hadSettled && haveAllSettled())) && followed == m_followed;
         emit changed();
 
         // However large and busy the cluster is, joining takes a small share of a core.
@@ -98,37 +119,46 @@ Task<> Tracer::keepTracing(StopToken stop)
     }
 }
 
-Task<QList<Statement>> Tracer::gather(StopToken stop)
+QList<Statement> Tracer::statementsOfControllers() const
 {
     QList<Statement> statements;
-    QList<std::pair<Node, UnreadyFinder>> failures;
-    bool knowsFollowed = m_followed.name.isEmpty();
-    for (Reconciler *reconciler : std::as_const(m_reconcilers)) {
+    for (const Reconciler *reconciler : m_reconcilers) {
+        for (const Decision &row : reconciler->rows())
+            statements.append({row, row.products, {row.uid, failingSince(row), row.next}});
+    }
+    return statements;
+}
+
+Task<Inquiry> Tracer::inquire(StopToken stop)
+{
+    Inquiry inquiry{.asked = m_followed, .now = m_cluster.client().serverTime()};
+    QList<std::pair<ObjectId, SuspectFinder>> failures;
+    for (const Reconciler *reconciler : std::as_const(m_reconcilers)) {
         for (const Decision &row : reconciler->rows()) {
-            statements.append({row, row.products, row.uid});
-            knowsFollowed = knowsFollowed || (row.id == m_followed && row.id.type != podKind);
+            if (row.listed && row.id.type != podKind)
+                inquiry.rows.insert(row.id, row.state);
             if (row.state == State::Failed && m_finders.contains(reconciler))
-                failures.emplaceBack(row, m_finders.value(reconciler));
+                failures.emplaceBack(row.id, m_finders.value(reconciler));
         }
     }
 
-    // Sorted, so that the same ones are followed each time if there are too many.
-    std::ranges::sort(failures, {}, [](const auto &entry) { return entry.first.id; });
-    for (const std::pair<Node, UnreadyFinder> &entry : std::as_const(failures))
-        statements += co_await m_investigator.followDown(entry.second, entry.first, stop);
-    const QList<ConsumerPtr> pending = m_pendingPods.values();
-    for (const ConsumerPtr &pod : pending) {
-        const QList<Statement> found = co_await m_investigator.examinePod(pod, stop);
-        if (!found.first().links.isEmpty())
-            statements += found;
+    QList<ObjectId> ids;
+    for (const std::pair<ObjectId, SuspectFinder> &entry : std::as_const(failures)) {
+        const QList<Suspect> suspects = co_await entry.second(entry.first, &m_watched, stop);
+        inquiry.accused.insert(entry.first, suspects);
+        std::ranges::transform(suspects, std::back_inserter(ids), &Suspect::id);
     }
-    if (!knowsFollowed) {
-        const Node unknown{m_followed, State::Skipped, u"Nothing is known against it."_s};
-        QList<Statement> found = co_await m_investigator.examine(unknown, stop);
-        found.first().isLastResort = found.first().state == State::Skipped;
-        statements += found;
+    for (const FindingPtr &finding : m_watched.noteworthy()) {
+        if (countsByItself(*finding))
+            inquiry.noticed.append(finding->id);
     }
-    co_return statements;
+    if (!m_followed.name.isEmpty())
+        ids.append(m_followed);
+    const std::function<bool(const ObjectId &)> isRow = [rows = inquiry.rows](const ObjectId &id) {
+        return rows.contains(id);
+    };
+    inquiry.sightings = co_await m_evidence.gather(ids + inquiry.noticed, isRow, stop);
+    co_return inquiry;
 }
 
 } // namespace Pilothouse::Incidents

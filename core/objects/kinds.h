@@ -26,6 +26,18 @@ inline const GroupKind jobKind{u"batch"_s, u"Job"_s};
 
 inline const GroupKind crdKind{u"apiextensions.k8s.io"_s, u"CustomResourceDefinition"_s};
 
+inline const GroupKind eventKind{{}, u"Event"_s};
+inline const GroupKind apiServiceKind{u"apiregistration.k8s.io"_s, u"APIService"_s};
+inline const GroupKind validatingWebhooksKind{u"admissionregistration.k8s.io"_s, u"ValidatingWebhookConfiguration"_s};
+inline const GroupKind mutatingWebhooksKind{validatingWebhooksKind.group, u"MutatingWebhookConfiguration"_s};
+
+// And those of the operators that most clusters have.
+inline const GroupKind externalSecretKind{u"external-secrets.io"_s, u"ExternalSecret"_s};
+inline const GroupKind certificateKind{u"cert-manager.io"_s, u"Certificate"_s};
+
+/// The HelmRelease or Kustomization that has applied \a object, by Flux's labels.
+std::optional<ObjectId> managerOf(const QJsonObject &object);
+
 /// Whether its objects have no namespace, for when there is no server to ask. A custom kind is judged by its name.
 bool isClusterWide(const GroupKind &type);
 

@@ -1,5 +1,7 @@
 #include "core/session/session.h"
 
+#include "core/kube/kinds/consumer.h"
+#include "core/kube/kinds/logs.h"
 #include "core/objects/kinds.h"
 #include "core/runtime/writing/clusterdestination.h"
 
@@ -93,6 +95,25 @@ Task<Secrecy> Session::secrecyOf(ObjectId id, StopToken stop)
     Secrecy secrecy = co_await askControllers(object, stop);
     secrecy.values.add(secrecy.hiddenIn(id.type, object));
     co_return secrecy;
+}
+
+Task<Secrecy> Session::secrecyOfLog(ObjectId pod, StopToken stop)
+{
+    Secrecy secrecy = co_await secrecyOf(pod, stop);
+    const Consumer consumer(podKind, (co_await m_cluster.fetch(pod, stop)).value_or(QJsonObject()));
+    for (const ObjectId &used : consumer.used) {
+        if (used.type != secretKind)
+            continue;
+        const QJsonObject secret = (co_await m_cluster.fetch(used, stop)).value_or(QJsonObject());
+        secrecy.values.add(Secrecy().hiddenIn(secretKind, {{u"data"_s, secret[u"data"].toObject()}}));
+    }
+    co_return secrecy;
+}
+
+Task<Result<QString>> Session::fetchLogForDisplay(LogSource log, int lineCount, StopToken stop)
+{
+    const Secrecy secrecy = co_await secrecyOfLog(log.pod, stop);
+    co_return co_await fetchLog(&m_cluster.client(), log, lineCount, secrecy, stop);
 }
 
 Task<Result<QJsonObject>> Session::fetchForDisplay(ObjectId id, StopToken stop)

@@ -51,6 +51,10 @@ public:
 
     /// Reads an object, and finds out which secret values may stand in it, or in its Events.
     Task<Secrecy> secrecyOf(ObjectId id, StopToken stop);
+    /// The end of a container's log, without the values of the Secrets that its pod uses.
+    Task<Result<QString>> fetchLogForDisplay(LogSource log, int lineCount, StopToken stop);
+    /// What must not be shown of a pod's log.
+    Task<Secrecy> secrecyOfLog(ObjectId pod, StopToken stop);
     /// The object as it may be shown, without managedFields and the last-applied annotation.
     Task<Result<QJsonObject>> fetchForDisplay(ObjectId id, StopToken stop);
 

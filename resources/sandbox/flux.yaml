@@ -42,6 +42,8 @@ spec:
     spec:
       chart: traefik
       sourceRef: {kind: HelmRepository, name: charts}
+  values:
+    image: {repository: traefik, tag: v3.4.4}
 ---
 apiVersion: v1
 kind: Secret

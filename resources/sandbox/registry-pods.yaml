@@ -8,7 +8,7 @@ items:
   spec:
     serviceAccountName: builder
     containers: [{name: main, image: "docker-registry.default.svc:5000/builds/toolchain:9"}]
-  status: {phase: Running}
+  status: {phase: Running, conditions: [{type: Ready, status: "True"}]}
 
 # Its pull Secret is deleted. Reconcile helps.
 - apiVersion: v1

@@ -55,7 +55,7 @@ status:
   - type: Ready
     status: "True"
     reason: UpgradeSucceeded
-    message: "Helm upgrade succeeded for release ingress/traefik.v4 with chart traefik@37.1.0"
+    message: "Helm upgrade succeeded for release ingress/traefik.v2 with chart web@1.4.0"
     observedGeneration: 1
     lastTransitionTime: "2026-01-12T09:30:00Z"
 ---

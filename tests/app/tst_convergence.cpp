@@ -3,8 +3,8 @@
 #include "tests/support/faultproxy.h"
 #include "tests/support/kmsfixture.h"
 #include "tests/support/meshfixture.h"
+#include "tests/support/podnetwork.h"
 #include "tests/support/pullfixture.h"
-#include "tests/support/sourcestandin.h"
 
 #include <QRandomGenerator>
 
@@ -219,7 +219,7 @@ class TestConvergence : public QObject
     Q_OBJECT
 
     ControlPlane m_plane{ControlPlane::Controllers::Real};
-    SourceStandIn m_artifacts{m_plane.file({})};
+    PodNetwork m_artifacts{m_plane.file({})};
 
 private slots:
     void initTestCase()

@@ -1,6 +1,6 @@
 #include "controllers/kustomizations/apply/cluster/spec.h"
 #include "tests/support/applyfixture.h"
-#include "tests/support/sourcestandin.h"
+#include "tests/support/podnetwork.h"
 
 /// What a local apply writes, through the built program and on a real API server.
 class TestLocalApply : public QObject
@@ -8,7 +8,7 @@ class TestLocalApply : public QObject
     Q_OBJECT
 
     ControlPlane m_plane{ControlPlane::Controllers::Real};
-    std::unique_ptr<SourceStandIn> m_artifacts;
+    std::unique_ptr<PodNetwork> m_artifacts;
     std::unique_ptr<ApplyFixture> m_it;
 
     static QString definitionOf(const QString &kind)
@@ -56,7 +56,7 @@ private slots:
         m_plane.loadSample();
         m_plane.grant("viewer", "get,list,watch,create,patch",
                       "kustomizations,kustomizations/status,gitrepositories,services/proxy,deployments,leases,events");
-        m_artifacts = std::make_unique<SourceStandIn>(m_plane.file({}));
+        m_artifacts = std::make_unique<PodNetwork>(m_plane.file({}));
     }
 
     void init() { m_it = std::make_unique<ApplyFixture>(m_plane); }

@@ -1,7 +1,7 @@
 #include "controllers/kustomizations/apply/sources/sourcespec.h"
 #include "controllers/kustomizations/programs/git.h"
 #include "tests/support/applyfixture.h"
-#include "tests/support/sourcestandin.h"
+#include "tests/support/podnetwork.h"
 
 /// Which sources a checkout may stand in for, and which of its files each of them gets.
 class TestLocalSources : public QObject
@@ -9,7 +9,7 @@ class TestLocalSources : public QObject
     Q_OBJECT
 
     ControlPlane m_plane{ControlPlane::Controllers::Real};
-    std::unique_ptr<SourceStandIn> m_artifacts;
+    std::unique_ptr<PodNetwork> m_artifacts;
     std::unique_ptr<ApplyFixture> m_it;
 
     const QString m_confirmed = "flux-system/app --yes";
@@ -49,7 +49,7 @@ private slots:
     void initTestCase()
     {
         m_plane.loadSample();
-        m_artifacts = std::make_unique<SourceStandIn>(m_plane.file({}));
+        m_artifacts = std::make_unique<PodNetwork>(m_plane.file({}));
     }
 
     void init()

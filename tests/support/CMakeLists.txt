@@ -1,5 +1,8 @@
-add_library(flux_stand_in STATIC fluxstandin.cpp fluxstandin.h sourcestandin.cpp sourcestandin.h)
-target_link_libraries(flux_stand_in PUBLIC http_stand_in)
+find_package(ZLIB REQUIRED)
+file(GLOB kubelet_sources CONFIGURE_DEPENDS kubelet/*)
+add_library(flux_stand_in STATIC fluxstandin.cpp fluxstandin.h podnetwork.cpp podnetwork.h ${kubelet_sources})
+set_target_properties(flux_stand_in PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(flux_stand_in PUBLIC http_stand_in Qt6::WebSockets PRIVATE ZLIB::ZLIB)
 
 add_executable(flux-stand-in fluxstandinmain.cpp)
 target_link_libraries(flux-stand-in PRIVATE flux_stand_in)
@@ -29,6 +32,7 @@ add_library(test_support STATIC
     podsconsole.h
     program.h
     pullfixture.h
+    releasefixture.h
     scriptedserver.cpp scriptedserver.h
     testclock.h
     testing.cpp testing.h

@@ -56,7 +56,7 @@ public:
     [[nodiscard]] static bool hasRealKubermaticCrds();
     /// Flux's real CRDs and the sandbox's sample platform.
     void loadSample();
-    /// Makes the HEAD of a repository the artifact of a GitRepository in flux-system, for a SourceStandIn to serve.
+    /// Makes the HEAD of a repository the artifact of a GitRepository in flux-system, for a PodNetwork to serve.
     void publish(const QString &repository, const QString &name);
 
     /// The token users' requests since the last forgetAudit().

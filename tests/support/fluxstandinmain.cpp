@@ -1,7 +1,8 @@
-// Usage: flux-stand-in KUBECONFIG. Prints "ready" once every Kustomization has its status.
+// Usage: flux-stand-in KUBECONFIG. Plays Flux and the nodes. Prints "ready" once every Kustomization has its status.
 
 #include "tests/support/fluxstandin.h"
-#include "tests/support/sourcestandin.h"
+#include "tests/support/kubelet/sandboxnode.h"
+#include "tests/support/podnetwork.h"
 
 #include <QCoreApplication>
 
@@ -20,7 +21,8 @@ int main(int argc, char **argv)
         std::cerr << config.error().message.toStdString() << '\n';
         return 2;
     }
-    const SourceStandIn artifacts(QFileInfo(QCoreApplication::arguments().value(1)).path());
+    PodNetwork network(QFileInfo(QCoreApplication::arguments().value(1)).path());
+    const SandboxNode node(*config, network.kubelet());
     const FluxStandIn flux(*config);
     QObject::connect(&flux, &FluxStandIn::converged, &flux, [] { std::cout << "ready\n" << std::flush; });
     return QCoreApplication::exec();

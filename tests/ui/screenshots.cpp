@@ -54,8 +54,13 @@ private slots:
         QVERIFY(QFile::copy(Settings::defaultPath(), m_home.filePath("settings.json")));
         m_ui = std::make_unique<WindowDriver>(m_home, WindowStart());
         m_ui->window.resize(1440, 860);
+        EVENTUALLY(m_ui->column(1).value(0).startsWith("storefront"));
+        m_ui->clickRow(m_ui->column(1).first());
+        EVENTUALLY(m_ui->text("plan").contains("panic"));
+        save("outage");
+
         m_ui->clickRow("mail");
-        EVENTUALLY(m_ui->column(5).first().contains("waiting. The key"));
+        EVENTUALLY(m_ui->text("why").contains("The key"));
         save("overview");
         showRow("KMS secrets", "database");
         EVENTUALLY(m_ui->text("plan").contains("Will restart"));
@@ -72,7 +77,11 @@ private slots:
         save("pods");
         m_ui->openPage("Checkout");
         save("checkout");
-        m_ui->openPage("Kustomizations");
+        m_ui->openPage("Flux");
+        m_ui->clickNode("storefront");
+        m_ui->openTab("Release");
+        EVENTUALLY(m_ui->text("release").contains("From revision"));
+        save("release");
         m_ui->clickNode("checkout");
         save("kustomizations");
         m_ui->clickNode("sessions");

@@ -1,6 +1,6 @@
 #include "tests/support/applyfixture.h"
 #include "tests/support/fluxstandin.h"
-#include "tests/support/sourcestandin.h"
+#include "tests/support/podnetwork.h"
 #include "tests/ui/windowdriver.h"
 
 #include <QLineEdit>
@@ -11,13 +11,13 @@ class TestApplyPanel : public QObject
     Q_OBJECT
 
     ControlPlane m_plane{ControlPlane::Controllers::Real};
-    std::unique_ptr<SourceStandIn> m_artifacts;
+    std::unique_ptr<PodNetwork> m_artifacts;
 
     static WindowStart startOn(const QString &entry) { return {.view = "kustomizations", .repository = {entry}}; }
 
     static void preview(const WindowDriver &ui, const QString &name, const QString &button = "applyAlone")
     {
-        ui.openPage("Kustomizations");
+        ui.openPage("Flux");
         ui.clickNode(name);
         ui.click(button);
         EVENTUALLY(ui.find("previewAgain"));
@@ -47,7 +47,7 @@ private slots:
     void initTestCase()
     {
         m_plane.loadSample();
-        m_artifacts = std::make_unique<SourceStandIn>(m_plane.file({}));
+        m_artifacts = std::make_unique<PodNetwork>(m_plane.file({}));
     }
 
     void oneClickAppliesAChainOfTheSampleAndFluxFindsNoDrift()
@@ -62,7 +62,7 @@ private slots:
         const QTemporaryDir home;
         writeFile(home.filePath("kubeconfig"), m_plane.kubeconfigFor("operator"));
         const WindowDriver ui(home, startOn(repository.path()));
-        ui.openPage("Kustomizations");
+        ui.openPage("Flux");
         QVERIFY(ui.stateOf("cache") == State::Failed && ui.stateOf("sessions") == State::Blocked);
         m_plane.forgetAudit();
 

@@ -100,10 +100,7 @@ private slots:
         VERIFY_CONTAINS(ui.text("variables"), "From Secret shop-secrets. In Secret shop-payment.");
         QVERIFY(!ui.text("variables").contains("sample-payment-key"));
 
-        auto *variables = ui.find<QTextEdit>("variables");
-        QTextCursor link = variables->document()->find("clusters/production/apps.yaml");
-        link.setPosition(link.selectionStart() + 3);
-        QTest::mouseClick(variables->viewport(), Qt::LeftButton, {}, variables->cursorRect(link).center());
+        ui.clickLink("variables", "clusters/production/apps.yaml");
         EVENTUALLY(contentsOf(m_home->filePath("my-editor.got")).endsWith("apps.yaml\n"));
     }
 

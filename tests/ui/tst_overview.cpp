@@ -78,14 +78,6 @@ class TestOverview : public QObject
                 .arg(reason, message));
     }
 
-    static void openTab(const WindowDriver &ui, const QString &title)
-    {
-        for (int i = 0; i < ui.find<QTabBar>()->count(); ++i) {
-            if (ui.find<QTabBar>()->tabText(i) == title)
-                ui.openTab(i);
-        }
-    }
-
 private slots:
     void initTestCase()
     {
@@ -130,9 +122,10 @@ private slots:
 
         const WindowDriver ui(*m_home, {{}, kms.home});
         QCOMPARE(ui.column(1), {"app"});
-        QCOMPARE(ui.nodes().keys(), QStringList({"app", "first", "near", "out", "second", "web-a"}));
-        VERIFY_CONTAINS(ui.column(5).first(), "1 Secret, 1 Pod, 1 Seed and 2 Kustomizations are waiting.");
-        openTab(ui, "Used by");
+        QCOMPARE(ui.nodes().keys(), QStringList({"app", "first", "near", "out", "second", "web", "web-a"}));
+        VERIFY_CONTAINS(ui.column(6).first(),
+                        "1 workload is down; 1 Secret, 1 Pod, 1 Seed, 2 Kustomizations and 1 Deployment are waiting.");
+        ui.openTab("Used by");
         EVENTUALLY(ui.text("dependents").contains("Pod " + kms.home + "/web-b"));
 
         ui.click("export");
@@ -169,7 +162,9 @@ private slots:
         QCOMPARE(ui.column(1), {"app"});
         ui.unlock();
         ui.click("reconcile");
-        EVENTUALLY(!m_world->uidOf("secret/out").isEmpty() && ui.column(1).isEmpty());
+        EVENTUALLY(!m_world->uidOf("secret/out").isEmpty() && !ui.column(1).contains("app"));
+        setStatus("pod/web-a", "phase: Running, containerStatuses: null, conditions: [{type: Ready, status: 'True'}]");
+        EVENTUALLY_EQUAL(ui.column(1), QStringList());
     }
 
     void aDeletedSecretIsAnIncidentThoughTheConditionsSayThatItIsSynced()
@@ -202,16 +197,15 @@ private slots:
                 m_world->home, m_world->uidOf("pod/web-a")));
         fail("kustomization/app", "HealthCheckFailed",
              "timeout waiting for: [Deployment/" + m_world->home + "/web status: 'InProgress']");
-        VERIFY_OUTCOME(why("Kustomization", "app"), 1, "First cause: Container app is waiting: CrashLoopBackOff.");
+        VERIFY_OUTCOME(why("Kustomization", "app"), 1, "First cause: Container app keeps crashing (CrashLoopBackOff).");
         VERIFY_OUTCOME(why("deployment.apps", "web"), 1, "needs Pod/");
 
         const WindowDriver ui(*m_home, {{}, m_world->home});
         QCOMPARE(ui.column(1), {"web-a"});
-        VERIFY_CONTAINS(ui.column(5).first(), "1 more Pod fails alike; 1 Deployment and 1 Kustomization are waiting.");
+        VERIFY_CONTAINS(ui.column(6).first(), "1 more Pod fails alike; 1 Deployment and 1 Kustomization are waiting.");
+        ui.openTab("Events");
         EVENTUALLY(ui.text("events").contains("Restarting"));
-        QVERIFY(
-            !std::ranges::any_of(m_plane.audit(), [](const AuditEntry &entry) { return entry.uri.contains("/log?"); }));
-        openTab(ui, "Logs");
+        ui.openTab("Logs");
         EVENTUALLY_EQUAL(ui.text("log"), "Its log is empty.");
         QTest::mouseClick(ui.find("previous"), Qt::LeftButton, {}, QPoint(8, ui.find("previous")->height() / 2));
         EVENTUALLY(std::ranges::any_of(m_plane.audit(), [](const AuditEntry &entry) {
@@ -227,8 +221,7 @@ private slots:
         VERIFY_OUTCOME(why("deploy", "web"), 0, "Nothing is known against it");
         setStatus("deployment/web", "readyReplicas: 0, conditions: [{type: ReplicaFailure, status: 'True', "
                                     "reason: FailedCreate, message: violates PodSecurity}]");
-        VERIFY_OUTCOME(why("deploy", "web"), 1,
-                       "(failed): ReplicaFailure is True: FailedCreate (violates PodSecurity).");
+        VERIFY_OUTCOME(why("deploy", "web"), 1, "(failed): An admission policy stops its pods: violates PodSecurity.");
         VERIFY_OUTCOME(why("Foo", "web"), 2, "The cluster has no kind Foo.");
     }
 
@@ -264,7 +257,7 @@ private slots:
         ScriptedServer server;
         server.answerWith({{.body = "one\ndialling postgres://me:marker@db\n"}});
         Client client(server.config(), Clock::system());
-        QCOMPARE(finish(fetchLog(&client, {{{{}, "Pod"}, "a", "b"}, "app"}, {}, {})).value_or("failed"),
+        QCOMPARE(finish(fetchLog(&client, {{{{}, "Pod"}, "a", "b"}, "app"}, 500, {}, {})).value_or("failed"),
                  "one\ndialling postgres://***@db\n");
     }
 

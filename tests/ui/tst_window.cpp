@@ -79,7 +79,7 @@ private slots:
     void aPageThatWasNotOpenedReadsNothingAndShowsNoCount()
     {
         const WindowDriver &ui = open("kustomizations");
-        QCOMPARE(ui.failureCount("Kustomizations"), 9);
+        QCOMPARE(ui.failureCount("Flux"), 9);
         QVERIFY(!ui.failureCount("Seeds").isValid());
         int secretReads = 0;
         for (const AuditEntry &entry : m_plane.audit()) {
@@ -100,7 +100,7 @@ private slots:
         VERIFY_CONTAINS(ui.text("hint"), "locked");
         for (const char *name : {"reconcile", "automatic"})
             QTest::mouseClick(ui.find(name), Qt::LeftButton);
-        ui.openPage("Kustomizations");
+        ui.openPage("Flux");
         for (const char *name : {"ask", "ask-with-source", "suspend"})
             QTest::mouseClick(ui.find(name), Qt::LeftButton);
         ui.openPage("Overview");
@@ -520,9 +520,9 @@ private slots:
     void aFailedHelmReleaseCountsThoughItIsNoRow()
     {
         const WindowDriver &ui = open("kustomizations", "ingress");
-        QCOMPARE(ui.failureCount("Kustomizations"), 0);
+        QCOMPARE(ui.failureCount("Flux"), 0);
         setReady("hr/traefik -n ingress", "False", "UpgradeFailed", "hook failed");
-        EVENTUALLY_EQUAL(ui.failureCount("Kustomizations"), 1);
+        EVENTUALLY_EQUAL(ui.failureCount("Flux"), 1);
         EVENTUALLY_EQUAL(ui.text("why"), "hook failed");
     }
 

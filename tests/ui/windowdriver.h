@@ -122,6 +122,29 @@ public:
         QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(index).center());
     }
 
+    void openTab(const QString &title) const
+    {
+        auto *tabs = find<QTabBar>();
+        int index = 0;
+        while (index < tabs->count() && tabs->tabText(index) != title)
+            ++index;
+        QVERIFY2(index < tabs->count() && tabs->isTabVisible(index), qPrintable("There is no tab " + title));
+        // It may be scrolled out of view, and the keys reach it all the same.
+        while (tabs->currentIndex() != index)
+            QTest::keyClick(tabs, tabs->currentIndex() < index ? Qt::Key_Right : Qt::Key_Left);
+    }
+
+    /// On the link that holds \a words, in the named document.
+    void clickLink(const QString &name, const QString &words) const
+    {
+        auto *view = find<QTextEdit>(name);
+        QTextCursor link = view->document()->find(words);
+        QVERIFY2(!link.isNull(), qPrintable(lackOf(view->toPlainText(), words)));
+        link.setPosition(link.selectionStart() + 3);
+        view->setTextCursor(link);
+        QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->cursorRect(link).center());
+    }
+
     [[nodiscard]] QTreeView *table() const { return find<QTreeView>("table"); }
     void clickRow(const QString &name) const { clickOn(table(), rowOf(table(), 1, name)); }
 

@@ -143,7 +143,9 @@ void ActionBar::place(QPushButton *button, qsizetype position, qsizetype count)
 QString ActionBar::obstacleTo(const Action &action) const
 {
     if (!action.plan)
-        return action.plan.error().message;
+        return action.plan.error().text();
+    if (action.plan->isEmpty() && isFailing(m_reconciler.rows().value(m_id).state))
+        return tr("No write from here would mend it. The next step is in the Plan tab.");
     // Unlocking would not help with a right that is lacking, so that is said first.
     for (const Step &step : action.plan->steps()) {
         if (QString objection = m_objections.value(rightFor(step)); !objection.isEmpty())
@@ -168,7 +170,8 @@ Task<> ActionBar::checkRights(Step step, StopToken stop)
     const Result<bool> allowed = co_await m_session.cluster().allows(verb, step.target, step.subresource, stop);
     if (allowed.value_or(true))
         co_return;
-    m_objections[rightFor(step)] = tr("%1 may not %2 %3.").arg(m_session.cluster().identity(), verb, step.targetText());
+    m_objections[rightFor(step)] = tr("%1 may not %2 %3. Ask for that right, or use another context.")
+                                       .arg(m_session.cluster().identity(), verb, step.targetText());
     refresh();
 }
 

@@ -6,6 +6,7 @@
 #include "ui/theme/label.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QTimer>
@@ -21,6 +22,7 @@ BatchPanel::BatchPanel(Session &session, Reconciler &reconciler)
     : m_session(session)
     , m_reconciler(reconciler)
     , m_title(new Label)
+    , m_action(new QComboBox)
     , m_summary(new Label)
     , m_plan(new DocumentView(u"plan"_s, tr("Plan")))
     , m_outcome(new Label)
@@ -51,7 +53,8 @@ BatchPanel::BatchPanel(Session &session, Reconciler &reconciler)
             column->addWidget(widget);
         layout->addLayout(column);
     };
-    addPadded({m_title, m_summary});
+    addPadded({m_title, m_action, m_summary});
+    offerActions();
     layout->addWidget(m_plan, 1);
     addPadded({m_outcome, m_progress, m_cancel, m_hint, m_button});
 
@@ -73,6 +76,17 @@ BatchPanel::BatchPanel(Session &session, Reconciler &reconciler)
     });
 }
 
+void BatchPanel::offerActions()
+{
+    m_action->setObjectName(u"batchAction"_s);
+    m_action->setAccessibleName(tr("What to do to them"));
+    m_action->addItem(tr("Reconcile"), QString());
+    for (const auto &[name, label] : m_reconciler.info().batchActions)
+        m_action->addItem(label, name);
+    m_action->setVisible(m_action->count() > 1);
+    connect(m_action, &QComboBox::activated, this, &BatchPanel::refresh);
+}
+
 void BatchPanel::present(const QList<ObjectId> &ids)
 {
     m_ids = ids;
@@ -87,12 +101,13 @@ void BatchPanel::refresh()
     m_requests.clear();
     m_whole = {};
     qsizetype leftOut = 0;
+    const QString action = m_action->currentData().toString();
     for (const ObjectId &id : std::as_const(m_ids)) {
-        const Result<Plan> plan = m_reconciler.planFor(id);
+        const Result<Plan> plan = m_reconciler.planFor(id, action);
         if (!plan || m_reconciler.rows().value(id).isManualOnly) {
             ++leftOut;
         } else if (!plan->isEmpty()) {
-            m_requests.append({id, {}, *plan});
+            m_requests.append({id, action, *plan});
             m_whole.stages += plan->stages;
             m_whole.foreseen += plan->foreseen;
             m_whole.remarks += plan->remarks;
@@ -116,7 +131,9 @@ void BatchPanel::refreshButtons()
     m_hint->showText(m_isRunning ? QString() : obstacle);
     m_progress->setVisible(m_isRunning);
     m_cancel->setVisible(m_isRunning);
-    m_button->setText(m_requests.isEmpty() ? tr("Reconcile") : tr("Reconcile %1").arg(m_requests.size()));
+    const QString verb = m_action->currentText();
+    m_button->setText(m_requests.isEmpty() ? verb : u"%1 %2"_s.arg(verb).arg(m_requests.size()));
+    m_action->setEnabled(!m_isRunning);
     m_button->setEnabled(!m_isRunning && obstacle.isEmpty() && !m_requests.isEmpty());
 }
 

@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QComboBox;
 class QProgressBar;
 class QPushButton;
 class QTimer;
@@ -31,6 +32,7 @@ private:
         QStringList failures = {};
     };
 
+    void offerActions();
     void refresh();
     void refreshButtons();
     Task<> run(QList<ManualRun> requests, StopToken stop);
@@ -42,6 +44,7 @@ private:
     QList<ManualRun> m_requests; ///< What is in view, and so what a click approves.
     Plan m_whole;
     Label *m_title;
+    QComboBox *m_action;
     Label *m_summary;
     DocumentView *m_plan;
     Label *m_outcome;

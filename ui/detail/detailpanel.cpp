@@ -7,17 +7,20 @@
 #include "ui/theme/label.h"
 
 #include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QTimer>
+#include <QToolTip>
 
 namespace Pilothouse {
 
-DetailPanel::DetailPanel(Session &session, Reconciler &reconciler)
-    : m_reconciler(reconciler)
+DetailPanel::DetailPanel(Session &session, Reconciler *reconciler)
+    : m_session(session)
+    , m_reconciler(reconciler)
     , m_blank(new Label({}, Label::Tone::Muted))
     , m_summary(new ObjectSummary)
     , m_tabs(new DetailTabs(session))
-    , m_actionBar(new ActionBar(session, reconciler))
-    , m_batch(new BatchPanel(session, reconciler))
+    , m_advisor(session)
 {
     setMinimumWidth(320);
     m_blank->makeParagraph();
@@ -31,22 +34,39 @@ DetailPanel::DetailPanel(Session &session, Reconciler &reconciler)
     layout->setSpacing(0);
     layout->addWidget(m_summary);
     layout->addWidget(m_tabs, 1);
-    layout->addWidget(m_actionBar);
     addWidget(details);
-    addWidget(m_batch);
+    if (reconciler)
+        follow(*reconciler);
+    else
+        m_tabs->doWithoutPlans();
 
+    connect(m_summary, &ObjectSummary::causeClicked, this, &DetailPanel::causeClicked);
+    connect(m_tabs, &DetailTabs::linkClicked, this, &DetailPanel::open);
+    connect(&m_advisor, &Advisor::changed, this, &DetailPanel::showCauses, Qt::QueuedConnection);
+    connect(&session.tracer(), &Incidents::Tracer::changed, this,
+            reconciler ? &DetailPanel::showCauses : &DetailPanel::refresh);
+    auto *ages = new QTimer(this);
+    connect(ages, &QTimer::timeout, this, &DetailPanel::refresh);
+    // No watch tells of changes to an object that has no row.
+    if (!reconciler)
+        connect(ages, &QTimer::timeout, m_tabs, &DetailTabs::reload);
+    ages->start(5s);
+    refresh();
+}
+
+void DetailPanel::follow(Reconciler &reconciler)
+{
+    m_actionBar = new ActionBar(m_session, reconciler);
+    addUnderActions(m_actionBar);
+    m_batch = new BatchPanel(m_session, reconciler);
+    addWidget(m_batch);
     connect(m_actionBar, &ActionBar::inViewChanged, m_tabs, &DetailTabs::showPlanOf);
     connect(m_actionBar, &ActionBar::aimChanged, m_tabs, &DetailTabs::holdPlanInView);
-    connect(m_summary, &ObjectSummary::causeClicked, this, &DetailPanel::causeClicked);
     connect(&reconciler, &Reconciler::statusChanged, this, &DetailPanel::refresh);
     connect(&reconciler, &Reconciler::rowsChanged, this, [this](const QList<ObjectId> &ids) {
         if (ids.contains(m_id))
-            m_tabs->reloadYaml();
+            m_tabs->reload();
     });
-    auto *ages = new QTimer(this);
-    connect(ages, &QTimer::timeout, this, &DetailPanel::refresh);
-    ages->start(5s);
-    refresh();
 }
 
 void DetailPanel::present(const ObjectId &id)
@@ -55,7 +75,7 @@ void DetailPanel::present(const ObjectId &id)
     if (std::exchange(m_showsMany, false))
         m_batch->present({});
     refresh();
-    m_summary->showRelations(m_id, m_graph);
+    showCauses();
 }
 
 void DetailPanel::presentMany(const QList<ObjectId> &ids)
@@ -77,35 +97,89 @@ void DetailPanel::addUnderActions(QWidget *widget)
     m_tabs->parentWidget()->layout()->addWidget(widget);
 }
 
+void DetailPanel::addTab(ObjectTab *tab, const QString &label)
+{
+    m_tabs->addObjectTab(tab, label);
+}
+
 void DetailPanel::setGraph(const Graph &graph)
 {
     m_graph = graph;
-    m_summary->showRelations(m_id, m_graph);
+    showCauses();
+}
+
+void DetailPanel::showEvent(QShowEvent *event)
+{
+    QStackedWidget::showEvent(event);
+    showCauses();
+}
+
+void DetailPanel::showCauses()
+{
+    if (!isVisible())
+        return;
+    const Decision own = row().value_or(Decision());
+    const bool isInTrouble = !own.id.name.isEmpty() && isFailing(own.state);
+    if (isInTrouble)
+        m_session.tracer().startWithRunningControllers();
+    const Graph &traced = m_session.tracer().map().graph();
+    const bool isTraced = traced.nodes().contains(m_id) && isFailing(traced.nodes().value(m_id).state);
+    m_summary->showRelations(m_id, isTraced || m_graph.nodes().isEmpty() ? traced : m_graph);
+    const bool hasOwnRemedy = !own.plan.isEmpty() || own.refusal || own.gatherError;
+    m_tabs->showAdvice(m_advisor.adviceOn(m_id, hasOwnRemedy));
+}
+
+void DetailPanel::open(const QVariant &link)
+{
+    if (const auto *id = get_if<ObjectId>(&link)) {
+        emit causeClicked(*id);
+    } else if (const auto *copied = get_if<TextToCopy>(&link)) {
+        QGuiApplication::clipboard()->setText(copied->text);
+        QToolTip::showText(QCursor::pos(), tr("Copied"), this);
+    } else {
+        emit linkClicked(link);
+    }
+}
+
+std::optional<Decision> DetailPanel::row() const
+{
+    if (m_reconciler)
+        return m_reconciler->rows().contains(m_id) ? std::optional(m_reconciler->rows().value(m_id)) : std::nullopt;
+    const Incidents::CauseMap &map = m_session.tracer().map();
+    if (!map.graph().nodes().contains(m_id))
+        return std::nullopt;
+    Decision plain{map.graph().nodes().value(m_id)};
+    plain.uid = map.detailsOf(m_id).uid;
+    return plain;
 }
 
 void DetailPanel::refresh()
 {
     if (m_showsMany)
         return;
-    const auto row = m_reconciler.rows().constFind(m_id);
-    const bool exists = row != m_reconciler.rows().cend();
-    setCurrentIndex(exists ? 1 : 0);
-    if (!exists) {
+    const std::optional<Decision> shown = row();
+    setCurrentIndex(shown ? 1 : 0);
+    if (!shown) {
+        const QString absent =
+            m_reconciler || m_session.tracer().isComplete() ? tr("%1 %2 is gone.") : tr("Looking at %1 %2…");
         m_blank->showText(m_id.name.isEmpty()
                               ? tr("Select an object to see why it is in its state, and what would change.")
-                              : tr("%1 %2 is gone.").arg(m_id.type.kind, m_id.path()));
+                              : absent.arg(m_id.type.kind, m_id.path()));
         return;
     }
-    m_summary->present(*row);
-    m_tabs->present(*row);
-    m_actionBar->present(m_id, actions());
+    m_summary->present(*shown);
+    m_tabs->present(*shown);
+    if (m_actionBar)
+        m_actionBar->present(m_id, actions());
+    else
+        showCauses();
 }
 
 QList<Action> DetailPanel::actions() const
 {
-    QList<Action> actions = m_reconciler.controller().actions(m_id);
-    if (m_reconciler.info().reconcileAction.isEmpty() && m_reconciler.rows().value(m_id).listed)
-        actions.prepend({{}, tr("Reconcile"), m_reconciler.planFor(m_id)});
+    QList<Action> actions = m_reconciler->controller().actions(m_id);
+    if (m_reconciler->info().reconcileAction.isEmpty() && m_reconciler->rows().value(m_id).listed)
+        actions.prepend({{}, tr("Reconcile"), m_reconciler->planFor(m_id)});
     return actions;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/session/session.h"
+#include "ui/detail/advisor.h"
 
 #include <QStackedWidget>
 
@@ -11,6 +12,7 @@ class BatchPanel;
 class DetailTabs;
 class Label;
 class ObjectSummary;
+class ObjectTab;
 
 /// One object: why it is in its state, what that holds up, what Reconcile would change, and the button.
 class DetailPanel : public QStackedWidget
@@ -18,7 +20,8 @@ class DetailPanel : public QStackedWidget
     Q_OBJECT
 
 public:
-    DetailPanel(Session &session, Reconciler &reconciler);
+    /// With no \a reconciler, it shows any object on the map of causes, and has no plan.
+    DetailPanel(Session &session, Reconciler *reconciler);
 
     [[nodiscard]] const ObjectId &shown() const { return m_id; }
     /// An empty id, or one that has gone, leaves the panel blank.
@@ -28,26 +31,40 @@ public:
     [[nodiscard]] bool showsMany() const { return m_showsMany; }
     void addAboveTabs(QWidget *widget);
     void addUnderActions(QWidget *widget);
+    void addTab(ObjectTab *tab, const QString &label);
+    void setLeadFinder(Advisor::LeadFinder finder) { m_advisor.setLeadFinder(std::move(finder)); }
 
-    /// For what the object holds up, and its first cause.
+    /// The controller's own. It tells what the object holds up, and its first cause, until the map of causes does.
     void setGraph(const Graph &graph);
+    void showCauses();
 
 signals:
     void causeClicked(const Pilothouse::ObjectId &id);
+    void ownPageRequested(const Pilothouse::ObjectId &id);
+    /// One that a lead has brought.
+    void linkClicked(const QVariant &link);
+
+protected:
+    void showEvent(QShowEvent *event) override;
 
 private:
+    void follow(Reconciler &reconciler);
     void refresh();
+    void open(const QVariant &link);
+    [[nodiscard]] std::optional<Decision> row() const;
     [[nodiscard]] QList<Action> actions() const;
 
-    Reconciler &m_reconciler;
+    Session &m_session;
+    Reconciler *m_reconciler;
     ObjectId m_id;
     bool m_showsMany = false;
     Graph m_graph;
     Label *m_blank;
     ObjectSummary *m_summary;
     DetailTabs *m_tabs;
-    ActionBar *m_actionBar;
-    BatchPanel *m_batch;
+    ActionBar *m_actionBar = nullptr;
+    BatchPanel *m_batch = nullptr;
+    Advisor m_advisor;
 };
 
 } // namespace Pilothouse

@@ -65,7 +65,7 @@ void ObjectSummary::showRelations(const ObjectId &id, const Graph &graph)
 {
     QStringList heldUp;
     const QList<ObjectId> others = graph.heldUpBy(id);
-    const bool isMixed = std::ranges::adjacent_find(others, std::not_equal_to(), &ObjectId::type) != others.end();
+    const bool isMixed = std::ranges::any_of(others, [&id](const ObjectId &other) { return other.type != id.type; });
     for (const ObjectId &other : others)
         heldUp.append(isMixed ? other.type.kind + u' ' + other.name : other.name);
     m_impact->showText(heldUp.isEmpty() ? QString() : tr("It holds up %1.").arg(listed(heldUp, 6)));

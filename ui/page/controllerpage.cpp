@@ -8,6 +8,7 @@
 #include "ui/widgets/banner.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QSplitter>
@@ -26,7 +27,7 @@ ControllerPage::ControllerPage(const EmbeddedController &embedded)
     , m_column(new QSplitter(Qt::Vertical))
     , m_views(new QStackedWidget)
     , m_table(new RowTable(m_reconciler.info().columns, embedded.session.clock(), m_reconciler.info().title))
-    , m_panel(new DetailPanel(embedded.session, m_reconciler))
+    , m_panel(new DetailPanel(embedded.session, &m_reconciler))
 {
     Session &session = embedded.session;
     Reconciler &reconciler = embedded.reconciler;
@@ -34,6 +35,8 @@ ControllerPage::ControllerPage(const EmbeddedController &embedded)
     addStateFilter(u"failing"_s, tr("Failing"), &RowFilter::failing);
     if (mode.isAvailable())
         addStateFilter(u"drifted"_s, tr("Drifted"), &RowFilter::drifted);
+    if (!reconciler.info().groups.isEmpty())
+        addKindFilter();
     header()->addStretch();
     if (reconciler.info().checksOnRequest) {
         QWidget *toggle = addToggle(u"checkAll"_s, tr("Check all"), [this](bool isOn) {
@@ -42,10 +45,10 @@ ControllerPage::ControllerPage(const EmbeddedController &embedded)
         });
         toggle->setToolTip(tr("Otherwise only the selected row is checked, and the rest show what the cluster says."));
     }
-    if (mode.isAvailable()) {
+    if (mode.isAvailable())
         addAutomaticSwitch(reconciler);
+    if (mode.isAvailable() || !reconciler.info().batchActions.isEmpty())
         m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    }
 
     m_views->addWidget(m_table);
     m_column->addWidget(m_views);
@@ -60,7 +63,13 @@ ControllerPage::ControllerPage(const EmbeddedController &embedded)
     connect(&reconciler, &Reconciler::statusChanged, this, &ControllerPage::showStatus);
     connect(m_table, &RowTable::picked, this, &ControllerPage::select);
     connect(m_table, &RowTable::pickedMany, this, &ControllerPage::presentMany);
-    connect(m_panel, &DetailPanel::causeClicked, this, &ControllerPage::select);
+    connect(m_panel, &DetailPanel::causeClicked, this, [this](const ObjectId &id) {
+        if (m_embedded.session.authorityOn(id) == &m_reconciler)
+            select(id);
+        else
+            emit objectRequested(id);
+    });
+    connect(m_panel, &DetailPanel::ownPageRequested, this, &Page::ownPageRequested);
     connect(filter(), &QLineEdit::textChanged, this, [this](const QString &text) {
         m_filter.text = text;
         applyFilter();
@@ -232,6 +241,21 @@ void ControllerPage::addStateFilter(const QString &name, const QString &label, b
 {
     addToggle(name, label, [this, flag](bool isOn) {
         m_filter.*flag = isOn;
+        applyFilter();
+    });
+}
+
+void ControllerPage::addKindFilter()
+{
+    auto *kinds = new QComboBox;
+    kinds->setObjectName(u"kinds"_s);
+    kinds->setAccessibleName(tr("Kinds"));
+    kinds->addItem(tr("All kinds"));
+    for (const RowGroup &group : m_reconciler.info().groups)
+        kinds->addItem(group.title);
+    header()->addWidget(kinds);
+    connect(kinds, &QComboBox::activated, this, [this](int index) {
+        m_filter.kinds = m_reconciler.info().groups.value(index - 1).kinds;
         applyFilter();
     });
 }

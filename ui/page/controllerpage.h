@@ -59,6 +59,7 @@ protected:
 
 private:
     void addStateFilter(const QString &name, const QString &label, bool RowFilter::*flag);
+    void addKindFilter();
     void presentMany(const QList<ObjectId> &ids);
     void keepSelection();
     void updateRows(const QList<ObjectId> &ids);

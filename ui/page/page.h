@@ -45,6 +45,8 @@ signals:
     void selected(const Pilothouse::ObjectId &id);
     /// The user wants to see that object on its controller's page.
     void ownPageRequested(const Pilothouse::ObjectId &id);
+    /// Likewise, but on whichever page says most of it.
+    void objectRequested(const Pilothouse::ObjectId &id);
     /// By the user.
     void panelResized(int width);
 

@@ -14,11 +14,11 @@ struct RowFilter
         return namespaceName.isEmpty() || node.id.namespaceName == namespaceName;
     }
 
-    /// Whether every word of the text is in the node's id, state or message, and its state is one of those wanted.
+    /// Whether every word of the text is in the node's id, state or message, and its state and kind are wanted.
     [[nodiscard]] bool matches(const Node &node) const
     {
         const bool isWanted = (failing && isFailing(node.state)) || (drifted && node.state == State::Drifted);
-        if ((failing || drifted) && !isWanted)
+        if (((failing || drifted) && !isWanted) || !(kinds.isEmpty() || kinds.contains(node.id.type)))
             return false;
         if (text.isEmpty())
             return true;
@@ -32,12 +32,16 @@ struct RowFilter
         return std::ranges::all_of(text.tokenize(u' ', Qt::SkipEmptyParts), isFound);
     }
 
-    [[nodiscard]] bool isSearching() const { return failing || drifted || !text.trimmed().isEmpty(); }
+    [[nodiscard]] bool isSearching() const
+    {
+        return failing || drifted || !kinds.isEmpty() || !text.trimmed().isEmpty();
+    }
 
     QString namespaceName;
     QString text = {};
     bool failing = false;
     bool drifted = false;
+    QList<GroupKind> kinds = {}; ///< Empty for all.
 };
 
 } // namespace Pilothouse

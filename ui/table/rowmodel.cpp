@@ -218,6 +218,8 @@ QVariant RowModel::data(const QModelIndex &index, int role) const
     case Qt::FontRole:
         return index.column() == NameColumn ? interfaceFont(13, QFont::Medium) : QVariant();
     case Qt::ForegroundRole:
+        if (cell(row, index.column()).standsOut)
+            return Theme::current().accent;
         if (index.column() == NamespaceColumn || !cell(row, index.column()).note.isEmpty())
             return Theme::current().muted;
         return isState ? Theme::current().colorOf(row.state) : QVariant();

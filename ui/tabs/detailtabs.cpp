@@ -1,6 +1,5 @@
 #include "ui/tabs/detailtabs.h"
 
-#include "core/objects/kinds.h"
 #include "core/yaml/writer.h"
 #include "ui/tabs/dependentsview.h"
 #include "ui/tabs/detailtext.h"
@@ -15,7 +14,6 @@ DetailTabs::DetailTabs(Session &session)
     , m_events(new DocumentView(u"events"_s, tr("Events")))
     , m_yaml(new DocumentView(u"yaml"_s, tr("YAML")))
     , m_dependents(new DependentsView(session))
-    , m_logs(new LogsView(session))
 {
     setAccessibleName(tr("Details"));
     m_yaml->setLineWrapMode(QTextEdit::NoWrap);
@@ -24,28 +22,52 @@ DetailTabs::DetailTabs(Session &session)
     addTab(m_events, tr("Events"));
     addTab(m_yaml, tr("YAML"));
     addTab(m_dependents, tr("Used by"));
-    addTab(m_logs, tr("Logs"));
+    addObjectTab(new LogsView(session), tr("Logs"));
+    connect(m_plan, &DocumentView::linkClicked, this, &DetailTabs::linkClicked);
     connect(this, &QTabWidget::currentChanged, this, [this] {
         followEvents();
-        reloadYaml();
+        reloadObject();
     });
 }
 
-void DetailTabs::hidePlanAndStatus()
+void DetailTabs::doWithoutPlans()
 {
-    setCurrentWidget(m_events);
-    setTabVisible(indexOf(m_plan), false);
-    setTabVisible(indexOf(m_status), false);
+    setTabText(indexOf(m_plan), tr("Why"));
+}
+
+void DetailTabs::addObjectTab(ObjectTab *tab, const QString &label)
+{
+    setTabVisible(addTab(m_objectTabs.emplaceBack(tab), label), false);
+    connect(tab, &ObjectTab::linkClicked, this, &DetailTabs::linkClicked);
+}
+
+void DetailTabs::showAdvice(const QList<Paragraph> &advice)
+{
+    m_advice = advice;
+    showFirstTab();
 }
 
 void DetailTabs::showPlanOf(const std::optional<Action> &action)
 {
-    m_plan->setParagraphs(action ? describeAction(*action)
-                                 : remark(tr("There is nothing that Pilothouse can do to it.")));
+    m_planText = action ? describeAction(*action) : QList<Paragraph>();
+    showFirstTab();
+}
+
+void DetailTabs::showFirstTab()
+{
+    QList<Paragraph> text = m_planText;
+    if (!m_advice.isEmpty() && !m_isPlanHeld) {
+        if (!text.isEmpty())
+            text.first().shape = Paragraph::Shape::Chapter;
+        text = m_advice + text;
+    }
+    m_plan->setParagraphs(text.isEmpty() ? remark(tr("There is nothing to do.")) : text);
 }
 
 void DetailTabs::holdPlanInView(bool holds)
 {
+    m_isPlanHeld = holds;
+    showFirstTab();
     if (holds && currentWidget() != m_plan) {
         m_displaced = currentWidget();
         setCurrentWidget(m_plan);
@@ -56,28 +78,53 @@ void DetailTabs::holdPlanInView(bool holds)
 
 void DetailTabs::present(const Decision &row)
 {
-    m_status->setParagraphs(describeStatus(row, m_session.clock().now()));
+    m_decidedStatus = {row.facts, row.conditions};
     if (row.id != m_id || row.uid != m_uid || row.missing == m_exists) {
         m_id = row.id;
         m_uid = row.uid;
         m_exists = !row.missing;
-        setTabVisible(indexOf(m_logs), m_id.type == podKind && !m_uid.isEmpty());
+        m_ownStatus.reset();
+        for (ObjectTab *tab : std::as_const(m_objectTabs)) {
+            const bool suits = tab->suits(m_id) && !m_uid.isEmpty();
+            if (!suits && currentWidget() == tab)
+                setCurrentWidget(m_plan);
+            setTabVisible(indexOf(tab), suits);
+            tab->present(m_id);
+        }
         m_plan->moveCursor(QTextCursor::Start);
         m_status->moveCursor(QTextCursor::Start);
         m_dependents->present(m_id);
-        m_logs->present(m_id);
         m_yaml->setParagraphs(remark(m_exists ? tr("Loading…") : tr("It does not exist.")));
         followEvents();
-        reloadYaml();
+        reloadObject();
     }
+    showStatus();
     showEvents();
 }
 
-void DetailTabs::reloadYaml()
+void DetailTabs::showStatus()
 {
-    m_yamlLoad = std::make_unique<Scope>();
-    if (currentWidget() == m_yaml && m_exists)
-        loadYaml(m_id, m_yamlLoad->token());
+    ObjectStatus status = m_decidedStatus;
+    if (m_ownStatus && status.conditions.isEmpty())
+        status = {status.facts + m_ownStatus->facts, m_ownStatus->conditions, m_ownStatus->containers};
+    const QList<Paragraph> text = describeStatus(status, m_session.clock().now());
+    const QString blank = m_exists && !m_ownStatus ? tr("Loading…") : tr("It has no status.");
+    m_status->setParagraphs(text.isEmpty() ? remark(blank) : text);
+}
+
+void DetailTabs::reload()
+{
+    reloadObject();
+    for (ObjectTab *tab : std::as_const(m_objectTabs))
+        tab->objectChanged();
+}
+
+void DetailTabs::reloadObject()
+{
+    m_objectLoad = std::make_unique<Scope>();
+    const bool lacksStatus = currentWidget() == m_status && m_decidedStatus.conditions.isEmpty();
+    if (m_exists && isVisible() && (currentWidget() == m_yaml || lacksStatus))
+        loadObject(m_id, m_objectLoad->token());
 }
 
 void DetailTabs::followEvents()
@@ -116,9 +163,13 @@ Task<> DetailTabs::loadSecrecy(ObjectId id, StopToken stop)
     showEvents();
 }
 
-Task<> DetailTabs::loadYaml(ObjectId id, StopToken stop)
+Task<> DetailTabs::loadObject(ObjectId id, StopToken stop)
 {
     const Result<QJsonObject> object = co_await m_session.fetchForDisplay(id, stop);
+    if (stop.stop_requested())
+        co_return;
+    m_ownStatus = object ? ObjectStatus::of(*object) : ObjectStatus{{{tr("Unread"), object.error().text()}}};
+    showStatus();
     const auto describe = [object] {
         return object ? describeYaml(Yaml::write(*object)) : remark(object.error().text());
     };

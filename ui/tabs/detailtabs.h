@@ -2,16 +2,17 @@
 
 #include "core/kube/kinds/event.h"
 #include "core/session/session.h"
+#include "ui/tabs/objectstatus.h"
+#include "ui/widgets/documentview.h"
 
 #include <QTabWidget>
 
 namespace Pilothouse {
 
 class DependentsView;
-class DocumentView;
-class LogsView;
+class ObjectTab;
 
-/// Plan, Status, Events, YAML, dependents and a pod's logs. All but the first two are read only while in view.
+/// Plan, Status, Events, YAML, dependents, and what suits the kind. Each reads only while it is in view.
 class DetailTabs : public QTabWidget
 {
     Q_OBJECT
@@ -19,20 +20,30 @@ class DetailTabs : public QTabWidget
 public:
     explicit DetailTabs(Session &session);
 
-    /// For an object that no controller has decided on.
-    void hidePlanAndStatus();
+    /// For objects that no controller decides on. The first tab then has only the advice.
+    void doWithoutPlans();
+    void addObjectTab(ObjectTab *tab, const QString &label);
+
     void present(const Decision &row);
+    /// It stands above the plan.
+    void showAdvice(const QList<Paragraph> &advice);
     void showPlanOf(const std::optional<Action> &action);
-    /// Shows the plan for a while, and then goes back to the tab that the user chose.
+    /// Shows the plan alone for a while, and then goes back to the tab that the user chose.
     void holdPlanInView(bool holds);
-    /// Reads the YAML again, if it is in view.
-    void reloadYaml();
+    /// Reads again what is in view.
+    void reload();
+
+signals:
+    void linkClicked(const QVariant &link);
 
 private:
+    void showFirstTab();
+    void showStatus();
     void followEvents();
     void showEvents();
+    void reloadObject();
     Task<> loadSecrecy(ObjectId id, StopToken stop);
-    Task<> loadYaml(ObjectId id, StopToken stop);
+    Task<> loadObject(ObjectId id, StopToken stop);
 
     Session &m_session;
     DocumentView *m_plan;
@@ -40,15 +51,20 @@ private:
     DocumentView *m_events;
     DocumentView *m_yaml;
     DependentsView *m_dependents;
-    LogsView *m_logs;
+    QList<ObjectTab *> m_objectTabs;
     QWidget *m_displaced = nullptr;
+    bool m_isPlanHeld = false;
+    QList<Paragraph> m_advice;
+    QList<Paragraph> m_planText;
     ObjectId m_id;
     QString m_uid;
     bool m_exists = false;
+    ObjectStatus m_decidedStatus;
+    std::optional<ObjectStatus> m_ownStatus; ///< It is read if the controller has no conditions to show.
     Store<Event> m_eventStore;
     std::optional<Secrecy> m_secrecy; ///< Events wait for it.
     std::unique_ptr<Scope> m_secrecyLoad;
-    std::unique_ptr<Scope> m_yamlLoad;
+    std::unique_ptr<Scope> m_objectLoad;
 };
 
 } // namespace Pilothouse

@@ -44,18 +44,26 @@ QList<Paragraph> describeStep(const Step &step)
     return QList{headingOf(step)} + remark(step.reason) + describeChanges(step.changes());
 }
 
-Span ageOf(const QDateTime &time, const QDateTime &now)
-{
-    const Fact fact{{}, time};
-    return {u"  "_s + fact.text(now), Style::Muted, {}, fact.exactText()};
-}
-
 Style styleOf(const Condition &condition)
 {
-    // Most conditions are good when True, but not Stalled; and Reconciling is neither.
+    static const QRegularExpression ailment(u"Stalled|Failed|Failure|Pressure|Unavailable|Degraded"_s);
     if (condition.status == Condition::Status::Unknown || condition.type == u"Reconciling")
         return Style::Muted;
-    return (condition.status == Condition::Status::True) == (condition.type == u"Stalled") ? Style::Bad : Style::Good;
+    return (condition.status == Condition::Status::True) == condition.type.contains(ailment) ? Style::Bad : Style::Good;
+}
+
+QList<Paragraph> describeContainer(const ObjectStatus::Container &container)
+{
+    const Span readiness{container.isReady ? u"  ready"_s : u"  not ready"_s,
+                         container.isReady ? Style::Good : Style::Bad};
+    const Span restarts{container.restarts > 0 ? u"  "_s + counted(container.restarts, u"restart"_s) : QString(),
+                        Style::Warning};
+    QList<Paragraph> text{{{{u"Container "_s + container.name, Style::Strong}, readiness, restarts}, Shape::Section}};
+    text += remark(container.image);
+    text.append({{{container.state}}});
+    if (!container.lastEnding.isEmpty())
+        text.append({{{u"Last run: "_s + container.lastEnding}}});
+    return text;
 }
 
 } // namespace
@@ -111,22 +119,25 @@ QList<Paragraph> describeAction(const Action &action)
     return QList{Paragraph{{{action.label, Style::Strong}}}} + describePlan(action.plan);
 }
 
-QList<Paragraph> describeStatus(const Decision &row, const QDateTime &now)
+QList<Paragraph> describeStatus(const ObjectStatus &status, const QDateTime &now)
 {
     QList<Paragraph> text;
-    for (const Fact &fact : row.facts) {
+    for (const Fact &fact : status.facts) {
         if (const QString value = fact.text(now); !value.isEmpty())
             text.append(
                 {{{fact.label, Style::Muted}, {value, Style::Normal, {}, fact.exactText()}}, Shape::Definition});
     }
-    for (const Condition &condition : row.conditions) {
-        const Span status{u"  "_s + condition.statusText(), styleOf(condition)};
-        text.append({{{condition.type, Style::Strong}, status, ageOf(condition.lastTransition, now)}, Shape::Section});
-        text += remark(condition.reason);
+    for (const ObjectStatus::Container &container : status.containers)
+        text += describeContainer(container);
+    for (const Condition &condition : status.conditions) {
+        const Span verdict{u"  "_s + condition.statusText(), styleOf(condition)};
+        text.append({{{condition.type, Style::Strong}, verdict, ageOf(condition.lastTransition, now)}, Shape::Section});
+        if (!condition.reason.isEmpty())
+            text += remark(condition.reason);
         if (!condition.message.isEmpty())
             text.append({{{condition.message}}});
     }
-    return text.isEmpty() ? remark(u"It has no status."_s) : text;
+    return text;
 }
 
 QList<Paragraph> describeEvents(QList<std::shared_ptr<const Event>> events, const Secrecy &secrecy,
@@ -146,6 +157,16 @@ QList<Paragraph> describeEvents(QList<std::shared_ptr<const Event>> events, cons
     return text.isEmpty() ? remark(u"No Events. The server keeps them for about an hour."_s) : text;
 }
 
+QList<Paragraph> describeLog(const Result<QString> &log)
+{
+    if (!log || log->trimmed().isEmpty())
+        return remark(log ? u"Its log is empty."_s : log.error().text());
+    QList<Paragraph> text;
+    for (const QString &line : log->trimmed().split(u'\n'))
+        text.append({{{line, Style::Code}}, Shape::Indented});
+    return text;
+}
+
 QList<Paragraph> describeYaml(const QString &yaml)
 {
     static const QRegularExpression key(uR"(\A[ -]*+[^ :]++:(?= |\z))"_s);
@@ -155,6 +176,17 @@ QList<Paragraph> describeYaml(const QString &yaml)
         text.append({{{line.first(keyLength), Style::CodeKey}, {line.sliced(keyLength), Style::Code}}});
     }
     return text;
+}
+
+QList<Paragraph> heading(const QString &text)
+{
+    return {{{{text, Style::Strong}}, Shape::Section}};
+}
+
+Span ageOf(const QDateTime &time, const QDateTime &now)
+{
+    const Fact fact{{}, time};
+    return {u"  "_s + fact.text(now), Style::Muted, {}, fact.exactText()};
 }
 
 QList<Paragraph> remark(const QString &text)

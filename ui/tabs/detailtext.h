@@ -2,6 +2,7 @@
 
 #include "core/kube/kinds/event.h"
 #include "core/runtime/running/reconciler.h"
+#include "ui/tabs/objectstatus.h"
 #include "ui/widgets/documentview.h"
 
 namespace Pilothouse {
@@ -15,10 +16,15 @@ QString tallyOf(const QList<Step> &steps);
 /// The approved plan of each of the first hundred.
 QList<Paragraph> describeRuns(const QList<ManualRun> &requests);
 QList<Paragraph> describeAction(const Action &action);
-QList<Paragraph> describeStatus(const Decision &row, const QDateTime &now);
+/// Empty if there is nothing to say.
+QList<Paragraph> describeStatus(const ObjectStatus &status, const QDateTime &now);
 QList<Paragraph> describeEvents(QList<std::shared_ptr<const Event>> events, const Secrecy &secrecy,
                                 const QDateTime &now);
+QList<Paragraph> describeLog(const Result<QString> &log);
 QList<Paragraph> describeYaml(const QString &yaml);
 QList<Paragraph> remark(const QString &text);
+QList<Paragraph> heading(const QString &text);
+/// With the time in full as its tooltip.
+Span ageOf(const QDateTime &time, const QDateTime &now);
 
 } // namespace Pilothouse

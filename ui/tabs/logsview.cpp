@@ -12,19 +12,6 @@
 #include <QScrollBar>
 
 namespace Pilothouse {
-namespace {
-
-QList<Paragraph> describe(const Result<QString> &log)
-{
-    if (!log || log->isEmpty())
-        return remark(log ? LogsView::tr("Its log is empty.") : log.error().text());
-    QList<Paragraph> text;
-    for (const QString &line : log->trimmed().split(u'\n'))
-        text.append({{{line, Span::Style::Code}}, Paragraph::Shape::Indented});
-    return text;
-}
-
-} // namespace
 
 LogsView::LogsView(Session &session)
     : m_session(session)
@@ -52,45 +39,34 @@ LogsView::LogsView(Session &session)
     connect(again, &QPushButton::clicked, this, &LogsView::reload);
 }
 
-void LogsView::present(const ObjectId &pod)
+bool LogsView::suits(const ObjectId &id) const
 {
-    m_pod = pod;
+    return id.type == podKind;
+}
+
+void LogsView::clear()
+{
     m_container->clear();
     m_previous->setChecked(false);
-    reload();
-}
-
-void LogsView::showEvent(QShowEvent *event)
-{
-    QWidget::showEvent(event);
-    reload();
-}
-
-void LogsView::reload()
-{
-    m_load = std::make_unique<Scope>();
     m_text->setParagraphs(remark(tr("Loading…")));
-    if (isVisible() && m_pod.type == podKind)
-        load(m_load->token());
 }
 
 Task<> LogsView::load(StopToken stop)
 {
     if (m_container->count() == 0) {
-        const Result<QJsonObject> json = co_await m_session.cluster().fetch(m_pod, stop);
-        const Consumer pod(m_pod.type, json.value_or(QJsonObject()));
+        const Result<QJsonObject> json = co_await m_session.cluster().fetch(shown(), stop);
+        if (stop.stop_requested())
+            co_return;
+        const Consumer pod(shown().type, json.value_or(QJsonObject()));
         m_container->addItems(pod.containers);
-        for (const QString &name : pod.containers) {
-            if (pod.trouble.startsWith(u"Container %1 "_s.arg(name)))
-                m_container->setCurrentText(name);
-        }
+        if (const std::optional<LogSource> crashed = Finding(shown().type, json.value_or(QJsonObject())).log)
+            m_container->setCurrentText(crashed->container);
     }
-    const LogRequest request{m_pod, m_container->currentText(), m_previous->isChecked()};
-    const Secrecy secrecy = co_await m_session.secrecyOf(m_pod, stop);
-    const Result<QString> log = co_await fetchLog(&m_session.cluster().client(), request, secrecy, stop);
+    const LogSource source{shown(), m_container->currentText(), m_previous->isChecked()};
+    const Result<QString> log = co_await m_session.fetchLogForDisplay(source, 500, stop);
     if (stop.stop_requested())
         co_return;
-    m_text->setParagraphs(describe(log));
+    m_text->setParagraphs(describeLog(log));
     m_text->moveCursor(QTextCursor::End);
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/session/session.h"
-
-#include <QWidget>
+#include "ui/tabs/objecttab.h"
 
 class QCheckBox;
 class QComboBox;
@@ -11,29 +10,26 @@ namespace Pilothouse {
 
 class DocumentView;
 
-/// The end of a pod's log, of this run or the last. It is read only while it is in view.
-class LogsView : public QWidget
+/// The end of one container's log.
+class LogsView : public ObjectTab
 {
     Q_OBJECT
 
 public:
     explicit LogsView(Session &session);
 
-    void present(const ObjectId &pod);
+    [[nodiscard]] bool suits(const ObjectId &id) const override;
+    void objectChanged() override {}
 
 protected:
-    void showEvent(QShowEvent *event) override;
+    void clear() override;
+    Task<> load(StopToken stop) override;
 
 private:
-    void reload();
-    Task<> load(StopToken stop);
-
     Session &m_session;
-    ObjectId m_pod;
     QComboBox *m_container;
     QCheckBox *m_previous;
     DocumentView *m_text;
-    std::unique_ptr<Scope> m_load;
 };
 
 } // namespace Pilothouse

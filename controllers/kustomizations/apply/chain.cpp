@@ -127,6 +127,19 @@ Task<Result<QList<ObjectId>>> Chain::activeAmong(QList<ObjectId> ids, StopToken 
     co_return wanted;
 }
 
+Task<std::optional<ObjectId>> Chain::makerOfAbsent(ObjectId variables, StopToken stop)
+{
+    if (!m_choices.withDependencies || !m_choices.copy)
+        co_return std::nullopt;
+    const Catalog &catalog = m_choices.copy->catalog;
+    const std::optional<ObjectId> maker = catalog.index.value(variables).owner;
+    if (!maker || catalog.kustomizations.value(*maker).kustomization->isImplied)
+        co_return std::nullopt;
+    const Access home{&m_session.cluster()};
+    const Result<QJsonObject> live = co_await lookUp(home, variables, {}, stop);
+    co_return live && live->isEmpty() ? maker : std::nullopt;
+}
+
 /// Depth first. A cycle is merely broken, since its members then hold each other back.
 Task<> Chain::visit(ObjectId id, Ordering *ordering, Round *round, StopToken stop)
 {
@@ -141,6 +154,10 @@ Task<> Chain::visit(ObjectId id, Ordering *ordering, Round *round, StopToken sto
         const ObjectId parent = resolved->parent.value_or(id);
         if (ordering->targets.contains(parent) || (m_choices.withDependencies && resolved->live.isEmpty()))
             co_await visit(parent, ordering, round, stop);
+        for (const VariableSource &reference : resolved->kustomization->substituteFrom) {
+            if (const std::optional<ObjectId> maker = co_await makerOfAbsent(reference.id, stop))
+                co_await visit(*maker, ordering, round, stop);
+        }
         for (const Dependency &dependency : resolved->kustomization->dependsOn) {
             if (m_choices.withDependencies || ordering->targets.contains(dependency.id))
                 co_await visit(dependency.id, ordering, round, stop);

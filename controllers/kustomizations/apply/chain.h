@@ -69,6 +69,9 @@ private:
     };
 
     Task<Result<>> previewInOrder(Ordering ordering, Round round, StopToken stop);
+    /// The Kustomization of the checkout that makes a ConfigMap or Secret, if the cluster lacks that and it may be
+    /// added.
+    Task<std::optional<ObjectId>> makerOfAbsent(ObjectId variables, StopToken stop);
     Task<> visit(ObjectId id, Ordering *ordering, Round *round, StopToken stop);
     Task<Result<Pass>> nextPassOf(Member *member, Result<Round> *round, StopToken stop);
     /// False if the chain pauses there.

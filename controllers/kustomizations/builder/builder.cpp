@@ -10,7 +10,6 @@
 #include "controllers/kustomizations/source/digest.h"
 #include "controllers/kustomizations/specs/artifactgenerator.h"
 #include "controllers/kustomizations/specs/helmrelease.h"
-#include "controllers/kustomizations/specs/resourceset.h"
 #include "core/objects/kinds.h"
 
 namespace Pilothouse::Flux {

@@ -29,29 +29,6 @@ std::unexpected<Error> refusedArchive(const QString &fault)
     return badArchive(fault, Error::Kind::Refused);
 }
 
-/// With the bare filter, since KCompressionDevice drops data at the zeros with which tar pads its output.
-Result<QByteArray> inflated(const QByteArray &archive, qint64 maxMebibytes)
-{
-    const std::unique_ptr<KFilterBase> gzip(KCompressionDevice::filterForCompressionType(KCompressionDevice::GZip));
-    if (!archive.startsWith("\x1f\x8b") || !gzip->init(QIODevice::ReadOnly))
-        return badArchive(u"is not gzip"_s);
-    const auto cleanUp = qScopeGuard([&gzip] { gzip->terminate(); });
-    gzip->setInBuffer(archive.constData(), archive.size());
-    KFilterBase::Result progress = gzip->readHeader() ? KFilterBase::Ok : KFilterBase::Error;
-    QByteArray tar;
-    QByteArray piece(1 << 20, Qt::Uninitialized);
-    while (progress == KFilterBase::Ok) {
-        gzip->setOutBuffer(piece.data(), piece.size());
-        progress = gzip->uncompress();
-        const qsizetype size = piece.size() - gzip->outBufferAvailable();
-        if (tar.size() + size > maxMebibytes << 20)
-            return refusedArchive(u"unpacks to more than %1 MiB, which --artifact-limit raises"_s.arg(maxMebibytes));
-        tar.append(piece.constData(), size);
-    }
-    const QByteArray unread = archive.last(gzip->inBufferAvailable());
-    return unread.count('\0') == unread.size() ? Result<QByteArray>(tar) : badArchive(damage);
-}
-
 QByteArray untilNul(const QByteArray &field)
 {
     return field.first(qstrnlen(field.constData(), field.size()));
@@ -158,6 +135,29 @@ Result<SourceTree> treeIn(const QString &originPrefix, const QByteArray &tar)
 }
 
 } // namespace
+
+/// With the bare filter, since KCompressionDevice drops data at the zeros with which tar pads its output.
+Result<QByteArray> inflated(const QByteArray &archive, qint64 maxMebibytes)
+{
+    const std::unique_ptr<KFilterBase> gzip(KCompressionDevice::filterForCompressionType(KCompressionDevice::GZip));
+    if (!archive.startsWith("\x1f\x8b") || !gzip->init(QIODevice::ReadOnly))
+        return badArchive(u"is not gzip"_s);
+    const auto cleanUp = qScopeGuard([&gzip] { gzip->terminate(); });
+    gzip->setInBuffer(archive.constData(), archive.size());
+    KFilterBase::Result progress = gzip->readHeader() ? KFilterBase::Ok : KFilterBase::Error;
+    QByteArray tar;
+    QByteArray piece(1 << 20, Qt::Uninitialized);
+    while (progress == KFilterBase::Ok) {
+        gzip->setOutBuffer(piece.data(), piece.size());
+        progress = gzip->uncompress();
+        const qsizetype size = piece.size() - gzip->outBufferAvailable();
+        if (tar.size() + size > maxMebibytes << 20)
+            return refusedArchive(u"unpacks to more than %1 MiB, which --artifact-limit raises"_s.arg(maxMebibytes));
+        tar.append(piece.constData(), size);
+    }
+    const QByteArray unread = archive.last(gzip->inBufferAvailable());
+    return unread.count('\0') == unread.size() ? Result<QByteArray>(tar) : badArchive(damage);
+}
 
 Result<> verifyDigest(const QByteArray &bytes, const QString &digest)
 {

@@ -11,6 +11,9 @@ Result<SourceTree> unpack(const QByteArray &archive, const QString &digest, qint
 /// Unpacks one that has been checked already. \a originPrefix goes before each path where people are shown it.
 Result<SourceTree> unpackAs(const QString &originPrefix, const QByteArray &archive, qint64 maxMebibytes);
 
+/// Of gzip.
+Result<QByteArray> inflated(const QByteArray &archive, qint64 maxMebibytes);
+
 /// \a digest is "sha256:…", another SHA-2, or the bare digits of a SHA-256.
 Result<> verifyDigest(const QByteArray &bytes, const QString &digest);
 

@@ -18,6 +18,8 @@ ObjectId referenced(const GroupKind &type, const QJsonValue &reference, const Ob
 
 std::optional<ObjectId> sourceOf(const QJsonValue &spec, const ObjectId &id)
 {
+    if (spec[u"imageRepositoryRef"].isObject())
+        return referenced({imageGroup, u"ImageRepository"_s}, spec[u"imageRepositoryRef"], id);
     for (const QJsonValue &reference : {spec[u"sourceRef"], spec[u"chartRef"], spec[u"chart"][u"spec"][u"sourceRef"]}) {
         // An ExternalArtifact's sourceRef names whatever made it, which is no Flux source.
         if (const GroupKind type{sourceGroup, reference[u"kind"].toString()}; fluxKinds().contains(type))
@@ -28,6 +30,9 @@ std::optional<ObjectId> sourceOf(const QJsonValue &spec, const ObjectId &id)
 
 std::optional<ObjectId> parentOf(const QJsonValue &labels, const ObjectId &id)
 {
+    const QString setPrefix = u"resourceset.%1/"_s.arg(resourceSetKind.group);
+    if (const QString set = labels[QString(setPrefix + u"name"_s)].toString(); !set.isEmpty())
+        return ObjectId{resourceSetKind, labels[QString(setPrefix + u"namespace"_s)].toString(), set};
     const ObjectId owner{kustomizationKind, labels[u"kustomize.toolkit.fluxcd.io/namespace"].toString(),
                          labels[u"kustomize.toolkit.fluxcd.io/name"].toString()};
     // The bootstrap Kustomization applies itself.
@@ -36,9 +41,10 @@ std::optional<ObjectId> parentOf(const QJsonValue &labels, const ObjectId &id)
 
 QString locationOf(const QJsonValue &spec)
 {
-    if (const QString url = spec[u"url"].toString(); !url.isEmpty())
+    if (const QString url = spec[u"url"].toString(spec[u"image"].toString()); !url.isEmpty())
         return forDisplay(url);
-    return spec[u"path"].toString(spec[u"chart"][u"spec"][u"chart"].toString(spec[u"bucketName"].toString()));
+    return spec[u"path"].toString(
+        spec[u"chart"][u"spec"][u"chart"].toString(spec[u"chart"].toString(spec[u"bucketName"].toString())));
 }
 
 QList<ObjectId> secretInputsOf(const QJsonValue &spec, const ObjectId &id)
@@ -53,6 +59,18 @@ QList<ObjectId> secretInputsOf(const QJsonValue &spec, const ObjectId &id)
     return secrets;
 }
 
+/// Each kind has one of these.
+QString revisionIn(const QJsonValue &status)
+{
+    for (const QJsonValue &revision :
+         {status[u"artifact"][u"revision"], status[u"lastAppliedRevision"], status[u"history"][0][u"chartVersion"],
+          status[u"latestRef"][u"tag"], status[u"lastPushCommit"]}) {
+        if (revision.isString())
+            return revision.toString();
+    }
+    return {};
+}
+
 QString lastOutcomeOf(const QJsonValue &status)
 {
     const QJsonValue latest = status[u"history"][0];
@@ -63,34 +81,52 @@ QString lastOutcomeOf(const QJsonValue &status)
 
 } // namespace
 
+QList<GroupKind> sourceKinds()
+{
+    return {gitRepositoryKind,    ociRepositoryKind,  {sourceGroup, u"Bucket"_s},
+            externalArtifactKind, helmRepositoryKind, helmChartKind};
+}
+
+QList<GroupKind> imageKinds()
+{
+    return {
+        {imageGroup, u"ImageRepository"_s}, {imageGroup, u"ImagePolicy"_s}, {imageGroup, u"ImageUpdateAutomation"_s}};
+}
+
 QList<GroupKind> fluxKinds()
 {
-    static const QList<GroupKind> kinds{
-        kustomizationKind,          helmReleaseKind,      gitRepositoryKind,  ociRepositoryKind,
-        {sourceGroup, u"Bucket"_s}, externalArtifactKind, helmRepositoryKind, helmChartKind,
-    };
+    static const QList<GroupKind> kinds = QList{kustomizationKind, helmReleaseKind} + sourceKinds() + imageKinds()
+                                          + QList{resourceSetKind, inputProviderKind};
     return kinds;
 }
 
 QString controllerOf(const GroupKind &type)
 {
+    if (type.group == resourceSetKind.group)
+        return u"flux-operator"_s;
+    if (type.group == imageGroup)
+        return type.kind == u"ImageUpdateAutomation" ? u"image-automation-controller"_s
+                                                     : u"image-reflector-controller"_s;
     return type.group.section(u'.', 0, 0) + u"-controller"_s;
-}
-
-QString selectorOfRelease(const ObjectId &release)
-{
-    return u"%1/name=%2,%1/namespace=%3"_s.arg(helmReleaseKind.group, release.name, release.namespaceName);
 }
 
 FluxObject::FluxObject(const GroupKind &type, const QJsonObject &json)
     : Object(type, json)
 {
     const QJsonValue spec = json[u"spec"];
-    suspended = spec[u"suspend"].toBool();
+    const QJsonValue metadata = json[u"metadata"];
+    const bool isOperators = type.group == resourceSetKind.group;
+    suspended = isOperators ? metadata[u"annotations"][operatorReconcileAnnotation] == "disabled"_L1
+                            : spec[u"suspend"].toBool();
+    othersFinalizers = metadata[u"finalizers"].toVariant().toStringList();
+    othersFinalizers.removeIf([](const QString &name) { return name.contains(u"fluxcd."); });
     source = sourceOf(spec, id);
     parent = parentOf(json[u"metadata"][u"labels"], id);
-    for (const QJsonValue entry : spec[u"dependsOn"].toArray())
-        dependsOn.append({referenced(type, entry, id), entry[u"readyExpr"].toString()});
+    for (const QJsonValue entry : spec[u"dependsOn"].toArray()) {
+        // A ResourceSet may depend on any kind.
+        if (const GroupKind needed = isOperators ? typeOf(entry) : type; fluxKinds().contains(needed))
+            dependsOn.append({referenced(needed, entry, id), entry[u"readyExpr"].toString()});
+    }
     for (const QJsonValue entry : spec[u"postBuild"][u"substituteFrom"].toArray())
         substituteFrom.append({referenced({{}, entry[u"kind"].toString()}, entry, id), entry[u"optional"].toBool()});
     secretInputs = secretInputsOf(spec, id);
@@ -109,11 +145,10 @@ FluxObject::FluxObject(const GroupKind &type, const QJsonObject &json)
             condition.message = secrecy.forDisplay(condition.message);
     }
     lastOutcome = lastOutcomeOf(status);
-    observedGeneration = status[u"observedGeneration"].toInteger();
-    if (isSource())
-        revision = status[u"artifact"][u"revision"].toString();
-    else
-        revision = status[u"lastAppliedRevision"].toString(status[u"history"][0][u"chartVersion"].toString());
+    observedGeneration = isOperators ? ready().observedGeneration : status[u"observedGeneration"].toInteger();
+    revision = revisionIn(status);
+    if (const QString chart = status[u"helmChart"].toString(); !chart.isEmpty())
+        helmChart = {helmChartKind, chart.section(u'/', 0, 0), chart.section(u'/', 1)};
     attemptedRevision = status[u"lastAttemptedRevision"].toString();
     requestedAt = json[u"metadata"][u"annotations"][requestAnnotation].toString();
     handledRequest = status[u"lastHandledReconcileAt"].toString();
@@ -152,6 +187,13 @@ std::optional<Condition> FluxObject::lastFailure() const
     const QString message =
         lastOutcome == u"HealthCheckFailed" ? u"Its health check failed"_s : u"Its last pass failed"_s;
     return Condition{summary.type, Status::False, lastOutcome, message};
+}
+
+bool FluxObject::hasUsedUpRetries() const
+{
+    const Condition stalled = findCondition(conditions, u"Stalled"_s);
+    const bool isForGood = stalled.reason == u"RetriesExceeded" || stalled.reason == u"MissingRollbackTarget";
+    return id.type == helmReleaseKind && stalled.status == Condition::Status::True && isForGood;
 }
 
 bool FluxObject::isReadyNow() const

@@ -15,16 +15,21 @@ inline const GroupKind ociRepositoryKind{sourceGroup, u"OCIRepository"_s};
 inline const GroupKind externalArtifactKind{sourceGroup, u"ExternalArtifact"_s};
 inline const GroupKind helmRepositoryKind{sourceGroup, u"HelmRepository"_s};
 inline const GroupKind helmChartKind{sourceGroup, u"HelmChart"_s};
+inline const QString imageGroup = u"image.toolkit.fluxcd.io"_s;
+// The Flux Operator's.
+inline const GroupKind resourceSetKind{u"fluxcd.controlplane.io"_s, u"ResourceSet"_s};
+inline const GroupKind inputProviderKind{resourceSetKind.group, u"ResourceSetInputProvider"_s};
+/// It stands in for spec.suspend in the Flux Operator's kinds.
+inline const QString operatorReconcileAnnotation = resourceSetKind.group + u"/reconcile"_s;
 inline const QString requestAnnotation = u"reconcile.fluxcd.io/requestedAt"_s;
 
-/// Kustomizations first, then HelmReleases and every kind of source.
+QList<GroupKind> sourceKinds();
+QList<GroupKind> imageKinds();
+/// Kustomizations first, then HelmReleases and all the rest.
 QList<GroupKind> fluxKinds();
 
 /// The name of the Flux controller that reconciles that kind.
 QString controllerOf(const GroupKind &type);
-/// The labels that helm-controller gives all that a HelmRelease installs.
-QString selectorOfRelease(const ObjectId &release);
-
 struct Dependency
 {
     ObjectId id;
@@ -38,7 +43,7 @@ struct VariableSource
     bool optional = false;
 };
 
-/// A Kustomization, a HelmRelease or a source. Flux gives all three the same conventions.
+/// An object of any of Flux's kinds, which all have the same conventions.
 struct FluxObject : Object
 {
     FluxObject(const GroupKind &type, const QJsonObject &json);
@@ -50,10 +55,16 @@ struct FluxObject : Object
     /// Why the last pass that ended has failed, if it has and Flux is not past it. Flux's own Ready condition hides
     /// that while it tries again, and after a rollback.
     [[nodiscard]] std::optional<Condition> lastFailure() const;
+    /// Asking it to reconcile does not revive such a HelmRelease.
+    [[nodiscard]] bool hasUsedUpRetries() const;
+    /// It is being deleted, and waits for someone other than Flux.
+    [[nodiscard]] bool isHeldByFinalizer() const { return deleting && !othersFinalizers.isEmpty(); }
 
     bool suspended = false;
     std::optional<ObjectId> source;
-    std::optional<ObjectId> parent; ///< The Kustomization that applied it.
+    std::optional<ObjectId> helmChart; ///< The one that Flux has made for a HelmRelease.
+    QStringList othersFinalizers;
+    std::optional<ObjectId> parent; ///< The Kustomization or ResourceSet that applied it.
     QList<Dependency> dependsOn;
     QList<VariableSource> substituteFrom;
     QList<ObjectId> secretInputs; ///< The Secrets that give it variables or values.

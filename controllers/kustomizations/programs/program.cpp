@@ -90,7 +90,8 @@ Result<QByteArray> runProgram(const ProgramRun &run, const StopToken &stop)
     process.setUnixProcessParameters(QProcess::UnixProcessFlag::UseVFork | QProcess::UnixProcessFlag::CreateNewSession);
     process.start(run.program, run.arguments);
     if (!process.waitForStarted())
-        return failure(Error::Kind::NotInstalled, u"%1 was not found or cannot be run."_s.arg(run.program));
+        return failure(Error::Kind::NotInstalled, u"%1 was not found or cannot be run."_s.arg(
+                                                      name.isEmpty() ? u"kustomize, helm or sops"_s : run.program));
     process.write(run.input);
     process.closeWriteChannel();
 

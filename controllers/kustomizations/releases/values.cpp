@@ -85,7 +85,7 @@ public:
 
     Result<> add(const ValuesReference &reference, const ValuesInput &input)
     {
-        const QString subject = u"%1 %2"_s.arg(reference.id.type.kind, reference.id.path());
+        const QString subject = nameOf(reference);
         if (!input.object && !input.promisedBy.isEmpty())
             return addUnknown(reference, u"Only a cluster has %1, which %2 makes."_s.arg(subject, input.promisedBy)
                                              + howToSupply(reference.id));
@@ -116,7 +116,7 @@ public:
         const auto locate = [origin = m_release.origin](const QString &field) {
             return origin.exactly(u"spec.values."_s + field);
         };
-        m_values.m_layers.append({m_inline, locate});
+        m_values.m_layers.append({m_inline, locate, {u"spec.values"_s}});
         m_values.m_layers += m_overriding;
         m_values.merged = mergedValues(m_values.merged, m_inline);
         for (const auto &[targetPath, assignment] : m_integers.asKeyValueRange()) {
@@ -127,6 +127,11 @@ public:
     }
 
 private:
+    static QString nameOf(const ValuesReference &reference)
+    {
+        return reference.id.type.kind + u' ' + reference.id.path();
+    }
+
     [[nodiscard]] Location locate(const ValuesReference &reference) const
     {
         return m_release.origin.exactly(reference.field);
@@ -179,7 +184,7 @@ private:
                 values = (isSecret ? noteSecretsIn(document.value) : document.value).toObject();
         }
         m_values.merged = mergedValues(m_values.merged, values);
-        m_values.m_layers.append({values, locateField});
+        m_values.m_layers.append({values, locateField, {nameOf(reference), isSecret}});
         return {};
     }
 
@@ -211,7 +216,8 @@ private:
             const auto place = [origin = m_release.origin, field = reference.field](const QString &) {
                 return origin.exactly(field);
             };
-            (wins ? m_overriding : m_values.m_layers).append({withValueAt({}, path, value), place});
+            (wins ? m_overriding : m_values.m_layers)
+                .append({withValueAt({}, path, value), place, {nameOf(reference), isSecret}});
         }
         return {};
     }
@@ -243,6 +249,15 @@ std::optional<Location> Values::locate(ValuePath path) const
             const Location place = layer.locate(fieldText(path));
             return place.file.isEmpty() ? std::nullopt : std::optional(place);
         }
+    }
+    return std::nullopt;
+}
+
+std::optional<Values::Source> Values::sourceOf(const ValuePath &path) const
+{
+    for (const Layer &layer : m_layers | std::views::reverse) {
+        if (!valueAt(layer.values, path).isUndefined())
+            return layer.source;
     }
     return std::nullopt;
 }

@@ -19,12 +19,20 @@ public:
     /// Whether to replace a secret text by another of its kind.
     using Disguise = std::function<bool(const QString &)>;
 
+    struct Source
+    {
+        QString name = {}; ///< "spec.values", or "ConfigMap shop/defaults".
+        bool isSecret = false;
+    };
+
     /// There is one of \a inputs for each entry of valuesFrom. An error names the line to mend.
     static Result<Values> of(const HelmRelease &release, const QList<ValuesInput> &inputs,
                              const Disguise &disguise = {});
 
     /// Where the value at \a path is set, or else the nearest around it. No value if none of that is set at all.
     [[nodiscard]] std::optional<Location> locate(ValuePath path) const;
+    /// What sets that very value.
+    [[nodiscard]] std::optional<Source> sourceOf(const ValuePath &path) const;
     /// Of those that are \a value, the one whose path ends most like \a field of a rendered object.
     [[nodiscard]] std::optional<Location> locateLike(const QString &field, const QJsonValue &value) const;
 
@@ -42,6 +50,7 @@ private:
     {
         QJsonValue values;
         std::function<Location(const QString &field)> locate;
+        Source source;
     };
 
     QList<Layer> m_layers; ///< The last one wins.

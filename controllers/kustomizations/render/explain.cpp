@@ -130,6 +130,7 @@ private:
             row.fail(State::Failed, cause);
             row.links.append({id, Link::Kind::Variables, true});
             addGhost(id, suggestion, cause.location);
+            rowFor(id).nearMiss = nearMissOf(id);
         } else if (indexed != m_catalog.index.cend() && indexed->owner != entry.id) {
             const std::optional<ObjectId> &owner = indexed->owner;
             const bool isWithheld = owner && m_survey.entries.contains(*owner) && holdsUp(*owner)
@@ -143,6 +144,17 @@ private:
                     {message.arg(owner->path(), id.type.kind, id.path()), indexed->definition.origin.start});
             }
         }
+    }
+
+    [[nodiscard]] Location nearMissOf(const ObjectId &ghost) const
+    {
+        QHash<QString, Location> neighbours;
+        for (const Survey::Published &published : m_survey.published) {
+            if (const Manifest &object = published.manifest;
+                object.id.type == ghost.type && object.id.namespaceName == ghost.namespaceName)
+                neighbours.insert(object.id.name, object.origin.of(u"metadata.name"_s));
+        }
+        return neighbours.value(nearestName(ghost.name, neighbours.keys()));
     }
 
     static QString adviceOnVariables(const QList<Variable> &variables)

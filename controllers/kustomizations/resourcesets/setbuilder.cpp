@@ -5,7 +5,6 @@
 #include "controllers/kustomizations/resourcesets/setinputs.h"
 #include "controllers/kustomizations/source/digest.h"
 #include "controllers/kustomizations/source/sourcefile.h"
-#include "controllers/kustomizations/specs/resourceset.h"
 #include "core/secrets/masking.h"
 #include "core/yaml/writer.h"
 

@@ -1,7 +1,7 @@
 #include "controllers/kustomizations/resourcesets/setinputs.h"
 
+#include "controllers/kustomizations/objects/fluxobject.h"
 #include "controllers/kustomizations/specs/kustomization.h"
-#include "controllers/kustomizations/specs/resourceset.h"
 
 #include <QRegularExpression>
 

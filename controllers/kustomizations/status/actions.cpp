@@ -16,7 +16,7 @@ std::unexpected<Error> fluxIsNotRunning(const GroupKind &type)
 {
     return failure(Error::Kind::Refused,
                    u"Flux is not running in this cluster: no %1 would answer."_s.arg(controllerOf(type)),
-                   u"Check its Deployment."_s);
+                   u"Check its Deployment. Meanwhile a Kustomization can be applied from here."_s);
 }
 
 bool hasHandledRequest(const FluxObject &now, const FluxObject &written)
@@ -97,6 +97,28 @@ Result<Plan> askPlan(const QList<const FluxObject *> &objects, const LiveView &v
     return plan;
 }
 
+/// Flux heeds \a annotation only if it has the very value of the request.
+Result<Plan> askPlanWith(const QString &annotation, const QString &reason, const FluxObject &release,
+                         const LiveView &view)
+{
+    return askStage(release, view).transform([&](Stage stage) {
+        Step &step = stage.steps.first();
+        step.reason = reason;
+        step.lateValues.append({{u"metadata"_s, u"annotations"_s, annotation}, u"(the same)"_s, &microTimeText});
+        return Plan{{stage}};
+    });
+}
+
+QList<Action> revivalsOf(const FluxObject &release, const LiveView &view)
+{
+    return {{resetAction, u"Reset retries"_s,
+             askPlanWith(u"reconcile.fluxcd.io/resetAt"_s,
+                         u"Clears its counts of failures, so that Flux tries again."_s, release, view)},
+            {forceAction, u"Force upgrade"_s,
+             askPlanWith(u"reconcile.fluxcd.io/forceAt"_s,
+                         u"Has Flux install or upgrade it once, whatever its retries."_s, release, view)}};
+}
+
 Plan suspensionPlan(const FluxObject &object, const LiveView &view)
 {
     Step step{Verb::Patch, object.id,
@@ -104,6 +126,12 @@ Plan suspensionPlan(const FluxObject &object, const LiveView &view)
     if (object.parent)
         step.reason += u" If Git sets suspend, %1 will set it back."_s.arg(nameFor(*object.parent, object.id));
     step.precondition.uid = object.uid;
+    if (object.id.type.group == resourceSetKind.group) {
+        const FieldPath field{u"metadata"_s, u"annotations"_s, operatorReconcileAnnotation};
+        setField(step.before, field, object.suspended ? u"disabled"_s : u"enabled"_s);
+        setField(step.after, field, object.suspended ? u"enabled"_s : u"disabled"_s);
+        return Plan::of(step);
+    }
     setField(step.before, suspendField, object.suspended);
     setField(step.after, suspendField, !object.suspended);
 
@@ -125,10 +153,15 @@ QList<Action> actionsFor(const FluxObject &object, const LiveView &view)
         actions.append({askWithSourceAction, u"Ask with source"_s,
                         source ? askPlan({source.get(), &object}, view) : failure(missing)});
     }
+    if (object.hasUsedUpRetries() && actions.first().plan)
+        actions.first().plan->remarks.append(
+            u"Its retries are used up, so this does not revive it. Reset or Force does."_s);
+    if (object.id.type == helmReleaseKind && !object.suspended && object.lastFailure())
+        actions = object.hasUsedUpRetries() ? revivalsOf(object, view) + actions : actions + revivalsOf(object, view);
     if (object.suspended)
-        actions.prepend({u"resume"_s, u"Resume"_s, suspensionPlan(object, view)});
+        actions.prepend({resumeAction, u"Resume"_s, suspensionPlan(object, view)});
     else if (object.id.type.kind != u"ExternalArtifact")
-        actions.append({u"suspend"_s, u"Suspend"_s, suspensionPlan(object, view)});
+        actions.append({suspendAction, u"Suspend"_s, suspensionPlan(object, view)});
     return actions;
 }
 

@@ -7,6 +7,10 @@ namespace Pilothouse::Flux {
 
 inline const QString askAction = u"ask"_s;
 inline const QString askWithSourceAction = u"ask-with-source"_s;
+inline const QString suspendAction = u"suspend"_s;
+inline const QString resumeAction = u"resume"_s;
+inline const QString resetAction = u"reset"_s;
+inline const QString forceAction = u"force"_s;
 
 /// How an action looks at the cluster, when it is planned and while it is followed to its outcome.
 struct LiveView
@@ -20,7 +24,8 @@ struct LiveView
     std::function<Presence(const GroupKind &)> flux;
 };
 
-/// Ask Flux to reconcile, with or without the source; and suspend or resume.
+/// Ask Flux to reconcile, with or without the source; suspend or resume; and for a HelmRelease that has failed, reset
+/// or force.
 QList<Action> actionsFor(const FluxObject &object, const LiveView &view);
 
 } // namespace Pilothouse::Flux

@@ -28,14 +28,8 @@ private:
 
     void assessObjects()
     {
-        // Flux makes a HelmChart for every HelmRelease. Only those that someone names are worth a node.
-        QSet<ObjectId> namedSources;
         for (const auto &object : m_snapshot.objects)
-            namedSources.insert(object->source.value_or(ObjectId()));
-        for (const auto &object : m_snapshot.objects) {
-            if (object->id.type.kind != u"HelmChart" || namedSources.contains(object->id))
-                m_decisions.insert(object->id, assess(*object, m_snapshot));
-        }
+            m_decisions.insert(object->id, assess(*object, m_snapshot));
     }
 
     /// Adds a node for everything that is linked to and is not one of Flux's objects.
@@ -185,6 +179,19 @@ private:
 };
 
 } // namespace
+
+QList<Node> worthDrawing(QList<Node> nodes)
+{
+    QSet<ObjectId> needed;
+    for (const Node &node : std::as_const(nodes)) {
+        for (const Link &link : node.links)
+            needed.insert(link.needed);
+    }
+    nodes.removeIf([&needed](const Node &node) {
+        return node.id.type == helmChartKind && !needed.contains(node.id) && !isFailing(node.state);
+    });
+    return nodes;
+}
 
 Decisions analyse(const Snapshot &snapshot)
 {

@@ -11,4 +11,7 @@ using Decisions = QHash<ObjectId, Decision>;
 /// Flux reports only the next link of a chain; each message here leads on to the first cause. Pure.
 Decisions analyse(const Snapshot &snapshot);
 
+/// Flux makes a HelmChart for every HelmRelease. Only those that something needs, or that fail, are worth drawing.
+QList<Node> worthDrawing(QList<Node> nodes);
+
 } // namespace Pilothouse::Flux

@@ -1,5 +1,6 @@
 #include "controllers/kustomizations/status/assess.h"
 
+#include "controllers/kustomizations/status/advice.h"
 #include "core/base/text.h"
 
 namespace Pilothouse::Flux {
@@ -11,12 +12,19 @@ const QString revisionLabel = u"Revision"_s;
 const QString sourceLabel = u"Source"_s;
 const QString changedLabel = u"Changed"_s;
 
-bool hasNothingToOffer(const ObjectId &sourceId, const Snapshot &snapshot)
+bool hasNothingToOffer(const ObjectId &sourceId, const FluxObject &user, const Snapshot &snapshot)
 {
-    // Flux asks only for an artifact. A source that fails, but still has its last one, holds nobody up.
+    // A Kustomization asks only for an artifact, so a source that fails and still has its last one does not hold it up.
     if (const FluxObject *source = snapshot.find(sourceId))
-        return source->revision.isEmpty() && !source->isReadyNow();
+        return (source->revision.isEmpty() || user.id.type != kustomizationKind) && !source->isReadyNow();
     return snapshot.existenceOf(sourceId) == Existence::Missing;
+}
+
+/// A release takes its chart through a HelmChart of its own, which is worth a mention only while that is in trouble.
+std::optional<ObjectId> nearestSourceOf(const FluxObject &object, const Snapshot &snapshot)
+{
+    const FluxObject *chart = object.helmChart ? snapshot.find(*object.helmChart) : nullptr;
+    return chart && chart->lastFailure() ? object.helmChart : object.source;
 }
 
 /// Flux calls the dependency not ready then, and tries again for ever.
@@ -39,8 +47,9 @@ bool isWaiting(const FluxObject &object, const Snapshot &snapshot)
         return ready.reason.isEmpty();
     const bool blamesSource = ready.reason == u"ArtifactFailed" || ready.reason == u"SourceNotReady"
                               || ready.reason == u"SourceUnavailable" || ready.reason == u"NoSourceArtifact";
+    const std::optional<ObjectId> source = nearestSourceOf(object, snapshot);
     return ready.reason == u"DependencyNotReady"
-           || (blamesSource && object.source && hasNothingToOffer(*object.source, snapshot));
+           || (blamesSource && source && hasNothingToOffer(*source, object, snapshot));
 }
 
 /// Flux's tests of one dependsOn entry. Where we cannot repeat them, Flux's own message decides.
@@ -82,8 +91,8 @@ QList<Link> linksOf(const FluxObject &object, const Snapshot &snapshot)
             links.append(link);
         seen.insert(link.needed);
     };
-    if (object.source)
-        add({*object.source, Link::Kind::Source, waiting && hasNothingToOffer(*object.source, snapshot)});
+    if (const std::optional<ObjectId> source = nearestSourceOf(object, snapshot))
+        add({*source, Link::Kind::Source, waiting && hasNothingToOffer(*source, object, snapshot)});
     for (const Dependency &entry : object.dependsOn) {
         const bool isHeld =
             waiting ? isUnmet(entry, object, snapshot) : explainsFaultyExpression(entry, object, snapshot);
@@ -139,8 +148,10 @@ QString failureMessage(const FluxObject &object, const QList<Link> &links, const
         if (failedForLackOf(entry.id, object) && snapshot.existenceOf(entry.id) == Existence::Present)
             return u"%1 was missing at Flux's last attempt, and exists now."_s.arg(nameFor(entry.id, object.id));
     }
-    const QString cause = wordsOf(failure, object, snapshot);
-    const QString sequel = sequelOf(failure, object, snapshot);
+    const QString cause = leadFor(object, failure) + wordsOf(failure, object, snapshot);
+    QString sequel = sequelOf(failure, object, snapshot);
+    if (object.hasUsedUpRetries())
+        sequel = (sequel + u" Its retries are used up."_s).trimmed();
     return sequel.isEmpty() ? cause : cause + (cause.endsWith(u'.') ? u" "_s : u". "_s) + sequel;
 }
 
@@ -148,7 +159,7 @@ QString readyMessage(const FluxObject &object)
 {
     if (object.isStatic)
         return u"An OCI registry, which Flux does not check."_s;
-    if (object.revision.isEmpty() || object.id.type == helmReleaseKind)
+    if (object.revision.isEmpty() || object.id.type == helmReleaseKind || object.id.type.group == imageGroup)
         return object.ready().message.isEmpty() ? u"Ready."_s : oneLine(object.ready().message);
     return (object.isSource() ? u"Has %1."_s : u"Applied %1."_s).arg(shortRevision(object.revision));
 }
@@ -157,6 +168,8 @@ std::pair<State, QString> verdict(const FluxObject &object, const QList<Link> &l
 {
     const Condition ready = object.ready();
     const bool isOld = snapshot.isAtOldRevision(object);
+    if (object.isHeldByFinalizer())
+        return {State::Failed, u"Its deletion is held by the finalizer %1."_s.arg(listed(object.othersFinalizers))};
     if (object.suspended)
         return {State::Suspended,
                 isOld ? u"Suspended at %1."_s.arg(oldRevisionPhrase(object, snapshot)) : u"Suspended."_s};
@@ -180,6 +193,7 @@ QList<Fact> factsOf(const FluxObject &object)
     const bool attemptedOther = object.attemptedRevision != object.revision;
     const QString locationLabel = object.isSource() ? u"Address"_s : pathLabel;
     return {
+        {kindLabel, object.id.type.kind},
         {revisionLabel, shortRevision(object.revision)},
         {u"Last attempted"_s, attemptedOther ? shortRevision(object.attemptedRevision) : QString()},
         {sourceLabel, object.source ? nameFor(*object.source, object.id) : QString()},
@@ -197,7 +211,9 @@ Decision assess(const FluxObject &object, const Snapshot &snapshot)
     Decision decision{{object.id}};
     decision.links = linksOf(object, snapshot);
     std::tie(decision.state, decision.message) = verdict(object, decision.links, snapshot);
-    decision.listed = object.id.type == kustomizationKind;
+    decision.isManualOnly = object.isStatic || object.id.type == externalArtifactKind;
+    if (decision.state == State::Failed || object.suspended || object.lastFailure())
+        decision.next = nextStepFor(object);
     decision.uid = object.uid;
     decision.products = object.inventory;
     decision.facts = factsOf(object);
@@ -215,7 +231,7 @@ QString oldRevisionPhrase(const FluxObject &object, const Snapshot &snapshot)
 
 QStringList columns()
 {
-    return {revisionLabel, changedLabel};
+    return {kindLabel, revisionLabel, changedLabel};
 }
 
 } // namespace Pilothouse::Flux

@@ -23,9 +23,7 @@ QStringList apisToTell(const HelmRelease &release, const Chart &chart, const QSe
 
 bool isSuspended(const Survey::Maker &maker)
 {
-    const QJsonValue annotations = maker.object.json[u"metadata"][u"annotations"];
-    return maker.release ? maker.release->suspended
-                         : annotations[QString(resourceSetKind.group + u"/reconcile"_s)] == "disabled"_L1;
+    return maker.release ? maker.release->suspended : FluxObject(resourceSetKind, maker.object.json).suspended;
 }
 
 } // namespace

@@ -2,7 +2,6 @@
 
 #include "controllers/kustomizations/postbuild/output.h"
 #include "controllers/kustomizations/specs/helmrelease.h"
-#include "controllers/kustomizations/specs/resourceset.h"
 #include "core/graph/graph.h"
 
 namespace Pilothouse::Flux {
@@ -40,6 +39,7 @@ struct Row : Node
     std::optional<RenderedObject> definition = {}; ///< That, as it may be shown. No value if it is in no file.
     std::optional<ObjectId> parent = {}; ///< A Kustomization, which may emit it through a maker.
     std::optional<ObjectId> maker = {};
+    Location nearMiss = {}; ///< Of one that is missing: where one with nearly its name is written.
     bool isOrphan = false; ///< It is in a file, but its parent does not emit it.
     OutputPtr output = {};
     QList<Warning> warnings = {};

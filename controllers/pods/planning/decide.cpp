@@ -97,7 +97,9 @@ std::pair<State, QString> verdictOn(const Gathered &gathered, const Work &work)
                 u"The token may not read the %1 %2, so what Consul holds for this pod is not known."_s.arg(
                     gathered.hidden.section(u'/', 0, 0), oneLine(gathered.hidden.section(u'/', 1), 80))};
     }
-    return {State::Ready, mapping.summary.isPassing ? u"Consul agrees."_s : u"Consul agrees that it is not ready."_s};
+    if (!mapping.summary.isPassing)
+        return {State::Pending, u"The pod is not ready, so it is critical in Consul, and gets no traffic."_s};
+    return {State::Ready, u"Consul agrees."_s};
 }
 
 } // namespace

@@ -1,10 +1,12 @@
 #include "core/kube/kinds/event.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse {
 
 Event::Event(const GroupKind &type, const QJsonObject &json)
     : Object(type, json)
     , isWarning(json[u"type"] == "Warning"_L1)
+    , subjectUid(json[u"involvedObject"][u"uid"].toString())
     , reason(json[u"reason"].toString())
     , message(json[u"message"].toString())
     , count(std::max({1, json[u"count"].toInt(), json[u"series"][u"count"].toInt()}))
@@ -15,7 +17,7 @@ Event::Event(const GroupKind &type, const QJsonObject &json)
 
 Query Event::about(const ObjectId &id, const QString &uid)
 {
-    return {.type = {{}, u"Event"_s},
+    return {.type = eventKind,
             .namespaceName = id.namespaceName.isEmpty() ? u"default"_s : id.namespaceName,
             .fieldSelector = fieldEquals(u"involvedObject.uid"_s, uid)};
 }

@@ -2,13 +2,13 @@
 
 namespace Pilothouse {
 
-Task<Result<QString>> fetchLog(Client *client, LogRequest log, Secrecy secrecy, StopToken stop)
+Task<Result<QString>> fetchLog(Client *client, LogSource log, int lineCount, Secrecy secrecy, StopToken stop)
 {
     const Request request{
         .path = {u"api"_s, u"v1"_s, u"namespaces"_s, log.pod.namespaceName, u"pods"_s, log.pod.name, u"log"_s},
         .query = {{u"container"_s, log.container},
                   {u"previous"_s, log.isPrevious ? u"true"_s : QString()},
-                  {u"tailLines"_s, u"500"_s},
+                  {u"tailLines"_s, QString::number(lineCount)},
                   {u"limitBytes"_s, QString::number(1 << 20)}},
         .accept = "*/*",
         .retries = 1,

@@ -102,8 +102,8 @@ Pod::Pod(const GroupKind &type, JsonView json)
     for (const JsonView condition : status["conditions"_L1].items())
         isReady = isReady || (condition["type"_L1] == "Ready"_L1 && condition["status"_L1] == "True"_L1);
     failedPull = failedPullIn(status);
-    if (status["phase"_L1] == "Pending"_L1)
-        pending = std::make_shared<const Consumer>(type, json.toObject());
+    if (deleting || (!isReady && status["phase"_L1] != "Succeeded"_L1))
+        unready = std::make_shared<const Finding>(type, json.toObject());
 
     shareWithPrevious<&Pod::labels>(*this);
     shareWithPrevious<&Pod::annotations>(*this);

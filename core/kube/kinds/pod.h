@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kube/kinds/consumer.h"
+#include "core/health/finding.h"
 
 #include <QMap>
 
@@ -61,7 +61,7 @@ struct Pod : Object
     bool isReady = false;
     bool hasFinished = false;
     std::shared_ptr<const FailedPull> failedPull; ///< Of its first container that has one; null if none has.
-    ConsumerPtr pending; ///< What it waits for. Null unless its phase is Pending.
+    FindingPtr unready; ///< Why. Null if it is ready, or has succeeded.
 
 private:
     void readAnnotations(JsonView all);

@@ -83,6 +83,17 @@ Task<Result<QJsonObject>> Cluster::fetch(ObjectId id, StopToken stop)
     co_return co_await m_client.getJson(request, stop);
 }
 
+Task<Result<QList<ObjectPtr>>> Cluster::listWith(Query query, ObjectParser parse, StopToken stop)
+{
+    const Result<ApiResource> resource = co_await m_discovery.resolve(query.type, stop);
+    if (!resource)
+        co_return failure(resource.error());
+    Request request = collectionRequest(*resource, query, false);
+    request.retries = 1;
+    const Result<ListPage> page = co_await listAll(m_client, request, query.type, parse, stop);
+    co_return page.transform([](const ListPage &whole) { return whole.objects; });
+}
+
 Task<Result<bool>> Cluster::allows(QString verb, ObjectId id, QString subresource, StopToken stop)
 {
     const auto resource = co_await m_discovery.resolve(id.type, stop);

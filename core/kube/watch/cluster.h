@@ -32,6 +32,19 @@ public:
 
     /// The whole object, for the YAML view or an update.
     Task<Result<QJsonObject>> fetch(ObjectId id, StopToken stop);
+    /// Lists once, without a watch.
+    template<std::derived_from<Object> T>
+    Task<Result<QList<std::shared_ptr<const T>>>> list(Query query, StopToken stop)
+    {
+        const Result<QList<ObjectPtr>> objects = co_await listWith(query, &parseAs<T>, stop);
+        if (!objects)
+            co_return failure(objects.error());
+        QList<std::shared_ptr<const T>> typed;
+        for (const ObjectPtr &object : *objects)
+            typed.append(std::static_pointer_cast<const T>(object));
+        co_return typed;
+    }
+
     /// Whether RBAC allows it. This only guides the interface; the write itself has the last word.
     Task<Result<bool>> allows(QString verb, ObjectId id, QString subresource, StopToken stop);
 
@@ -55,6 +68,7 @@ signals:
     void knownNamespacesChanged();
 
 private:
+    Task<Result<QList<ObjectPtr>>> listWith(Query query, ObjectParser parse, StopToken stop);
     std::shared_ptr<UntypedStore> share(const Query &query, ObjectParser parse);
 
     ContextConfig m_config;

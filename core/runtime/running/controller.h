@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/graph/graph.h"
+#include "core/health/nextstep.h"
 #include "core/kube/watch/feedstatus.h"
 #include "core/runtime/running/counterpart.h"
 #include "core/runtime/writing/eventrecorder.h"
@@ -15,6 +16,7 @@ struct Fact
     QString label;
     QVariant value; ///< Text, a number or a QDateTime.
     QString note = {}; ///< Such as "stale".
+    bool standsOut = false;
 
     /// A time is given as its distance from \a now.
     [[nodiscard]] QString text(const QDateTime &now) const;
@@ -39,6 +41,7 @@ struct Decision : Node
     QList<Product> products = {};
     QList<Fact> facts = {};
     QList<Condition> conditions = {};
+    NextStep next = {}; ///< For when it is a first cause.
     std::optional<Error> gatherError = {}; ///< Set by the reconciler when the last pass could not do its reads.
 };
 
@@ -61,6 +64,20 @@ struct Conclusion
     std::optional<Duration> recheckAfter = {}; ///< In place of the decision's.
 };
 
+/// The label of the fact that tells a table's kinds apart.
+inline const QString kindLabel = u"Kind"_s;
+
+/// Some of a controller's rows, by their kinds.
+struct RowGroup
+{
+    QString name; ///< On the command line.
+    QString title;
+    QString noun;
+    QList<GroupKind> kinds = {}; ///< Empty for all.
+
+    [[nodiscard]] bool has(const ObjectId &id) const { return kinds.isEmpty() || kinds.contains(id.type); }
+};
+
 struct ControllerInfo
 {
     QString name; ///< On the command line.
@@ -73,6 +90,9 @@ struct ControllerInfo
     int concurrentPasses = 4;
     /// A pass calls on someone else, so outside automatic mode only the rows that the user attends to get one.
     bool checksOnRequest = false;
+    QList<RowGroup> groups = {}; ///< Set if its table has several kinds.
+    /// The names and labels of the actions that may be taken on several rows at once, besides reconciling.
+    QList<std::pair<QString, QString>> batchActions = {};
 };
 
 /// What is particular to one controller. It reads and decides; it has no way to write.

@@ -72,15 +72,18 @@ private slots:
                  {"login: 1 Pod and 1 ConsulWorkload are waiting"});
     }
 
-    void siblingPodsThatFailAlikeAreOneIncidentAndTheLargestComesFirst()
+    void anOutageComesFirstAndThenWhatHoldsUpMost()
     {
-        QList<Statement> statements{{{id("Pod", "api-x"), State::Failed, "Container c crashes (api-x)"}}};
+        QList<Statement> statements{{{id("Pod", "api-x"), State::Failed, "It crashes."}},
+                                    waiting(id("Deployment", "api"), id("Pod", "api-x"))};
         for (const QString name : {"web-a", "web-b", "web-c"}) {
-            statements.append(Statement{{id("Pod", name), State::Failed, "Container c crashes (" + name + ")"}});
+            statements.append(Statement{{id("Pod", name), State::Failed, name}, {}, {.uid = name, .likeness = "web"}});
             statements.append(waiting(id("Deployment", "web"), id("Pod", name)));
         }
-        QCOMPARE(headlines(statements),
-                 QStringList({"web-a: 2 more Pods fail alike; 1 Deployment is waiting", "api-x: "}));
+        QCOMPARE(headlines(statements), QStringList({"web-a: 2 more Pods fail alike; 1 Deployment is waiting",
+                                                     "api-x: 1 Deployment is waiting"}));
+        statements[1].details = {.uid = "api", .isOutage = true};
+        QCOMPARE(headlines(statements).first(), "api-x: 1 workload is down; 1 Deployment is waiting");
     }
 
     void aPictureHoldsAFewOfEachKind()
@@ -105,18 +108,18 @@ private slots:
 
     void aCrashLoopIsOneIncidentAtAnyPointOfIt()
     {
-        const auto troubleWith = [](const QString &status) {
-            return Consumer(podKind, yaml("status: {" + status + '}')).trouble;
+        const auto findingWith = [](const QString &status) {
+            return Finding(podKind, yaml("status: {" + status + '}'));
         };
         const QString killed = "{terminated: {exitCode: 137, reason: OOMKilled}}";
-        const QString ended = troubleWith("containerStatuses: [{name: c, state: " + killed + "}]");
-        const QString waits =
-            troubleWith("containerStatuses: [{name: c, state: {waiting: {}}, lastState: " + killed + "}]");
-        QCOMPARE(ended, "Container c ended with status 137, OOMKilled.");
-        const QList<Statement> statements{{{id("Pod", "web-a"), State::Failed, ended}},
-                                          {{id("Pod", "web-b"), State::Failed, waits}}};
-        QCOMPARE(CauseMap(statements).incidents().size(), 1);
-        QCOMPARE(troubleWith("reason: Evicted, message: low on memory"), "It is not running: Evicted (low on memory).");
+        const Finding ended = findingWith("containerStatuses: [{name: c, state: " + killed + "}]");
+        QCOMPARE(ended.trouble, "Container c is killed for using too much memory (OOMKilled).");
+        for (const QString state : {"waiting: {reason: CrashLoopBackOff}", "running: {}"}) {
+            const QString container = "{name: c, restartCount: 3, state: {" + state + "}, lastState: " + killed + '}';
+            QCOMPARE(findingWith("containerStatuses: [" + container + ']').likeness, ended.likeness);
+        }
+        QCOMPARE(findingWith("reason: Evicted, message: low on memory").trouble,
+                 "It is not running: Evicted (low on memory).");
     }
 
     void aPodAwaitsOnlyWhatItsPresentStepNeeds()
@@ -125,21 +128,22 @@ private slots:
             const QString pod =
                 R"({metadata: {namespace: shop}, status: {containerStatuses: [{state: {waiting: {reason: %1}}}]},
                 spec: {containers: [{envFrom: [{secretRef: {name: login}}]}], volumes: [{configMap: {name: files}}]}})";
-            return Consumer(podKind, yaml(pod.arg(reason))).awaited;
+            QList<ObjectId> awaited;
+            std::ranges::transform(Finding(podKind, yaml(pod.arg(reason))).suspects, std::back_inserter(awaited),
+                                   &Suspect::id);
+            return awaited;
         };
         QCOMPARE(awaitedAt("ContainerCreating"), {id("ConfigMap", "files")});
         QCOMPARE(awaitedAt("CreateContainerConfigError"), {m_secret});
         QVERIFY(awaitedAt("CrashLoopBackOff").isEmpty());
     }
 
-    void aWorkloadsUsesAndSelectorAreRead()
+    void aWorkloadsUsesAreRead()
     {
         const Consumer web({"apps", "Deployment"}, yaml(R"({metadata: {namespace: shop}, spec: {
-            selector: {matchLabels: {a: b}, matchExpressions: [{key: c, operator: NotIn, values: [d, e]}, {key: f, operator: DoesNotExist}]},
             template: {spec: {imagePullSecrets: [{name: pull}],
               initContainers: [{name: i, env: [{valueFrom: {configMapKeyRef: {name: flags, optional: true}}}]}],
               volumes: [{projected: {sources: [{secret: {name: login}}]}}, {persistentVolumeClaim: {claimName: data}}]}}}})"));
-        QCOMPARE(web.selector, "a=b,c notin (d,e),!f");
         QCOMPARE(web.used, QSet<ObjectId>({m_secret, id("Secret", "pull"), id("ConfigMap", "flags"),
                                            id("PersistentVolumeClaim", "data")}));
     }

@@ -23,7 +23,6 @@ using namespace Flux;
 
 namespace {
 
-const QString kindColumn = u"Kind"_s;
 const QString objectsColumn = u"Objects"_s;
 const QString noteColumn = u"Note"_s;
 
@@ -44,7 +43,7 @@ CheckoutPage::CheckoutPage(Repository &repository, Reconciler *cluster)
     , m_start(new StartScreen(repository))
     , m_views(new QStackedWidget)
     , m_graph(new GraphPane)
-    , m_table(new RowTable({kindColumn, objectsColumn, noteColumn}, Clock::system(),
+    , m_table(new RowTable({kindLabel, objectsColumn, noteColumn}, Clock::system(),
                            tr("Kustomizations and releases in the checkout")))
     , m_panel(new CheckoutPanel)
     , m_throttle(new QTimer(this))
@@ -261,7 +260,7 @@ void CheckoutPage::fillTable()
             continue;
         const Row row = m_side == Side::Cluster ? Row() : report().rows.value(node.id);
         Decision decision{node};
-        decision.facts = {{kindColumn, node.id.type.kind},
+        decision.facts = {{kindLabel, node.id.type.kind},
                           {objectsColumn, row.output && row.isRendered() ? QVariant(row.objects().size()) : QVariant()},
                           {noteColumn, notes.value(node.id)}};
         present.append(decision);

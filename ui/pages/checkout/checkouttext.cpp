@@ -134,6 +134,26 @@ QList<Paragraph> describeProblems(const Row &row)
     return capped(text, u"pilothouse render"_s);
 }
 
+QList<Paragraph> describeFields(const QList<FieldDiff> &fields)
+{
+    QList<Paragraph> text;
+    for (const DiffLine &line : ObjectDiff{{}, Change::Changed, {}, {}, fields}.lines())
+        text.append(paragraphOf(line));
+    return text;
+}
+
+QList<Paragraph> describeImpacts(const QList<Impact> &impacts)
+{
+    QList<Paragraph> text;
+    for (const ImpactLine &line : summarised(impacts)) {
+        if (!line.heading.isEmpty())
+            text += heading(line.heading);
+        const Span change{line.change.isEmpty() ? QString() : u"  "_s + oneLine(line.change), Style::Code};
+        text.append({{{objectsIn(line)}, change}, Shape::Indented});
+    }
+    return text;
+}
+
 QList<Paragraph> describeChanges(const KustomizationDiff &diff)
 {
     QList<Paragraph> text = diff.note.isEmpty() ? QList<Paragraph>() : remark(diff.note);
@@ -164,13 +184,7 @@ QList<Paragraph> describeChanges(const RenderDiff &diff)
         text.append({{{u"New warning  "_s, Style::Warning}, {warning.fullMessage()}}, Shape::Section});
         text += linkTo(warning.location);
     }
-    for (const ImpactLine &line : summarised(diff.impacts())) {
-        if (!line.heading.isEmpty())
-            text.append({{{line.heading, Style::Strong}}, Shape::Section});
-        text.append(
-            {{{objectsIn(line)}, {line.change.isEmpty() ? QString() : u"  "_s + oneLine(line.change), Style::Code}},
-             Shape::Indented});
-    }
+    text += describeImpacts(diff.impacts());
     for (const KustomizationDiff &kustomization : diff.sections()) {
         const Span verdict = isFailing(kustomization.state) ? Span{u"  "_s + kustomization.verdict(), Style::Bad}
                                                             : wordFor(kustomization.change);

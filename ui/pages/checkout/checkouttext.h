@@ -12,6 +12,8 @@ QString describeInstallation(const Flux::InstalledRelease &installation);
 QList<Paragraph> describeVariables(const Flux::Row &row);
 /// Its fault in full, if it has one, and then its warnings.
 QList<Paragraph> describeProblems(const Flux::Row &row);
+QList<Paragraph> describeFields(const QList<Flux::FieldDiff> &fields);
+QList<Paragraph> describeImpacts(const QList<Flux::Impact> &impacts);
 QList<Paragraph> describeChanges(const Flux::KustomizationDiff &diff);
 QList<Paragraph> describeChanges(const Flux::RenderDiff &diff);
 

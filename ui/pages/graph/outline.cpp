@@ -14,7 +14,7 @@ constexpr int deepestIndent = 2;
 
 bool isApplier(const ObjectId &id)
 {
-    return id.type == Flux::kustomizationKind || id.type == Flux::helmReleaseKind || id.type.kind == u"ResourceSet";
+    return id.type == Flux::kustomizationKind || id.type == Flux::helmReleaseKind || id.type == Flux::resourceSetKind;
 }
 
 std::optional<ObjectId> linkedBy(const Node &node, Link::Kind kind)

@@ -1,8 +1,10 @@
 #include "ui/pages/kustomizations/kustomizationspage.h"
 
+#include "controllers/kustomizations/status/analyse.h"
 #include "ui/detail/detailpanel.h"
 #include "ui/pages/graph/graphpane.h"
 #include "ui/pages/kustomizations/applypanel.h"
+#include "ui/pages/release/fluxdetails.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
@@ -33,6 +35,7 @@ KustomizationsPage::KustomizationsPage(const EmbeddedController &embedded, const
         if (!isTableInView())
             m_graph->pickNextMatch();
     });
+    addFluxDetails(embedded.session, repository, *panel());
     offerToApply(new ApplyPanel(applier, embedded.workspace, repository));
 }
 
@@ -72,7 +75,7 @@ void KustomizationsPage::activate()
 
 QList<Node> KustomizationsPage::nodes() const
 {
-    return reconciler().nodes();
+    return Flux::worthDrawing(reconciler().nodes());
 }
 
 bool KustomizationsPage::isSettled() const

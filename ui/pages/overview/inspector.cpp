@@ -1,31 +1,14 @@
 #include "ui/pages/overview/inspector.h"
 
-#include "core/objects/kinds.h"
 #include "ui/detail/detailpanel.h"
-#include "ui/detail/objectsummary.h"
-#include "ui/tabs/detailtabs.h"
-
-#include <QBoxLayout>
 
 namespace Pilothouse {
 
-Inspector::Inspector(Session &session)
+Inspector::Inspector(Session &session, Furnisher furnish)
     : m_session(session)
-    , m_blank(new QWidget)
-    , m_plain(new QWidget)
-    , m_summary(new ObjectSummary)
-    , m_tabs(new DetailTabs(session))
+    , m_furnish(std::move(furnish))
 {
     setMinimumWidth(320);
-    m_tabs->hidePlanAndStatus();
-    auto *layout = new QVBoxLayout(m_plain);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_summary);
-    layout->addWidget(m_tabs, 1);
-    addWidget(m_blank);
-    addWidget(m_plain);
-    connect(m_summary, &ObjectSummary::causeClicked, this, &Inspector::causeClicked);
 }
 
 void Inspector::present(const ObjectId &id)
@@ -44,35 +27,21 @@ void Inspector::attend()
 
 void Inspector::refresh()
 {
-    const Incidents::CauseMap &map = m_session.tracer().map();
-    const auto node = map.graph().nodes().constFind(m_id);
-    if (node == map.graph().nodes().cend()) {
-        setCurrentWidget(m_blank);
-        return;
-    }
-    if (Reconciler *own = m_session.authorityOn(m_id)) {
-        DetailPanel *panel = panelOf(*own);
-        if (panel->shown() != m_id)
-            panel->present(m_id);
-        panel->setGraph(map.graph());
-        setCurrentWidget(panel);
-        return;
-    }
-    Decision plain{*node};
-    plain.uid = map.uidOf(m_id);
-    m_summary->present(plain);
-    m_summary->showRelations(m_id, map.graph());
-    m_tabs->present(plain);
-    setCurrentWidget(m_plain);
+    DetailPanel *panel = panelOf(m_session.authorityOn(m_id));
+    if (panel->shown() != m_id)
+        panel->present(m_id);
+    setCurrentWidget(panel);
 }
 
-DetailPanel *Inspector::panelOf(Reconciler &reconciler)
+DetailPanel *Inspector::panelOf(Reconciler *reconciler)
 {
-    DetailPanel *&panel = m_panels[&reconciler];
+    DetailPanel *&panel = m_panels[reconciler];
     if (!panel) {
         panel = new DetailPanel(m_session, reconciler);
+        m_furnish(*panel);
         addWidget(panel);
         connect(panel, &DetailPanel::causeClicked, this, &Inspector::causeClicked);
+        connect(panel, &DetailPanel::ownPageRequested, this, &Inspector::ownPageRequested);
     }
     return panel;
 }

@@ -7,16 +7,17 @@
 namespace Pilothouse {
 
 class DetailPanel;
-class DetailTabs;
-class ObjectSummary;
 
-/// The panel for any object on the map of causes: its own controller's, with the fix, or else one that only shows it.
+/// The panel for any object of the cluster: its own controller's, with the fix, or else one that only shows it.
 class Inspector : public QStackedWidget
 {
     Q_OBJECT
 
 public:
-    explicit Inspector(Session &session);
+    /// Adds to a new panel what the application knows beyond the session.
+    using Furnisher = std::function<void(DetailPanel &)>;
+
+    Inspector(Session &session, Furnisher furnish);
 
     [[nodiscard]] const ObjectId &shown() const { return m_id; }
     void present(const ObjectId &id);
@@ -26,16 +27,14 @@ public:
 
 signals:
     void causeClicked(const Pilothouse::ObjectId &id);
+    void ownPageRequested(const Pilothouse::ObjectId &id);
 
 private:
-    DetailPanel *panelOf(Reconciler &reconciler);
+    DetailPanel *panelOf(Reconciler *reconciler);
 
     Session &m_session;
+    Furnisher m_furnish;
     ObjectId m_id;
-    QWidget *m_blank;
-    QWidget *m_plain;
-    ObjectSummary *m_summary;
-    DetailTabs *m_tabs;
     QHash<const Reconciler *, DetailPanel *> m_panels;
 };
 

@@ -21,15 +21,18 @@ namespace {
 
 using Incidents::Incident;
 
-const QString kindLabel = u"Kind"_s;
-const QString impactLabel = u"Holds up"_s;
+const QString rankLabel = u"Rank"_s;
+const QString sinceLabel = u"Since"_s;
+constexpr Duration longestNew = 10min;
 
-Decision rowOf(const Incident &incident)
+Decision rowOf(const Incident &incident, qsizetype rank, const QDateTime &since, const QDateTime &now)
 {
     Decision row{incident.cause};
-    if (const QString impact = incident.impact(); !impact.isEmpty())
-        row.message = u"%1. %2"_s.arg(impact, row.message);
-    row.facts = {{kindLabel, row.id.type.kind}, {impactLabel, incident.waiting.size()}};
+    row.message = incident.summary();
+    const bool isNew = since.isValid() && now < since + longestNew;
+    row.facts = {{kindLabel, row.id.type.kind},
+                 {sinceLabel, since.isValid() ? since : QVariant(), isNew ? u"new"_s : QString(), isNew},
+                 {rankLabel, rank}};
     return row;
 }
 
@@ -40,16 +43,16 @@ ObjectId causeOf(const Incident &incident)
 
 } // namespace
 
-OverviewPage::OverviewPage(Session &session)
+OverviewPage::OverviewPage(Session &session, const Inspector::Furnisher &furnish)
     : Page(name, tr("Overview"))
     , m_session(session)
     , m_gaps(new Banner(u"gaps"_s, this))
     , m_exported(new Banner(u"exported"_s, this))
     , m_content(new QStackedWidget)
     , m_notice(new NoticeScreen)
-    , m_table(new RowTable({kindLabel, impactLabel}, session.clock(), tr("First causes")))
+    , m_table(new RowTable({kindLabel, sinceLabel, rankLabel}, session.clock(), tr("First causes")))
     , m_graph(new GraphPane)
-    , m_inspector(new Inspector(session))
+    , m_inspector(new Inspector(session, furnish))
 {
     header()->addStretch();
     m_open = addButton(u"openPage"_s, tr("Open its page"), [this] { emit ownPageRequested(shown()); });
@@ -58,6 +61,7 @@ OverviewPage::OverviewPage(Session &session)
     makeLayout();
 
     connect(&session.tracer(), &Incidents::Tracer::changed, this, [this] {
+        noteArrivals();
         if (isVisible())
             refresh();
     });
@@ -72,12 +76,13 @@ OverviewPage::OverviewPage(Session &session)
         select(m_session.tracer().map().graph().nodes().contains(id) ? id : m_centre);
     });
     connect(m_inspector, &Inspector::causeClicked, this, &OverviewPage::select);
+    connect(m_inspector, &Inspector::ownPageRequested, this, &Page::ownPageRequested);
     connect(m_notice, &NoticeScreen::actionClicked, &session.cluster(), &Cluster::retry);
 }
 
 void OverviewPage::makeLayout()
 {
-    m_table->sortByColumn(RowModel::FirstFactColumn + 1, Qt::DescendingOrder);
+    m_table->sortByColumn(RowModel::FirstFactColumn + 2, Qt::AscendingOrder);
     m_graph->hideLegend();
     auto *column = new QSplitter(Qt::Vertical);
     column->addWidget(m_table);
@@ -132,18 +137,13 @@ ObjectId OverviewPage::shown() const
 void OverviewPage::refresh()
 {
     const Incidents::Tracer &tracer = m_session.tracer();
-    const auto isInView = [this](const ObjectId &any) {
-        return m_namespace.isEmpty() || any.namespaceName == m_namespace;
-    };
-    m_incidents = tracer.map().incidents();
-    m_incidents.removeIf(
-        [&](const Incident &any) { return !isInView(any.cause.id) && std::ranges::none_of(any.waiting, isInView); });
+    m_incidents = tracer.map().incidentsIn(m_namespace);
 
     const QList<ObjectId> listed = m_table->rows().ids();
     QSet<ObjectId> gone(listed.cbegin(), listed.cend());
     QList<RowModel::Row> rows;
     for (const Incident &incident : std::as_const(m_incidents)) {
-        rows.append(rowOf(incident));
+        rows.append(rowOf(incident, rows.size() + 1, sinceOf(incident), m_session.clock().now()));
         gone.remove(incident.cause.id);
     }
     m_table->rows().update(rows, gone.values());
@@ -155,6 +155,23 @@ void OverviewPage::refresh()
     }
     showGraph();
     showGaps(!rows.isEmpty() || !m_centre.name.isEmpty());
+}
+
+void OverviewPage::noteArrivals()
+{
+    const Incidents::Tracer &tracer = m_session.tracer();
+    if (!tracer.isComplete())
+        return;
+    // Nothing is known of the age of those that were there at the first look.
+    const QDateTime arrival = m_arrivals ? m_session.clock().now() : QDateTime();
+    const auto earlier = std::exchange(m_arrivals, QHash<ObjectId, QDateTime>()).value_or(QHash<ObjectId, QDateTime>());
+    for (const Incident &incident : tracer.map().incidents())
+        m_arrivals->insert(incident.cause.id, earlier.value(incident.cause.id, arrival));
+}
+
+QDateTime OverviewPage::sinceOf(const Incident &incident) const
+{
+    return incident.since.isValid() || !m_arrivals ? incident.since : m_arrivals->value(incident.cause.id);
 }
 
 void OverviewPage::showGraph()
@@ -200,6 +217,8 @@ void OverviewPage::showGaps(bool hasCauses)
     QStringList lines;
     for (const auto &[gap, titles] : gaps.asKeyValueRange())
         lines.append(tr("%1: %2").arg(listed(titles, titles.size()), gap));
+    if (const QStringList unread = m_session.tracer().unreadKinds(); !unread.isEmpty())
+        lines.append(tr("You may not list these, so trouble in them may go unseen: %1.").arg(unread.join(u", ")));
     m_gaps->present(lines.join(u'\n'));
     m_notice->present(notice);
     m_content->setCurrentIndex(hasCauses ? 1 : 0);

@@ -2,6 +2,7 @@
 
 #include "core/session/session.h"
 #include "ui/page/page.h"
+#include "ui/pages/overview/inspector.h"
 
 class QStackedWidget;
 
@@ -9,11 +10,10 @@ namespace Pilothouse {
 
 class Banner;
 class GraphPane;
-class Inspector;
 class NoticeScreen;
 class RowTable;
 
-/// Incidents across all controllers, those that hold up most at the top, each with its graph and its fix.
+/// Incidents across all controllers, the most harmful at the top, each with its graph and its fix.
 class OverviewPage : public Page
 {
     Q_OBJECT
@@ -21,7 +21,7 @@ class OverviewPage : public Page
 public:
     static inline const QString name = u"overview"_s;
 
-    explicit OverviewPage(Session &session);
+    OverviewPage(Session &session, const Inspector::Furnisher &furnish);
 
     void activate() override;
     [[nodiscard]] bool isSettled() const override;
@@ -33,6 +33,8 @@ public:
 private:
     void makeLayout();
     void refresh();
+    void noteArrivals();
+    [[nodiscard]] QDateTime sinceOf(const Incidents::Incident &incident) const;
     void showGaps(bool hasCauses);
     void showGraph();
     void askWhereToExport();
@@ -42,6 +44,7 @@ private:
     QString m_namespace;
     ObjectId m_centre; ///< Of the graph in view.
     QList<Incidents::Incident> m_incidents;
+    std::optional<QHash<ObjectId, QDateTime>> m_arrivals; ///< When each first cause was first seen.
     Banner *m_gaps;
     Banner *m_exported;
     QStackedWidget *m_content;

@@ -33,21 +33,21 @@ void putFirst(const QString &folder, const Target &target, Settings &settings)
     settings.repositories = QList{latest} + settings.repositories.mid(0, maxRecentRepositories - 1);
 }
 
-struct Finding
+struct Layout
 {
     QString folder;
     QStringList entries;
     bool needsEntry = false;
 };
 
-Result<Finding> lookAt(const Target &target, const StopToken &stop)
+Result<Layout> lookAt(const Target &target, const StopToken &stop)
 {
     return Checkout::open(target, stop).transform([&stop](const Checkout &checkout) {
-        Finding finding{checkout.folder, {}};
+        Layout layout{checkout.folder, {}};
         for (const EntryFolder &entry : findEntries(checkout, stop))
-            finding.entries.append(entry.path);
-        finding.needsEntry = !entriesOfferedBy(checkout, stop).isEmpty();
-        return finding;
+            layout.entries.append(entry.path);
+        layout.needsEntry = !entriesOfferedBy(checkout, stop).isEmpty();
+        return layout;
     });
 }
 
@@ -101,18 +101,18 @@ Task<> Repository::look(Target target, StopToken stop)
     m_isOpening = true;
     emit changed();
     const auto work = [target, stop] { return lookAt(target, stop); };
-    const std::optional<Result<Finding>> finding = co_await onWorker(work, stop);
-    if (!finding)
+    const std::optional<Result<Layout>> layout = co_await onWorker(work, stop);
+    if (!layout)
         co_return;
     m_isOpening = false;
-    if (!*finding) {
-        m_outcome = failure(finding->error());
+    if (!*layout) {
+        m_outcome = failure(layout->error());
         emit changed();
         co_return;
     }
 
-    m_folder = (*finding)->folder;
-    m_entries = (*finding)->entries;
+    m_folder = (*layout)->folder;
+    m_entries = (*layout)->entries;
     m_asked = target;
     const Target last = lastTargetIn(m_folder, m_workspace.settings());
     if (m_asked.root.isEmpty() && QFileInfo(last.root).isDir())
@@ -121,7 +121,7 @@ Task<> Repository::look(Target target, StopToken stop)
         m_asked.sourceFolders = last.sourceFolders;
         m_asked.sourceFolders.removeIf([](const auto entry) { return !QFileInfo(entry.value()).isDir(); });
     }
-    if (!(*finding)->needsEntry)
+    if (!(*layout)->needsEntry)
         chooseEntry(QDir(target.entry).canonicalPath());
     else if (QFileInfo(last.entry).isDir())
         chooseEntry(last.entry);

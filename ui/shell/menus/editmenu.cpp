@@ -43,16 +43,10 @@ Task<> EditMenu::copyYaml(ObjectId id, StopToken stop)
 
 void EditMenu::copyCommand()
 {
-    QString resource = m_id.type.kind.toLower();
-    if (!m_id.type.group.isEmpty())
-        resource += u'.' + m_id.type.group;
-    QStringList words = QStringList{u"kubectl"_s} + m_session->cluster().config().kubectlFlags;
-    if (!m_id.namespaceName.isEmpty())
-        words.append(u"--namespace="_s + m_id.namespaceName);
-    words += {u"get"_s, resource + u'/' + m_id.name, u"--output=yaml"_s};
-    std::ranges::transform(words, words.begin(), shellWord);
-    QGuiApplication::clipboard()->setText(words.join(u' '));
-    emit reported(tr("Copied: %1").arg(words.join(u' ')));
+    const QString command =
+        NextStep::with({}, u"get"_s, m_id, {u"--output=yaml"_s}).command(m_session->cluster().config().kubectlFlags);
+    QGuiApplication::clipboard()->setText(command);
+    emit reported(tr("Copied: %1").arg(command));
 }
 
 } // namespace Pilothouse

@@ -115,6 +115,7 @@ void PageStack::showRow(int row)
         m_pages->addWidget(page);
         connect(page, &Page::selected, this, &PageStack::noteVisit);
         connect(page, &Page::panelResized, this, &PageStack::panelResized);
+        connect(page, &Page::objectRequested, this, &PageStack::showObject);
         connect(page, &Page::ownPageRequested, this,
                 [this](const ObjectId &id) { showOn(m_session.reconcilerOf(id), id); });
     }

@@ -68,7 +68,8 @@ Task<Ids> directLossesOf(Access access, ObjectId id, Losses *losses, StopToken s
     if (id.type == namespaceKind)
         queries = ofEveryKind(access, id.name, {});
     else if (id.type == helmReleaseKind)
-        queries = ofEveryKind(access, {}, selectorOfRelease(id));
+        queries =
+            ofEveryKind(access, {}, u"%1/name=%2,%1/namespace=%3"_s.arg(id.type.group, id.name, id.namespaceName));
     co_return co_await listKinds(access, queries, losses, stop);
 }
 
