@@ -14,7 +14,7 @@ list(FILTER CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES EXCLUDE REGEX "/c\\+\\+/")
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
 option(BUILD_TESTING "Build the tests and the stand-ins" ON)
 
-find_package(Qt6 6.8 REQUIRED COMPONENTS Core DBus Network WebSockets Widgets Svg)
+find_package(Qt6 6.8 REQUIRED COMPONENTS Core DBus Network Sql WebSockets Widgets Svg)
 find_package(QCoro6 REQUIRED COMPONENTS Coro)
 find_package(yaml-cpp REQUIRED)
 find_package(simdjson REQUIRED)

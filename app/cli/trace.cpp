@@ -1,7 +1,6 @@
 #include "app/cli/trace.h"
 
 #include "app/cli/selection.h"
-#include "core/objects/kinds.h"
 
 namespace Pilothouse {
 namespace {
@@ -17,27 +16,6 @@ Reconciler *reconcilerFor(const Session &session, const QString &kind)
             return reconciler;
     }
     return nullptr;
-}
-
-/// As kubectl takes it: "Deployment", "deployments", "deploy" or "deployment.apps". The core group wins a tie.
-Task<Result<ApiResource>> resourceNamed(Cluster *cluster, QString name, StopToken stop)
-{
-    if (const auto groups = co_await cluster->discovery().resolve(podKind, stop); !groups)
-        co_return groups;
-    QList<ApiResource> matches = cluster->discovery().known();
-    matches.removeIf([word = name.section(u'.', 0, 0).toLower(),
-                      group = name.section(u'.', 1)](const ApiResource &any) {
-        const bool isCalledSo = any.type.kind.toLower() == word || any.plural == word || any.shortNames.contains(word);
-        return !isCalledSo || (!group.isEmpty() && any.type.group != group);
-    });
-    std::ranges::sort(matches, {}, &ApiResource::type);
-    if (matches.size() > 1 && !matches.first().type.group.isEmpty()) {
-        co_return failure(Error::Kind::BadInput, u"Several groups have the kind %1."_s.arg(name),
-                          u"Name one, as in %1.%2."_s.arg(name, matches.first().type.group));
-    }
-    if (matches.isEmpty())
-        co_return failure(Error::Kind::NotFound, u"The cluster has no kind %1."_s.arg(name));
-    co_return ApiResource(matches.first());
 }
 
 } // namespace
@@ -73,7 +51,7 @@ Task<Result<QString>> trace(Session &session, QString kind, QString path, StopTo
             co_return failure(loaded.error());
         tracer.start();
         co_await until(own, &Reconciler::statusChanged, [own] { return own->isSettled(); }, stop);
-    } else if (const Result<ApiResource> resource = co_await resourceNamed(&session.cluster(), kind, stop)) {
+    } else if (const Result<ApiResource> resource = co_await session.cluster().discovery().resolveName(kind, stop)) {
         kind = resource->type.kind;
         const ObjectId id{resource->type, namespaceName, name};
         const Result<QJsonObject> object = co_await session.cluster().fetch(id, stop);

@@ -4,6 +4,7 @@
 #include "app/features/consolepages.h"
 #include "app/features/features.h"
 #include "core/settings/tuning.h"
+#include "ui/pages/resources/resourcespage.h"
 #include "ui/shell/windows.h"
 
 #include <QFileInfo>
@@ -104,7 +105,7 @@ Result<Job> prepareWindow(const Arguments &arguments, const Invocation & /*invoc
         return failure(checkout.error());
     const WindowOptions options{*checkout, arguments.value(baseFlag), arguments.value(viewFlag),
                                 arguments.value(screenshotFlag)};
-    if (arguments.has(viewFlag)) {
+    if (arguments.has(viewFlag) && !options.view.startsWith(ResourcesPage::name + u'/')) {
         if (const Result<> known = requireOneOf(options.view, ConsolePages::names(), u"a view"_s); !known)
             return failure(known.error());
     }

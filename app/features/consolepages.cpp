@@ -7,6 +7,7 @@
 #include "ui/pages/overview/overviewpage.h"
 #include "ui/pages/release/fluxdetails.h"
 #include "ui/pages/repository/repositoryactions.h"
+#include "ui/pages/resources/resourcespage.h"
 
 namespace Pilothouse {
 
@@ -19,7 +20,8 @@ MainWindow::Place WindowStart::place() const
 
 QStringList ConsolePages::names()
 {
-    return controllerNames() + QStringList{CheckoutPage::name, OverviewPage::name, ActivityPage::name};
+    return controllerNames()
+           + QStringList{CheckoutPage::name, OverviewPage::name, ResourcesPage::name, ActivityPage::name};
 }
 
 ConsolePages::ConsolePages(Workspace &workspace, Flux::BuildOptions options, const WindowStart &start)
@@ -40,6 +42,12 @@ std::vector<PageDescription> ConsolePages::install(Session &session)
     pages.push_back({OverviewPage::name, tr("Overview"),
                      [&session, furnish] { return std::make_unique<OverviewPage>(session, furnish); }});
 
+    const auto makeResources = [this, &session, furnish] {
+        return std::make_unique<ResourcesPage>(session, m_workspace, furnish);
+    };
+    pages.push_back(
+        {.name = ResourcesPage::name, .title = tr("Resources"), .make = makeResources, .showsAnyKind = true});
+
     const TunableValues values = m_workspace.optionsFor(session.cluster().config());
     for (const Feature &feature : features()) {
         const Feature::Installed installed = feature.install(session, values);
@@ -50,8 +58,8 @@ std::vector<PageDescription> ConsolePages::install(Session &session)
     }
 
     pages.push_back(describeCheckout(&session));
-    pages.push_back(
-        {ActivityPage::name, tr("Activity"), [this] { return std::make_unique<ActivityPage>(m_workspace.journal()); }});
+    pages.push_back({ActivityPage::name, tr("Activity"),
+                     [this, &session] { return std::make_unique<ActivityPage>(m_workspace.journal(), session); }});
     return pages;
 }
 

@@ -20,7 +20,7 @@ struct WindowStart
     [[nodiscard]] MainWindow::Place place() const;
 };
 
-/// Pilothouse's pages: the Overview, one for each feature, the window's checkout, and the journal.
+/// Pilothouse's pages: the Overview, Resources, one for each feature, the window's checkout, and the journal.
 class ConsolePages : public PageCatalog
 {
     Q_OBJECT

@@ -22,7 +22,8 @@ ControllerInfo KustomizationController::describe()
                    {u"sources"_s, u"Sources"_s, u"source"_s, sourceKinds()},
                    {u"images"_s, u"Image automations"_s, u"image automation"_s, imageKinds()},
                    {u"resourcesets"_s, u"ResourceSets"_s, resourceSetKind.kind, {resourceSetKind, inputProviderKind}}},
-        .batchActions = {{suspendAction, u"Suspend"_s}, {resumeAction, u"Resume"_s}}};
+        .batchActions = {{suspendAction, u"Suspend"_s}, {resumeAction, u"Resume"_s}},
+        .quotingKinds = {kustomizationKind, helmReleaseKind}};
 }
 
 KustomizationController::KustomizationController(Cluster &cluster)

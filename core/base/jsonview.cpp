@@ -77,6 +77,18 @@ qint64 JsonView::toInteger() const
     return Access::lookUp(*this).get(number) == simdjson::SUCCESS ? number : 0;
 }
 
+QVariant JsonView::toVariant() const
+{
+    const auto element = Access::lookUp(*this);
+    if (element.is_string())
+        return toSharedString();
+    if (element.is_int64())
+        return toInteger();
+    if (element.is_number() || element.is_bool())
+        return QString::fromStdString(simdjson::minify(element.value_unsafe()));
+    return {};
+}
+
 QJsonObject JsonView::toObject() const
 {
     const std::string text = isObject() ? simdjson::minify(Access::lookUp(*this).value_unsafe()) : std::string();

@@ -4,6 +4,7 @@
 #include <QList>
 #include <QString>
 
+#include <QVariant>
 #include <array>
 #include <memory>
 
@@ -24,6 +25,8 @@ public:
     [[nodiscard]] QString toSharedString() const { return sharedString(toUtf8()); }
     [[nodiscard]] QByteArrayView toUtf8() const;
     [[nodiscard]] qint64 toInteger() const;
+    /// Text, a number, or a truth as text. Anything else is empty.
+    [[nodiscard]] QVariant toVariant() const;
     /// A copy that may outlive the tree. It is slow, so keep it for the rare case.
     [[nodiscard]] QJsonObject toObject() const;
     [[nodiscard]] QList<JsonView> items() const;

@@ -17,6 +17,7 @@ struct NextStep
 
     QString advice = {};
     QStringList kubectl = {}; ///< Its arguments.
+    bool isReplacing = false; ///< The object is a pod, and a new one would do better.
 };
 
 } // namespace Pilothouse

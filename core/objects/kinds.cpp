@@ -6,10 +6,8 @@ namespace Pilothouse {
 
 std::optional<ObjectId> managerOf(const QJsonObject &object)
 {
-    static const QList<GroupKind> managers{{u"helm.toolkit.fluxcd.io"_s, u"HelmRelease"_s},
-                                           {u"kustomize.toolkit.fluxcd.io"_s, u"Kustomization"_s}};
     const QJsonValue labels = object[u"metadata"][u"labels"];
-    for (const GroupKind &type : managers) {
+    for (const GroupKind &type : {fluxReleaseKind, fluxKustomizationKind}) {
         if (const QString name = labels[QString(type.group + u"/name"_s)].toString(); !name.isEmpty())
             return ObjectId{type, labels[QString(type.group + u"/namespace"_s)].toString(), name};
     }

@@ -32,6 +32,8 @@ inline const GroupKind validatingWebhooksKind{u"admissionregistration.k8s.io"_s,
 inline const GroupKind mutatingWebhooksKind{validatingWebhooksKind.group, u"MutatingWebhookConfiguration"_s};
 
 // And those of the operators that most clusters have.
+inline const GroupKind fluxKustomizationKind{u"kustomize.toolkit.fluxcd.io"_s, u"Kustomization"_s};
+inline const GroupKind fluxReleaseKind{u"helm.toolkit.fluxcd.io"_s, u"HelmRelease"_s};
 inline const GroupKind externalSecretKind{u"external-secrets.io"_s, u"ExternalSecret"_s};
 inline const GroupKind certificateKind{u"cert-manager.io"_s, u"Certificate"_s};
 

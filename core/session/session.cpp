@@ -71,7 +71,7 @@ Reconciler *Session::authorityOn(const ObjectId &id) const
 {
     Reconciler *own = reconcilerOf(id);
     const Decision row = own ? own->rows().value(id) : Decision();
-    const Node node = m_tracer.map().graph().nodes().value(id);
+    const Node node = m_tracer.map().graph().nodes().value(id, isFailing(row.state) ? Node(row) : Node());
     return row.message == node.message || (row.listed && id.type != podKind) ? own : nullptr;
 }
 
@@ -92,7 +92,7 @@ QList<const AutomaticMode *> Session::automaticModes() const
 Task<Secrecy> Session::secrecyOf(ObjectId id, StopToken stop)
 {
     const QJsonObject object = (co_await m_cluster.fetch(id, stop)).value_or(QJsonObject());
-    Secrecy secrecy = co_await askControllers(object, stop);
+    Secrecy secrecy = co_await secrecyIn(object, stop);
     secrecy.values.add(secrecy.hiddenIn(id.type, object));
     co_return secrecy;
 }
@@ -126,12 +126,12 @@ Task<Result<QJsonObject>> Session::fetchForDisplay(ObjectId id, StopToken stop)
         if (!fieldAt(*object, path).isUndefined())
             setField(*object, path, QJsonValue::Undefined);
     }
-    const Secrecy secrecy = co_await askControllers(*object, stop);
+    const Secrecy secrecy = co_await secrecyIn(*object, stop);
     const auto mask = [secrecy, id, object] { return Result<QJsonObject>(secrecy.forDisplay(id.type, *object)); };
     co_return (co_await onWorker(mask, stop)).value_or(cancelled());
 }
 
-Task<Secrecy> Session::askControllers(QJsonObject object, StopToken stop)
+Task<Secrecy> Session::secrecyIn(QJsonObject object, StopToken stop)
 {
     Secrecy all;
     for (Reconciler *reconciler : reconcilers()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/containers/portforward.h"
 #include "core/incidents/tracer.h"
 #include "core/kube/watch/cluster.h"
 #include "core/runtime/running/automaticmode.h"
@@ -30,6 +31,9 @@ public:
     [[nodiscard]] Executor &executor() { return m_executor; }
     [[nodiscard]] EventRecorder &events() { return m_events; }
     [[nodiscard]] Incidents::Tracer &tracer() { return m_tracer; }
+    [[nodiscard]] PortForwards &portForwards() { return m_portForwards; }
+    /// For changes by hand, which belong to no controller.
+    [[nodiscard]] Runner &runner() { return m_runner; }
     [[nodiscard]] Clock &clock() const { return *m_options.clock; }
 
     /// It reads nothing until its reconciler is started.
@@ -51,6 +55,8 @@ public:
 
     /// Reads an object, and finds out which secret values may stand in it, or in its Events.
     Task<Secrecy> secrecyOf(ObjectId id, StopToken stop);
+    /// What the controllers know of the secrets in an object that has been read.
+    Task<Secrecy> secrecyIn(QJsonObject object, StopToken stop);
     /// The end of a container's log, without the values of the Secrets that its pod uses.
     Task<Result<QString>> fetchLogForDisplay(LogSource log, int lineCount, StopToken stop);
     /// What must not be shown of a pod's log.
@@ -72,8 +78,6 @@ private:
         std::unique_ptr<AutomaticMode> automaticMode;
     };
 
-    Task<Secrecy> askControllers(QJsonObject object, StopToken stop);
-
     Options m_options;
     Cluster m_cluster;
     WriteGate m_gate;
@@ -82,6 +86,9 @@ private:
     QList<Reconciler *> m_reconcilers;
     EventRecorder m_events; ///< After the reconcilers, whose guards its writes still ask.
     Incidents::Tracer m_tracer{m_cluster};
+    WorkQueue m_claims{clock()};
+    Runner m_runner{m_claims, m_executor, m_events};
+    PortForwards m_portForwards{m_cluster};
 };
 
 } // namespace Pilothouse

@@ -20,6 +20,7 @@ struct Preferences
     bool notifies = false;
     QMap<QString, QString> colors; ///< Their names, by context.
     QStringList kubeconfigs; ///< Added in the window.
+    std::optional<QStringList> favouriteKinds; ///< No value until the user has chosen any.
 };
 
 } // namespace Pilothouse

@@ -56,7 +56,10 @@ Preferences preferencesFrom(const QJsonValue &json)
             .panelWidth = json[u"panelWidth"].toInt(),
             .notifies = json[u"notifies"].toBool(),
             .colors = optionsFrom(json[u"colors"]).value_or(TunableValues()),
-            .kubeconfigs = json[u"kubeconfigs"].toVariant().toStringList()};
+            .kubeconfigs = json[u"kubeconfigs"].toVariant().toStringList(),
+            .favouriteKinds = json[u"favouriteKinds"].isArray()
+                                  ? std::optional(json[u"favouriteKinds"].toVariant().toStringList())
+                                  : std::nullopt};
 }
 
 QStringList warningsAbout(const Yaml::Document &document, const QString &path, const QList<Tunable> &tunables)
@@ -165,6 +168,8 @@ QJsonObject withPreferences(QJsonObject json, const Preferences &preferences)
     json[u"notifies"] = preferences.notifies;
     json[u"colors"] = optionsJson(preferences.colors);
     json[u"kubeconfigs"] = QJsonArray::fromStringList(preferences.kubeconfigs);
+    if (preferences.favouriteKinds)
+        json[u"favouriteKinds"] = QJsonArray::fromStringList(*preferences.favouriteKinds);
     return json;
 }
 

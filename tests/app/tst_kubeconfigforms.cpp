@@ -1,4 +1,5 @@
 #include "app/environment.h"
+#include "core/kube/transport/client.h"
 #include "tests/support/controlplane.h"
 #include "tests/support/faultproxy.h"
 #include "tests/support/program.h"
@@ -213,17 +214,39 @@ private slots:
     {
         QTest::addColumn<QString>("scheme");
         QTest::newRow("HTTP") << "http";
+        QTest::newRow("HTTPS") << "https";
         QTest::newRow("SOCKS5") << "socks5";
     }
 
     void namesResolveAtTheProxy()
     {
         QFETCH(QString, scheme);
-        const FaultProxy proxy(m_plane.server());
+        const QByteArray identity = contentsOf(m_plane.file("server.key")) + contentsOf(m_plane.file("server.crt"));
+        const FaultProxy proxy(m_plane.server(), scheme == "https" ? identity : QByteArray());
         const QString cluster =
             "server: 'https://cluster.invalid', tls-server-name: kubernetes, proxy-url: '%1://127.0.0.1:%2', %3";
         save("kubeconfig", config(cluster.arg(scheme).arg(proxy.serverPort()).arg(authority()), token()));
         bothAre("tenant");
+    }
+
+    void aServerWithNoSchemeIsNotHttps()
+    {
+        save("kubeconfig", config(server().remove("https://"), token()));
+        bothAre("refused");
+    }
+
+    void everyImpersonatedGroupAndExtraValueIsSent()
+    {
+        const QString as = token("operator") + ", as: someone, as-groups: [%1], as-user-extra: {scopes: [a, b]}";
+        save("kubeconfig", config(server(), as.arg("first, 'system:masters', last")));
+        bothAre("someone");
+        const auto resolve = std::bind_back(&ContextConfig::resolve, QString());
+        Client client(Kubeconfig::load({{m_home->filePath("kubeconfig")}}).and_then(resolve).value(), Clock::system());
+        const QJsonValue user =
+            finish(client.selfReview("authentication.k8s.io", "Review", {}, {})).value().value("status")[u"userInfo"];
+        QCOMPARE(user[u"groups"].toVariant().toStringList(),
+                 QStringList({"first", "system:masters", "last", "system:authenticated"}));
+        QCOMPARE(user[u"extra"][u"scopes"].toArray().size(), 2);
     }
 
     void theServerIsVerifiedUnderTheNameThatIsGiven()

@@ -2,6 +2,7 @@
 #include "tests/bench/probes.h"
 #include "ui/table/rowtable.h"
 
+#include "tests/bench/pulse.h"
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QScrollBar>
@@ -68,29 +69,6 @@ double millisecondsComputed()
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
     return (double(time.tv_sec) * 1e3) + (double(time.tv_nsec) / 1e6);
 }
-
-/// Asks the event loop for a turn every millisecond, and notes how long each took to come.
-class Pulse : public QTimer
-{
-public:
-    explicit Pulse(double (*clock)())
-    {
-        connect(this, &QTimer::timeout, this, [this, clock, last = clock()]() mutable {
-            const double before = std::exchange(last, clock());
-            m_gaps.append(last - before);
-        });
-        start(1ms);
-    }
-
-    void print(const char *what) const
-    {
-        printSpread(what, m_gaps);
-        std::println("  {} over 50 ms", std::ranges::count_if(m_gaps, [](double gap) { return gap > 50; }));
-    }
-
-private:
-    QList<double> m_gaps;
-};
 
 } // namespace
 

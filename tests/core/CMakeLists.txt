@@ -1,4 +1,5 @@
 pilothouse_test(base/tst_base)
+pilothouse_test(changes/tst_draft)
 pilothouse_test(graph/tst_graph)
 pilothouse_test(incidents/tst_causemap)
 pilothouse_test(kube/tst_client)

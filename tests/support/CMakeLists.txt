@@ -24,6 +24,7 @@ add_library(test_support STATIC
     applyfixture.h
     consulagent.h
     controlplane.cpp controlplane.h
+    deskfixture.h
     faultproxy.cpp faultproxy.h
     kmsfixture.h
     meshfixture.h

@@ -1,6 +1,7 @@
 #include "tests/support/faultproxy.h"
 
-#include <QTcpSocket>
+#include <QSslKey>
+#include <QSslSocket>
 
 namespace {
 
@@ -16,8 +17,9 @@ QByteArray answerAsSocks(const QByteArray &bytes)
 
 } // namespace
 
-FaultProxy::FaultProxy(QUrl upstream)
+FaultProxy::FaultProxy(QUrl upstream, QByteArray identity)
     : m_upstream(std::move(upstream))
+    , m_identity(std::move(identity))
 {
     connect(this, &QTcpServer::pendingConnectionAvailable, this, &FaultProxy::accept);
     listen(QHostAddress::LocalHost);
@@ -37,6 +39,21 @@ void FaultProxy::setMode(Mode mode)
         for (QTcpSocket *client : findChildren<QTcpSocket *>(Qt::FindDirectChildrenOnly))
             client->abort();
     }
+}
+
+void FaultProxy::incomingConnection(qintptr descriptor)
+{
+    if (m_identity.isEmpty()) {
+        QTcpServer::incomingConnection(descriptor);
+        return;
+    }
+    auto *socket = new QSslSocket(this);
+    socket->setSocketDescriptor(descriptor);
+    socket->setLocalCertificate(QSslCertificate(m_identity));
+    socket->setPrivateKey(QSslKey(m_identity, QSsl::Ec));
+    socket->setPeerVerifyMode(QSslSocket::VerifyNone);
+    socket->startServerEncryption();
+    addPendingConnection(socket);
 }
 
 void FaultProxy::accept()

@@ -17,7 +17,8 @@ public:
         LoseNextReply, ///< Delivers a request, closes the connection in place of its answer, and goes back to Pass.
     };
 
-    explicit FaultProxy(QUrl upstream);
+    /// With a key and its certificate in \a identity, it is reached over TLS.
+    explicit FaultProxy(QUrl upstream, QByteArray identity = {});
 
     [[nodiscard]] QUrl url() const;
     void setMode(Mode mode);
@@ -25,10 +26,14 @@ public:
     /// Of the server's, in a black hole or a lost reply.
     [[nodiscard]] qsizetype swallowedBytes() const { return m_swallowedBytes; }
 
+protected:
+    void incomingConnection(qintptr descriptor) override;
+
 private:
     void accept();
 
     QUrl m_upstream;
+    QByteArray m_identity;
     Mode m_mode = Mode::Pass;
     int m_connectionCount = 0;
     qsizetype m_swallowedBytes = 0;

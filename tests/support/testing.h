@@ -13,7 +13,8 @@
 using namespace Pilothouse;
 
 /// Generous, because CI runs two control planes on two cores. A passing test never waits this long.
-constexpr int waitLimit = 60'000;
+/// PILOTHOUSE_TEST_WAIT has it in milliseconds, for when you work on one that fails.
+inline const int waitLimit = qEnvironmentVariable("PILOTHOUSE_TEST_WAIT", u"60000"_s).toInt();
 
 #define EVENTUALLY(condition) QVERIFY2(QTest::qWaitFor([&] { return bool(condition); }, waitLimit), "never came true")
 

@@ -62,6 +62,15 @@ private slots:
         m_ui->clickRow("mail");
         EVENTUALLY(m_ui->text("why").contains("The key"));
         save("overview");
+        m_ui->openPage("Resources");
+        m_ui->click("favourite-deployments");
+        EVENTUALLY(m_ui->column(1).contains("storefront"));
+        m_ui->clickRow("storefront");
+        EVENTUALLY(m_ui->window.isSettled());
+        m_ui->openTab("Logs");
+        EVENTUALLY(m_ui->text("log").contains("panic"));
+        save("resources");
+
         showRow("KMS secrets", "database");
         EVENTUALLY(m_ui->text("plan").contains("Will restart"));
         save("kmssecrets");

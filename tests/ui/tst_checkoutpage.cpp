@@ -225,8 +225,9 @@ private slots:
         ui.click("showBoth");
         EVENTUALLY(ui.window.isSettled() && !ui.nodes().contains("databse"));
         QCOMPARE(marked("cluster only"), {"alerts"});
-        QCOMPARE(marked("checkout only"), QStringList({"alerts", "checkout", "db-vars", "flux-system", "indexer",
-                                                       "paging", "redis", "reports", "search", "sessions"}));
+        QCOMPARE(marked("checkout only"),
+                 QStringList({"db-vars", "flux-system", "paging", "redis", "release alerts", "release checkout",
+                              "release indexer", "release reports", "release search", "release sessions"}));
         QCOMPARE(marked("differs"), QStringList({"indexer", "reports"}));
         QVERIFY(marked("fails in cluster").contains("cache"));
         ui.clickNode("reports");

@@ -9,6 +9,7 @@
 #include <QDesktopServices>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QTextEdit>
 
 /// A desktop: it opens files, and has a notification service on a real session bus.
@@ -111,7 +112,7 @@ private slots:
         WindowDriver ui(*m_home, {.view = "kustomizations"});
         ui.clickNode("shop");
         ui.click("goToCause");
-        QTest::keyClick(&ui.window, Qt::Key_4, Qt::ControlModifier);
+        QTest::keyClick(&ui.window, Qt::Key_5, Qt::ControlModifier);
         EVENTUALLY(ui.window.isSettled() && ui.text("pageTitle") == "Seeds");
         const auto step = [&ui](Qt::Key key) {
             QTest::keyClick(&ui.window, key, Qt::AltModifier);
@@ -148,7 +149,7 @@ private slots:
         ui.clickNode("shop");
         ui.openTab(3);
         EVENTUALLY(ui.text("yaml").contains("dependsOn"));
-        auto *view = ui.find<QTextEdit>("yaml");
+        auto *view = ui.find<QPlainTextEdit>("yaml");
         view->setFocus();
         QTest::keyClick(view, Qt::Key_F, Qt::ControlModifier);
         QTest::keyClicks(ui.window.focusWidget(), "DATABASE");
@@ -222,7 +223,7 @@ private slots:
     void everyControllerHasSettings()
     {
         WindowDriver ui(*m_home, {.view = "seeds"});
-        for (const char *title : {"Kustomizations…", "KMS secrets…", "Pull secrets…", "Pod workloads…"}) {
+        for (const char *title : {"Flux…", "KMS secrets…", "Pull secrets…", "Pod workloads…"}) {
             ui.go(QString(title).chopped(1) + " settings", title);
             QVERIFY(ui.find<QDialog>()->findChild<QLineEdit *>());
             ui.find<QDialog>()->reject();

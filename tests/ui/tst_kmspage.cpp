@@ -1,8 +1,9 @@
+#include "tests/support/deskfixture.h"
 #include "tests/support/kmsfixture.h"
+#include "tests/support/podnetwork.h"
 #include "tests/support/program.h"
 #include "tests/ui/windowdriver.h"
 
-#include <QClipboard>
 #include <QMessageBox>
 
 namespace {
@@ -211,19 +212,26 @@ private slots:
         EVENTUALLY_EQUAL(m_world->dataOf(), "PASS=s3cret USER=admin");
     }
 
-    void aHostInsideTheClusterComesWithItsPortForward()
+    void aHostInsideTheClusterIsReachedThroughAPortForwardWithOneClick()
     {
-        m_world->create("hostAPI: 'http://kms.vault.svc:8200'");
-        const TunableValues routed{{"kms-allow", "http://kms.vault.svc:8200"},
-                                   {"kms-route", "kms.vault.svc=127.0.0.1:1"}};
+        DeskFixture vault(m_plane);
+        m_plane.apply(KubeletStandIn::node("worker"));
+        vault.add("v1 Service", "kms", "spec: {selector: {app: web}, ports: [{port: 8200, targetPort: http}]}");
+        vault.addPod("kms-0");
+        PodNetwork network(m_plane.file({}));
+        network.kubelet().portMap = [this](const QString &, int) { return m_world->kms.port(); };
+        const QString host = "http://kms." + vault.home + ".svc:8200";
+        m_world->create("hostAPI: '" + host + "'");
+        // The route keeps the name from being looked up before the click.
+        const TunableValues routed{{"kms-allow", host}, {"kms-route", "kms." + vault.home + ".svc=127.0.0.1:1"}};
         VERIFY_OK(Settings::update(m_home->filePath("settings.json"), [&](Settings &settings) {
             settings.setOptionsFor(m_plane.configFor("operator"), routed);
         }));
         const WindowDriver ui(*m_home, {{}, m_world->home, "kmssecrets"});
         EVENTUALLY(ui.text("kmsOffer").contains("is inside the cluster"));
         acceptOffer(ui);
-        QCOMPARE(QGuiApplication::clipboard()->text(),
-                 "kubectl --context=test --namespace vault port-forward service/kms 1:8200");
+        EVENTUALLY(ui.text("plan").contains("It adds PASS and USER."));
+        QVERIFY(!contentsOf(m_home->filePath("settings.json")).contains(ui.text("forwards").section(' ', -1).toUtf8()));
     }
 };
 

@@ -125,8 +125,8 @@ private slots:
         QCOMPARE(ui.nodes().keys(), QStringList({"app", "first", "near", "out", "second", "web", "web-a"}));
         VERIFY_CONTAINS(ui.column(6).first(),
                         "1 workload is down; 1 Secret, 1 Pod, 1 Seed, 2 Kustomizations and 1 Deployment are waiting.");
-        ui.openTab("Used by");
-        EVENTUALLY(ui.text("dependents").contains("Pod " + kms.home + "/web-b"));
+        ui.openTab("Related");
+        EVENTUALLY(ui.text("related").contains("Pod " + kms.home + "/web-b"));
 
         ui.click("export");
         EVENTUALLY(ui.find<QFileDialog>());
@@ -206,7 +206,7 @@ private slots:
         ui.openTab("Events");
         EVENTUALLY(ui.text("events").contains("Restarting"));
         ui.openTab("Logs");
-        EVENTUALLY_EQUAL(ui.text("log"), "Its log is empty.");
+        EVENTUALLY_EQUAL(ui.find("log")->property("placeholderText").toString(), "No lines so far.");
         QTest::mouseClick(ui.find("previous"), Qt::LeftButton, {}, QPoint(8, ui.find("previous")->height() / 2));
         EVENTUALLY(std::ranges::any_of(m_plane.audit(), [](const AuditEntry &entry) {
             return entry.uri.contains("/web-a/log?container=app&previous=true");

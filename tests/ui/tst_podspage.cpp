@@ -1,6 +1,8 @@
 #include "tests/support/consulagent.h"
 #include "tests/support/consulstandin.h"
+#include "tests/support/deskfixture.h"
 #include "tests/support/meshfixture.h"
+#include "tests/support/podnetwork.h"
 #include "tests/support/program.h"
 #include "tests/ui/windowdriver.h"
 
@@ -66,6 +68,32 @@ private slots:
     {
         m_consul.reset();
         m_world->removeConsulK8s();
+    }
+
+    void aConsulInsideTheClusterIsReachedThroughAPortForwardWithOneClick()
+    {
+        qunsetenv("CONSUL_HTTP_ADDR");
+        DeskFixture servers(m_plane);
+        m_plane.apply(KubeletStandIn::node("worker"));
+        servers.add("v1 Service", "consul-server", "spec: {selector: {app: consul}, ports: [{name: http, port: 8500}]}",
+                    "labels: {app: consul, component: server}");
+        servers.add("v1 Pod", "server-0", "spec: {nodeName: worker, containers: [{name: app, image: consul}]}",
+                    "labels: {app: consul}");
+        servers.setRestarts("server-0", 0);
+        PodNetwork network(m_plane.file({}));
+        network.kubelet().portMap = [this](const QString &, int) {
+            return static_cast<quint16>(QUrl(m_consul->url).port());
+        };
+
+        const WindowDriver ui(*m_home, start());
+        ui.click("consulForward");
+        EVENTUALLY(ui.text("consul").contains("V1 catalog"));
+        ui.click("consulLock");
+        ui.click("confirm");
+        ui.click("reconcile");
+        EVENTUALLY_EQUAL(ui.text("state"), "ready");
+        QCOMPARE(m_consul->instances().size(), 2);
+        m_plane.kubectl("delete service/consul-server -n " + servers.home);
     }
 
     void aTokenGoesOnlyToTheAddressThatItCameWith()

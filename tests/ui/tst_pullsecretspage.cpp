@@ -107,6 +107,18 @@ private slots:
         QCOMPARE(ui.column(1), QStringList({"app", "default"}));
     }
 
+    void aPodThatWasMadeTooEarlyHasAWayToReplaceIt()
+    {
+        m_world->addFailingPod("web", "serviceAccountName: app", "10.96.0.50:5000/a/b", "401 Unauthorized");
+        VERIFY_OUTCOME(run("reconcile dockercfg --all"), 0, "");
+        const WindowDriver ui(*m_home, start());
+        ui.click("showFailing pulls");
+        ui.clickRow("web");
+        EVENTUALLY(ui.text("plan").contains("Replace the pod…"));
+        ui.clickLink("plan", "Replace the pod…");
+        EVENTUALLY(ui.text("verdict").contains("Nothing owns this pod, so nothing would make another."));
+    }
+
     void aRegistryFromTheSettingsHoldsForThisContextOnly()
     {
         const WindowDriver ui(*m_home, start());

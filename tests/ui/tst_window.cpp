@@ -141,14 +141,13 @@ private slots:
         ui.clickNode("shop");
         QCOMPARE(ui.litNodes(),
                  QStringList({"checkout", "database", "db-vars", "ingress", "platform", "shop", "shop-secrets"}));
-                 QStringList({"checkout", "database", "db-vars", "flux-system", "ingress", "platform", "shop"}));
-                 QCOMPARE(ui.text("why"), "Waits for database, which failed: ConfigMap db-vars not found.");
-                 QCOMPARE(ui.text("impact"), "It holds up checkout.");
-                 ui.click("goToCause");
-                 QCOMPARE(ui.text("name"), "db-vars");
-                 QCOMPARE(ui.text("state"), "missing");
-                 ui.clickNode("search");
-                 QCOMPARE(ui.text("why"), "Dependency cycle: search → indexer → search.");
+        QCOMPARE(ui.text("why"), "Waits for database, which failed: ConfigMap db-vars not found.");
+        QCOMPARE(ui.text("impact"), "It holds up checkout.");
+        ui.click("goToCause");
+        QCOMPARE(ui.text("name"), "db-vars");
+        QCOMPARE(ui.text("state"), "missing");
+        ui.clickNode("search");
+        QCOMPARE(ui.text("why"), "Dependency cycle: search → indexer → search.");
     }
 
     void aStatusChangedFromOutsideMovesTheFirstCauseAndNoNode()
@@ -210,6 +209,7 @@ private slots:
         ui.click("failing");
 
         QLineEdit *picker = ui.find<QComboBox>("namespace")->lineEdit();
+        picker->setFocus();
         picker->selectAll();
         QTest::keyClicks(picker, "default");
         QTest::keyClick(picker, Qt::Key_Return);

@@ -11,6 +11,7 @@
 
 #include <QAbstractButton>
 #include <QLabel>
+#include <QMenu>
 #include <QTabBar>
 #include <QTemporaryDir>
 #include <QTextEdit>
@@ -82,6 +83,8 @@ public:
     /// Types into the palette, and takes the first match once that is \a title.
     static void goIn(QWidget &target, const QString &words, const QString &title)
     {
+        // With no window manager, the end of the last popup is still under way, and would close this one.
+        QCoreApplication::processEvents();
         target.activateWindow();
         EVENTUALLY(QApplication::activeWindow() == &target);
         QTest::keyClick(&target, Qt::Key_K, Qt::ControlModifier);
@@ -154,6 +157,33 @@ public:
         for (int row = 0; table() && row < table()->model()->rowCount(); ++row)
             cells.append(table()->model()->index(row, number).data().toString());
         return cells;
+    }
+
+    /// Empty if the table has no such heading.
+    [[nodiscard]] QStringList columnNamed(const QString &heading) const
+    {
+        for (int number = 0; table() && number < table()->model()->columnCount(); ++number) {
+            if (table()->model()->headerData(number, Qt::Horizontal) == heading && !table()->isColumnHidden(number))
+                return column(number);
+        }
+        return {};
+    }
+
+    /// From the panel's Actions menu.
+    void takeAction(const QString &label) const
+    {
+        EVENTUALLY(find("actions"));
+        QTest::keyClick(find("actions"), 'a');
+        auto *menu = find<QMenu>("objectMenu");
+        QVERIFY(menu);
+        for (QAction *action : menu->actions()) {
+            if (action->text().section('\t', 0, 0) != label)
+                continue;
+            menu->setActiveAction(action);
+            QTest::keyClick(menu, Qt::Key_Return);
+            return;
+        }
+        QFAIL(qPrintable("There is no action " + label));
     }
 
     [[nodiscard]] GraphView *graph() const { return find<GraphView>(); }

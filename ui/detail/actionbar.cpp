@@ -76,6 +76,19 @@ void ActionBar::present(const ObjectId &id, const QList<Action> &actions)
     announceInView();
 }
 
+bool ActionBar::takeKey(int key)
+{
+    const QHash<int, QStringList> names{{Qt::Key_R, {m_reconciler.info().reconcileAction}},
+                                        {Qt::Key_S, {u"suspend"_s, u"resume"_s}}};
+    for (qsizetype position = 0; position < m_actions.size(); ++position) {
+        if (!names.value(key).contains(m_actions.at(position).name))
+            continue;
+        m_buttons.at(position)->setFocus(Qt::ShortcutFocusReason);
+        return true;
+    }
+    return false;
+}
+
 bool ActionBar::eventFilter(QObject *watched, QEvent *event)
 {
     const bool arrives = event->type() == QEvent::Enter || event->type() == QEvent::FocusIn;

@@ -23,6 +23,9 @@ public:
 
     /// A click approves exactly the plan given here, which is the one in view.
     void present(const ObjectId &id, const QList<Action> &actions);
+    /// "R" gives the focus to reconciling, and "S" to suspending or resuming. So the plan is seen before Enter sends
+    /// it.
+    bool takeKey(int key);
 
 signals:
     /// The action whose plan is to be shown: the one under the pointer or with the focus, and else the first.

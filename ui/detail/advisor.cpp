@@ -48,6 +48,8 @@ QList<Paragraph> Advisor::adviceOn(const ObjectId &id, bool hasOwnRemedy)
     QList<Paragraph> steps;
     if (const NextStep next = map.nextStepFor(cause.id); !lead.isRemedy && !isLeftToThePlan) {
         steps.append({{{next.advice}}});
+        if (next.isReplacing)
+            steps.append({{{tr("Replace the pod…"), Span::Style::Link, QVariant::fromValue(PodToReplace{cause.id})}}});
         steps += describeCommand(next.command(m_session.cluster().config().kubectlFlags));
     }
     steps += lead.text;

@@ -13,6 +13,14 @@ struct TextToCopy
     bool operator==(const TextToCopy &) const = default;
 };
 
+/// A link to the plan that replaces a pod.
+struct PodToReplace
+{
+    ObjectId id;
+
+    bool operator==(const PodToReplace &) const = default;
+};
+
 /// Tells a failing object's first cause, the evidence for it, and the next step.
 class Advisor : public QObject
 {

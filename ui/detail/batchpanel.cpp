@@ -4,6 +4,7 @@
 #include "ui/detail/consent.h"
 #include "ui/tabs/detailtext.h"
 #include "ui/theme/label.h"
+#include "ui/widgets/zoombutton.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -56,6 +57,7 @@ BatchPanel::BatchPanel(Session &session, Reconciler &reconciler)
     addPadded({m_title, m_action, m_summary});
     offerActions();
     layout->addWidget(m_plan, 1);
+    new ZoomButton(m_plan);
     addPadded({m_outcome, m_progress, m_cancel, m_hint, m_button});
 
     m_throttle->setSingleShot(true);
@@ -94,6 +96,12 @@ void BatchPanel::present(const QList<ObjectId> &ids)
     if (!m_isRunning)
         m_outcome->showText({});
     refresh();
+}
+
+bool BatchPanel::focusButton()
+{
+    m_button->setFocus();
+    return m_button->isEnabled();
 }
 
 void BatchPanel::refresh()

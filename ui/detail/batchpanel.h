@@ -23,6 +23,8 @@ public:
     BatchPanel(Session &session, Reconciler &reconciler);
 
     void present(const QList<ObjectId> &ids);
+    /// False if it is disabled.
+    bool focusButton();
 
 private:
     struct Progress

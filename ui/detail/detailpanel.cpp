@@ -1,7 +1,10 @@
 #include "ui/detail/detailpanel.h"
 
+#include "core/kube/kinds/lineage.h"
+#include "ui/changes/changedialog.h"
 #include "ui/detail/actionbar.h"
 #include "ui/detail/batchpanel.h"
+#include "ui/detail/objectmenu.h"
 #include "ui/detail/objectsummary.h"
 #include "ui/tabs/detailtabs.h"
 #include "ui/theme/label.h"
@@ -9,6 +12,7 @@
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QPushButton>
 #include <QTimer>
 #include <QToolTip>
 
@@ -20,6 +24,8 @@ DetailPanel::DetailPanel(Session &session, Reconciler *reconciler)
     , m_blank(new Label({}, Label::Tone::Muted))
     , m_summary(new ObjectSummary)
     , m_tabs(new DetailTabs(session))
+    , m_menu(new ObjectMenu(session, this))
+    , m_actions(new QPushButton(tr("Actions")))
     , m_advisor(session)
 {
     setMinimumWidth(320);
@@ -27,6 +33,12 @@ DetailPanel::DetailPanel(Session &session, Reconciler *reconciler)
     m_blank->setAlignment(Qt::AlignCenter);
     m_blank->setMargin(32);
     addWidget(m_blank);
+
+    m_actions->setObjectName(u"actions"_s);
+    m_actions->setToolTip(tr("What you can do to it by hand (A)"));
+    m_actions->setMenu(m_menu);
+    m_actions->hide();
+    m_summary->addCorner(m_actions);
 
     auto *details = new QWidget;
     auto *layout = new QVBoxLayout(details);
@@ -133,6 +145,10 @@ void DetailPanel::open(const QVariant &link)
 {
     if (const auto *id = get_if<ObjectId>(&link)) {
         emit causeClicked(*id);
+    } else if (const auto *pod = get_if<PodToReplace>(&link)) {
+        auto *dialog = new ChangeDialog(this, m_session, pod->id, tr("Replace"));
+        dialog->propose(Changes::replacePod());
+        dialog->open();
     } else if (const auto *copied = get_if<TextToCopy>(&link)) {
         QGuiApplication::clipboard()->setText(copied->text);
         QToolTip::showText(QCursor::pos(), tr("Copied"), this);
@@ -169,10 +185,43 @@ void DetailPanel::refresh()
     }
     m_summary->present(*shown);
     m_tabs->present(*shown);
+    aimAt(*shown);
     if (m_actionBar)
         m_actionBar->present(m_id, actions());
     else
         showCauses();
+}
+
+void DetailPanel::aimAt(const Decision &row)
+{
+    if (std::exchange(m_aimedUid, row.uid) == row.uid)
+        return;
+    m_menu->aimAt(row.uid.isEmpty() ? ObjectId() : row.id);
+    m_actions->setVisible(!m_menu->isEmpty());
+    m_summary->showManager(std::nullopt);
+    m_managerSearch = std::make_unique<Scope>();
+    if (!m_menu->isEmpty())
+        findManager(row.id, m_managerSearch->token());
+}
+
+Task<> DetailPanel::findManager(ObjectId id, StopToken stop)
+{
+    const Lineage lineage = co_await Lineage::of(&m_session.cluster(), id, stop);
+    if (!stop.stop_requested())
+        m_summary->showManager(lineage.manager == id ? std::nullopt : lineage.manager);
+}
+
+bool DetailPanel::takeKey(int key)
+{
+    if (m_showsMany)
+        return key == Qt::Key_R && m_batch->focusButton();
+    if (!m_summary->isVisible())
+        return false;
+    if (key == Qt::Key_A && m_actions->isVisible()) {
+        m_menu->popup(m_actions->mapToGlobal(m_actions->rect().bottomLeft()));
+        return true;
+    }
+    return m_tabs->takeKey(key) || m_menu->takeKey(key) || (m_actionBar && m_actionBar->takeKey(key));
 }
 
 QList<Action> DetailPanel::actions() const

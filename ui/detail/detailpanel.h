@@ -5,12 +5,15 @@
 
 #include <QStackedWidget>
 
+class QPushButton;
+
 namespace Pilothouse {
 
 class ActionBar;
 class BatchPanel;
 class DetailTabs;
 class Label;
+class ObjectMenu;
 class ObjectSummary;
 class ObjectTab;
 
@@ -37,6 +40,8 @@ public:
     /// The controller's own. It tells what the object holds up, and its first cause, until the map of causes does.
     void setGraph(const Graph &graph);
     void showCauses();
+    /// False if that single key has no meaning here.
+    bool takeKey(int key);
 
 signals:
     void causeClicked(const Pilothouse::ObjectId &id);
@@ -50,6 +55,8 @@ protected:
 private:
     void follow(Reconciler &reconciler);
     void refresh();
+    void aimAt(const Decision &row);
+    Task<> findManager(ObjectId id, StopToken stop);
     void open(const QVariant &link);
     [[nodiscard]] std::optional<Decision> row() const;
     [[nodiscard]] QList<Action> actions() const;
@@ -64,7 +71,11 @@ private:
     DetailTabs *m_tabs;
     ActionBar *m_actionBar = nullptr;
     BatchPanel *m_batch = nullptr;
+    ObjectMenu *m_menu;
+    QPushButton *m_actions;
+    QString m_aimedUid;
     Advisor m_advisor;
+    std::unique_ptr<Scope> m_managerSearch;
 };
 
 } // namespace Pilothouse

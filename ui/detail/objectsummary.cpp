@@ -23,6 +23,8 @@ ObjectSummary::ObjectSummary()
     , m_why(new Label)
     , m_impact(new Label({}, Label::Tone::Muted))
     , m_goToCause(makeLinkButton(u"goToCause"_s))
+    , m_goToManager(makeLinkButton(u"goToManager"_s))
+    , m_firstLine(new QHBoxLayout)
 {
     m_name->setObjectName(u"name"_s);
     m_why->setObjectName(u"why"_s);
@@ -39,13 +41,17 @@ ObjectSummary::ObjectSummary()
     title->addWidget(m_name, 1);
     title->addWidget(m_state, 0, Qt::AlignTop);
     auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(16, 14, 16, 8);
-    layout->setSpacing(6);
-    layout->addWidget(m_kind);
+    layout->setContentsMargins(16, 10, 12, 4);
+    layout->setSpacing(4);
+    m_firstLine->addWidget(m_kind, 1);
+    layout->addLayout(m_firstLine);
     layout->addLayout(title);
     layout->addWidget(m_why);
     layout->addWidget(m_impact);
     layout->addWidget(m_goToCause);
+    layout->addWidget(m_goToManager);
+    m_goToManager->hide();
+    connect(m_goToManager, &QPushButton::clicked, this, [this] { emit causeClicked(ObjectId(m_manager)); });
     connect(m_goToCause, &QPushButton::clicked, this, [this] { emit causeClicked(ObjectId(m_cause)); });
 }
 
@@ -73,6 +79,18 @@ void ObjectSummary::showRelations(const ObjectId &id, const Graph &graph)
     m_cause = graph.causesOf(id).value(0, {id}).last();
     m_goToCause->setText(tr("First cause: %1 →").arg(buttonText(m_cause.type.kind + u' ' + m_cause.name)));
     m_goToCause->setVisible(m_cause != id);
+}
+
+void ObjectSummary::showManager(const std::optional<ObjectId> &manager)
+{
+    m_manager = manager.value_or(ObjectId());
+    m_goToManager->setText(tr("Managed by %1 →").arg(buttonText(m_manager.type.kind + u' ' + m_manager.name)));
+    m_goToManager->setVisible(manager.has_value());
+}
+
+void ObjectSummary::addCorner(QWidget *widget)
+{
+    m_firstLine->addWidget(widget);
 }
 
 QPushButton *makeLinkButton(const QString &name)

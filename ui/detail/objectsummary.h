@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QHBoxLayout;
 class QPushButton;
 class QToolButton;
 
@@ -21,6 +22,9 @@ public:
 
     void present(const Node &node);
     void showRelations(const ObjectId &id, const Graph &graph);
+    void showManager(const std::optional<ObjectId> &manager);
+    /// At the end of its first line.
+    void addCorner(QWidget *widget);
 
 signals:
     void causeClicked(const Pilothouse::ObjectId &id);
@@ -34,6 +38,9 @@ private:
     Label *m_why;
     Label *m_impact;
     QPushButton *m_goToCause;
+    ObjectId m_manager;
+    QPushButton *m_goToManager;
+    QHBoxLayout *m_firstLine;
 };
 
 /// A button that looks like a link, and never makes its parent wider.

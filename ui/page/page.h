@@ -27,6 +27,12 @@ public:
     /// Empty for all namespaces.
     virtual void setNamespace(const QString &name) = 0;
 
+    /// What follows the slash in a view such as "resources/pods". Most pages have no sections.
+    virtual void showSection(const QString & /*name*/) {}
+    [[nodiscard]] virtual QString section() const { return {}; }
+    /// As --view takes it.
+    [[nodiscard]] QString view() const { return section().isEmpty() ? objectName() : objectName() + u'/' + section(); }
+
     /// A page that lists no objects does nothing.
     virtual void select(const ObjectId & /*id*/) {}
     /// With no name if nothing is selected.

@@ -21,6 +21,7 @@ struct PageDescription
     /// For the sidebar. No value while the number is not known.
     std::function<std::optional<int>(const QString &namespaceName)> countFailures = {};
     std::optional<EmbeddedController> controller = {}; ///< Gets an entry in the Settings menu.
+    bool showsAnyKind = false; ///< Its sections are kinds.
 };
 
 /// The pages of one window. The application implements it, so that the shell names no controller.

@@ -9,6 +9,7 @@
 #include "ui/shell/menus/viewmenu.h"
 #include "ui/shell/navigation/pagestack.h"
 #include "ui/shell/navigation/paletteentries.h"
+#include "ui/shell/navigation/singlekeys.h"
 #include "ui/shell/notifier.h"
 #include "ui/shell/topbar/contextcolor.h"
 #include "ui/shell/topbar/contextpicker.h"
@@ -18,6 +19,7 @@
 #include "ui/shell/topbar/signinbanner.h"
 #include "ui/shell/topbar/statustext.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/keys.h"
 #include "ui/widgets/noticescreen.h"
 
 #include <QBoxLayout>
@@ -180,15 +182,18 @@ void MainWindow::addSettingsAction(const EmbeddedController &controller)
 void MainWindow::openPalette()
 {
     auto *palette = new Palette(m_open ? m_open->pages.get() : centralWidget());
-    const auto fill = [this, palette, fixed = entriesOf(*menuBar()) + buttonsIn(*this)] {
-        palette->setEntries(m_open ? objectsOf(*session(), *m_open->pages) + fixed : fixed);
-    };
-    if (m_open) {
-        session()->tracer().start();
-        connect(&session()->tracer(), &Incidents::Tracer::changed, palette, fill);
-    }
-    fill();
+    const QList<Palette::Entry> fixed = entriesOf(*menuBar()) + buttonsIn(*this);
+    if (m_open)
+        offerCluster(*palette, *session(), *m_open->pages, fixed);
+    else
+        palette->setEntries(fixed);
     palette->show();
+}
+
+void MainWindow::keyPressEvent(QKeyEvent *event)
+{
+    if (!pressFocusedButton(*event) && !(isSingleKey(*event) && takeSingleKey(*this, event->key())))
+        QMainWindow::keyPressEvent(event);
 }
 
 void MainWindow::applyPreferences()
@@ -273,7 +278,7 @@ void MainWindow::showSession(Session &session)
     connect(m_catalog.get(), &PageCatalog::changed, pages, &PageStack::countFailures);
     connect(pages, &PageStack::moved, pages, [this, &session, pages] {
         m_editMenu->aimAt(&session, pages->current()->shown());
-        m_view = pages->current()->objectName();
+        m_view = pages->current()->view();
         refreshStatus();
     });
     connect(pages, &PageStack::panelResized, pages, [this, pages](int width) {

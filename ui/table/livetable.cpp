@@ -2,12 +2,14 @@
 
 #include "core/base/result.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/keys.h"
 
 #include <QHeaderView>
 #include <QPainter>
 #include <QScrollBar>
 #include <QTimer>
 
+#include <QKeyEvent>
 #include <numeric>
 
 namespace Pilothouse {
@@ -60,6 +62,14 @@ void LiveTable::paintEvent(QPaintEvent *event)
     QPainter painter(viewport());
     painter.setPen(Theme::current().muted);
     painter.drawText(viewport()->rect(), Qt::AlignCenter, tr("Nothing to show"));
+}
+
+void LiveTable::keyPressEvent(QKeyEvent *event)
+{
+    if (isSingleKey(*event))
+        event->ignore();
+    else
+        QTreeView::keyPressEvent(event);
 }
 
 int LiveTable::fittedWidth() const

@@ -26,6 +26,7 @@ signals:
 
 protected:
     void paintEvent(QPaintEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
     [[nodiscard]] const CellDelegate &cells() const { return *m_cells; }
     /// What all columns but the last need.
     [[nodiscard]] int fittedWidth() const;

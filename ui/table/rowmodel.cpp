@@ -214,6 +214,8 @@ QVariant RowModel::data(const QModelIndex &index, int role) const
     case Qt::ToolTipRole:
         return plainToolTip(cell(row, index.column()).exactText());
     case Qt::DecorationRole:
+        if (m_hasGlyphsAtNames)
+            return index.column() == NameColumn && isFailing(row.state) ? stateIcon(row.state) : QVariant();
         return isState ? stateIcon(row.state) : QVariant();
     case Qt::FontRole:
         return index.column() == NameColumn ? interfaceFont(13, QFont::Medium) : QVariant();

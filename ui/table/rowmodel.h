@@ -34,6 +34,8 @@ public:
     /// Removes \a gone, and adds or replaces \a present.
     void update(const QList<Row> &present, const QList<ObjectId> &gone);
     void setFilter(const RowFilter &filter);
+    /// For a view with no column for the state. Only rows that are failing then have one.
+    void moveGlyphsToNames() { m_hasGlyphsAtNames = true; }
     void sort(int column, Qt::SortOrder order) override;
 
     [[nodiscard]] const Row &at(int row) const { return m_shown.at(row)->row; }
@@ -78,6 +80,7 @@ private:
     QStringList m_headings;
     const Clock &m_clock;
     RowFilter m_filter;
+    bool m_hasGlyphsAtNames = false;
     int m_sortColumn = StateColumn;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
     /// Not a QHash, whose values move.

@@ -18,6 +18,16 @@ RowTable::RowTable(const QStringList &factColumns, const Clock &clock, const QSt
     connect(this, &LiveTable::columnsFitted, this, &RowTable::placeReason);
 }
 
+void RowTable::showOnlyFacts(bool withNamespace)
+{
+    m_showsOnlyFacts = true;
+    m_rows->moveGlyphsToNames();
+    hideColumn(RowModel::StateColumn);
+    hideColumn(reasonColumn());
+    setColumnHidden(RowModel::NamespaceColumn, !withNamespace);
+    sortByColumn(withNamespace ? RowModel::NamespaceColumn : RowModel::NameColumn, Qt::AscendingOrder);
+}
+
 void RowTable::select(const ObjectId &id)
 {
     const QModelIndex index = m_rows->indexOf(id);
@@ -49,7 +59,7 @@ ObjectId RowTable::idAt(const QModelIndex &index) const
 void RowTable::drawRow(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const
 {
     LiveTable::drawRow(painter, option, index);
-    if (!isColumnHidden(reasonColumn()))
+    if (!isColumnHidden(reasonColumn()) || m_showsOnlyFacts)
         return;
     const int left = columnViewportPosition(RowModel::NameColumn) + 9;
     const QRect line(left, option.rect.bottom() - 23, viewport()->width() - left - 8, 18);
@@ -67,6 +77,8 @@ void RowTable::resizeEvent(QResizeEvent *event)
 
 void RowTable::placeReason()
 {
+    if (m_showsOnlyFacts)
+        return;
     constexpr int narrowestReason = 420;
     const bool twoLines = width() - fittedWidth() < narrowestReason;
     setColumnHidden(RowModel::NamespaceColumn, width() < fittedWidth());

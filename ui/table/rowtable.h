@@ -14,6 +14,8 @@ public:
     RowTable(const QStringList &factColumns, const Clock &clock, const QString &accessibleName);
 
     [[nodiscard]] RowModel &rows() const { return *m_rows; }
+    /// Leaves out the state and the reason. A row that is failing then has its glyph before its name.
+    void showOnlyFacts(bool withNamespace);
     /// Clears the selection if the row is not in the table. Does not emit picked().
     void select(const ObjectId &id);
     void selectMany(const QList<ObjectId> &ids);
@@ -40,6 +42,7 @@ private:
     [[nodiscard]] int reasonColumn() const { return m_rows->columnCount() - 1; }
 
     RowModel *m_rows;
+    bool m_showsOnlyFacts = false;
 };
 
 } // namespace Pilothouse

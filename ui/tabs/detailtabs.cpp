@@ -1,9 +1,13 @@
 #include "ui/tabs/detailtabs.h"
 
+#include "core/base/text.h"
 #include "core/yaml/writer.h"
-#include "ui/tabs/dependentsview.h"
 #include "ui/tabs/detailtext.h"
-#include "ui/tabs/logsview.h"
+#include "ui/tabs/logstab.h"
+#include "ui/tabs/relatedtab.h"
+#include "ui/tabs/secrettab.h"
+#include "ui/widgets/yamlview.h"
+#include "ui/widgets/zoombutton.h"
 
 namespace Pilothouse {
 
@@ -12,17 +16,23 @@ DetailTabs::DetailTabs(Session &session)
     , m_plan(new DocumentView(u"plan"_s, tr("Plan")))
     , m_status(new DocumentView(u"status"_s, tr("Status and conditions")))
     , m_events(new DocumentView(u"events"_s, tr("Events")))
-    , m_yaml(new DocumentView(u"yaml"_s, tr("YAML")))
-    , m_dependents(new DependentsView(session))
+    , m_yaml(new YamlView(u"yaml"_s, tr("YAML")))
+    , m_logs(new LogsTab(session))
 {
     setAccessibleName(tr("Details"));
-    m_yaml->setLineWrapMode(QTextEdit::NoWrap);
+
     addTab(m_plan, tr("Plan"));
     addTab(m_status, tr("Status"));
     addTab(m_events, tr("Events"));
     addTab(m_yaml, tr("YAML"));
-    addTab(m_dependents, tr("Used by"));
-    addObjectTab(new LogsView(session), tr("Logs"));
+    addObjectTab(new RelatedTab(session), tr("Related"));
+    addObjectTab(m_logs, tr("Logs"));
+    addObjectTab(new SecretTab(session), tr("Values"));
+    // It keeps the tabs clear of the button.
+    auto *corner = new QWidget;
+    corner->setFixedSize(30, 1);
+    setCornerWidget(corner);
+    new ZoomButton(this);
     connect(m_plan, &DocumentView::linkClicked, this, &DetailTabs::linkClicked);
     connect(this, &QTabWidget::currentChanged, this, [this] {
         followEvents();
@@ -85,7 +95,7 @@ void DetailTabs::present(const Decision &row)
         m_exists = !row.missing;
         m_ownStatus.reset();
         for (ObjectTab *tab : std::as_const(m_objectTabs)) {
-            const bool suits = tab->suits(m_id) && !m_uid.isEmpty();
+            const bool suits = tab->suits(m_id) && (!m_uid.isEmpty() || !tab->needsObject());
             if (!suits && currentWidget() == tab)
                 setCurrentWidget(m_plan);
             setTabVisible(indexOf(tab), suits);
@@ -93,8 +103,8 @@ void DetailTabs::present(const Decision &row)
         }
         m_plan->moveCursor(QTextCursor::Start);
         m_status->moveCursor(QTextCursor::Start);
-        m_dependents->present(m_id);
-        m_yaml->setParagraphs(remark(m_exists ? tr("Loading…") : tr("It does not exist.")));
+        m_yaml->clear();
+        m_yaml->setPlaceholderText(m_exists ? tr("Loading…") : tr("It does not exist."));
         followEvents();
         reloadObject();
     }
@@ -117,6 +127,21 @@ void DetailTabs::reload()
     reloadObject();
     for (ObjectTab *tab : std::as_const(m_objectTabs))
         tab->objectChanged();
+}
+
+bool DetailTabs::takeKey(int key)
+{
+    QList<int> visible;
+    for (int index = 0; index < count(); ++index) {
+        if (isTabVisible(index))
+            visible.append(index);
+    }
+    const int wanted = key == Qt::Key_L ? indexOf(m_logs) : visible.value(key - Qt::Key_1, -1);
+    if (!visible.contains(wanted))
+        return false;
+    m_displaced = nullptr;
+    setCurrentIndex(wanted);
+    return true;
 }
 
 void DetailTabs::reloadObject()
@@ -170,11 +195,11 @@ Task<> DetailTabs::loadObject(ObjectId id, StopToken stop)
         co_return;
     m_ownStatus = object ? ObjectStatus::of(*object) : ObjectStatus{{{tr("Unread"), object.error().text()}}};
     showStatus();
-    const auto describe = [object] {
-        return object ? describeYaml(Yaml::write(*object)) : remark(object.error().text());
-    };
-    if (const auto text = co_await onWorker(describe, stop))
-        m_yaml->setParagraphs(*text);
+    if (!object)
+        m_yaml->setPlaceholderText(object.error().text());
+    const auto write = [object] { return object ? printable(Yaml::write(*object)) : QString(); };
+    if (const std::optional<QString> text = currentWidget() == m_yaml ? co_await onWorker(write, stop) : std::nullopt)
+        m_yaml->showText(*text);
 }
 
 } // namespace Pilothouse

@@ -9,10 +9,10 @@
 
 namespace Pilothouse {
 
-class DependentsView;
 class ObjectTab;
+class YamlView;
 
-/// Plan, Status, Events, YAML, dependents, and what suits the kind. Each reads only while it is in view.
+/// Plan, Status, Events, YAML, related objects, and what suits the kind. Each reads only while it is in view.
 class DetailTabs : public QTabWidget
 {
     Q_OBJECT
@@ -32,6 +32,8 @@ public:
     void holdPlanInView(bool holds);
     /// Reads again what is in view.
     void reload();
+    /// "L" shows the logs, and a digit that tab of those in view. False if there is no such tab.
+    bool takeKey(int key);
 
 signals:
     void linkClicked(const QVariant &link);
@@ -49,8 +51,8 @@ private:
     DocumentView *m_plan;
     DocumentView *m_status;
     DocumentView *m_events;
-    DocumentView *m_yaml;
-    DependentsView *m_dependents;
+    YamlView *m_yaml;
+    ObjectTab *m_logs;
     QList<ObjectTab *> m_objectTabs;
     QWidget *m_displaced = nullptr;
     bool m_isPlanHeld = false;

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 
+#include <QJsonArray>
 #include <QRegularExpression>
 
 namespace Pilothouse {
@@ -13,9 +14,52 @@ using Shape = Paragraph::Shape;
 constexpr qsizetype maxEvents = 200;
 constexpr qsizetype maxRowsShown = 100;
 
-/// As a diff: fields of one parent stand together under its path, and the shallow ones, which say most, come first.
-QList<Paragraph> describeChanges(QList<FieldChange> changes)
+/// What differs inside a list. Items are paired by name if they have one, and else by position.
+QList<FieldChange> narrowed(const FieldChange &change)
 {
+    const auto byIdentity = [](const QJsonValue &list) {
+        QJsonObject items;
+        for (int position = 0; const QJsonValue item : list.toArray())
+            items[item[u"name"].toString(QString::number(position++))] = item;
+        return items;
+    };
+    const QJsonObject before = byIdentity(change.before);
+    const QJsonObject after = byIdentity(change.after);
+    const bool arePaired =
+        before.size() == change.before.toArray().size() && after.size() == change.after.toArray().size();
+    const bool isLong = std::max(valueText(change.before).size(), valueText(change.after).size()) > 60;
+    if (before.isEmpty() || after.isEmpty() || !arePaired || !isLong || before == after)
+        return {change};
+    QList<FieldChange> inner;
+    for (const FieldChange &part : changedFields(before, after))
+        inner += narrowed({change.path + part.path, part.before, part.after});
+    return inner;
+}
+
+/// Of a text of many lines, those from the first that differs to the last.
+QList<Paragraph> describeLines(const QString &key, const QString &before, const QString &after)
+{
+    QStringList was = before.split(u'\n');
+    QStringList becomes = after.split(u'\n');
+    const qsizetype same = std::ranges::mismatch(was, becomes).in1 - was.begin();
+    was.remove(0, same);
+    becomes.remove(0, same);
+    for (; !was.isEmpty() && !becomes.isEmpty() && was.last() == becomes.last(); was.removeLast())
+        becomes.removeLast();
+    QList<Paragraph> text{{{{u"%1, from line %2"_s.arg(key).arg(same + 1), Style::Code}}, Shape::Indented}};
+    for (const QString &line : std::as_const(was))
+        text.append({{{u"− "_s + line, Style::Removed}}, Shape::Indented});
+    for (const QString &line : std::as_const(becomes))
+        text.append({{{u"+ "_s + line, Style::Added}}, Shape::Indented});
+    return text;
+}
+
+/// As a diff: fields of one parent stand together under its path, and the shallow ones, which say most, come first.
+QList<Paragraph> describeChanges(const QList<FieldChange> &whole)
+{
+    QList<FieldChange> changes;
+    for (const FieldChange &change : whole)
+        changes += narrowed(change);
     const auto parentOf = [](const FieldChange &change) { return change.path.first(change.path.size() - 1); };
     std::ranges::stable_sort(
         changes, {}, [&](const FieldChange &change) { return std::pair(change.path.size(), parentOf(change)); });
@@ -25,6 +69,10 @@ QList<Paragraph> describeChanges(QList<FieldChange> changes)
         if (std::exchange(parent, parentOf(change)) != parentOf(change))
             text.append({{{pathText(parent), Style::Code}}, Shape::Section});
         const QString key = oneLine(change.path.last());
+        if (change.before.toString().contains(u'\n') && change.after.isString() && change.before != change.after) {
+            text += describeLines(key, change.before.toString(), change.after.toString());
+            continue;
+        }
         if (!change.before.isUndefined())
             text.append({{{u"− %1: %2"_s.arg(key, valueText(change.before)), Style::Removed}}, Shape::Indented});
         if (!change.after.isUndefined())

@@ -14,6 +14,8 @@ class ObjectTab : public QWidget
 
 public:
     [[nodiscard]] virtual bool suits(const ObjectId &id) const = 0;
+    /// False if it has something to say of what is missing, too.
+    [[nodiscard]] virtual bool needsObject() const { return true; }
     void present(const ObjectId &id);
     /// What it shows stays until the new reading is there.
     void reload();

@@ -59,7 +59,7 @@ DocumentView::DocumentView(const QString &name, const QString &accessibleName)
     setUndoRedoEnabled(false);
     setFrameShape(QFrame::NoFrame);
     document()->setDocumentMargin(16);
-    new FindBar(this);
+    new FindBar(static_cast<QTextEdit *>(this));
     connect(this, &QTextBrowser::anchorClicked, this,
             [this](const QUrl &anchor) { emit linkClicked(m_links.value(anchor.path().toInt())); });
 }

@@ -5,7 +5,6 @@
 #include "ui/theme/theme.h"
 
 #include <QKeyEvent>
-#include <QTextEdit>
 
 namespace Pilothouse {
 namespace {
@@ -14,8 +13,8 @@ constexpr qsizetype maxHighlights = 2000;
 
 } // namespace
 
-FindBar::FindBar(QTextEdit *view)
-    : QLineEdit(view)
+FindBar::FindBar(View view)
+    : QLineEdit(std::visit([](QWidget *widget) { return widget; }, view))
     , m_view(view)
 {
     setObjectName(u"find"_s);
@@ -23,11 +22,12 @@ FindBar::FindBar(QTextEdit *view)
     setPlaceholderText(tr("Find"));
     setFixedWidth(170);
     hide();
-    view->installEventFilter(this);
-    connect(view, &QTextEdit::textChanged, this, &FindBar::highlight);
+    parentWidget()->installEventFilter(this);
+    std::visit([this]<typename Edit>(Edit *edit) { connect(edit, &Edit::textChanged, this, &FindBar::highlight); },
+               view);
     connect(this, &QLineEdit::textChanged, this, [this] {
         highlight();
-        m_view->moveCursor(QTextCursor::Start);
+        std::visit([](auto *edit) { edit->moveCursor(QTextCursor::Start); }, m_view);
         goToMatch(false);
     });
 }
@@ -54,7 +54,7 @@ void FindBar::keyPressEvent(QKeyEvent *event)
 {
     if (event->key() == Qt::Key_Escape) {
         clear();
-        m_view->setFocus();
+        parentWidget()->setFocus();
         hide();
     } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
         goToMatch(event->modifiers().testFlag(Qt::ShiftModifier));
@@ -66,7 +66,7 @@ void FindBar::keyPressEvent(QKeyEvent *event)
 void FindBar::place()
 {
     resize(sizeHint());
-    move(m_view->width() - width() - 18, 8);
+    move(parentWidget()->width() - width() - 38, 8);
 }
 
 void FindBar::highlight()
@@ -74,20 +74,24 @@ void FindBar::highlight()
     QTextCharFormat format;
     format.setBackground(tinted(Theme::current().surface, Theme::current().warning, 0.3F));
     QList<QTextEdit::ExtraSelection> matches;
-    QTextCursor match = m_view->document()->find(text());
-    for (; !match.isNull() && matches.size() < maxHighlights; match = m_view->document()->find(text(), match))
+    const QTextDocument *document = std::visit([](auto *edit) { return edit->document(); }, m_view);
+    QTextCursor match = document->find(text());
+    for (; !match.isNull() && matches.size() < maxHighlights; match = document->find(text(), match))
         matches.append({match, format});
-    m_view->setExtraSelections(matches);
+    std::visit([&matches](auto *edit) { edit->setExtraSelections(matches); }, m_view);
     setStyleProperty(this, "fruitless", matches.isEmpty() && !text().isEmpty());
 }
 
 void FindBar::goToMatch(bool backwards)
 {
     const QTextDocument::FindFlags direction = backwards ? QTextDocument::FindBackward : QTextDocument::FindFlags();
-    if (m_view->find(text(), direction) || m_view->extraSelections().isEmpty())
-        return;
-    m_view->moveCursor(backwards ? QTextCursor::End : QTextCursor::Start);
-    m_view->find(text(), direction);
+    const auto goRound = [&](auto *edit) {
+        if (edit->find(text(), direction) || edit->extraSelections().isEmpty())
+            return;
+        edit->moveCursor(backwards ? QTextCursor::End : QTextCursor::Start);
+        edit->find(text(), direction);
+    };
+    std::visit(goRound, m_view);
 }
 
 } // namespace Pilothouse

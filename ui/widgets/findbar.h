@@ -1,8 +1,9 @@
 #pragma once
 
 #include <QLineEdit>
+#include <QPlainTextEdit>
 
-class QTextEdit;
+#include <variant>
 
 namespace Pilothouse {
 
@@ -12,7 +13,10 @@ class FindBar : public QLineEdit
     Q_OBJECT
 
 public:
-    explicit FindBar(QTextEdit *view);
+    /// The two have the same functions, and no base class with them.
+    using View = std::variant<QTextEdit *, QPlainTextEdit *>;
+
+    explicit FindBar(View view);
 
 protected:
     bool eventFilter(QObject *watched, QEvent *event) override;
@@ -23,7 +27,7 @@ private:
     void highlight();
     void goToMatch(bool backwards);
 
-    QTextEdit *m_view;
+    View m_view;
 };
 
 } // namespace Pilothouse

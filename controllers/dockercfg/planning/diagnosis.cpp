@@ -19,6 +19,7 @@ struct Advice
 {
     QString text;
     bool isUpToTheAccount = false;
+    bool needsNewPod = false;
 };
 
 bool isAboutSomethingElse(const Pod::FailedPull &failure)
@@ -81,10 +82,11 @@ Advice forOurRegistry(const Pod &pod, const Verdict &account)
             u"It names pull Secrets of its own, and so does not use that of %1."_s.arg(pod.serviceAccountOrDefault())};
 
     if (standing.kind == Kind::Ready || standing.kind == Kind::BoundValid || standing.kind == Kind::RenewalDue) {
-        return {usesCurrent
-                    ? u"Its pull Secret is in order. Check that %1 may pull this image."_s.arg(
-                          pod.serviceAccountOrDefault())
-                    : u"It was made before %1. Replace the pod, and the new one gets that."_s.arg(standing.pullName)};
+        if (usesCurrent)
+            return {u"Its pull Secret is in order. Check that %1 may pull this image."_s.arg(
+                pod.serviceAccountOrDefault())};
+        return {.text = u"It was made before %1. Replace the pod, and the new one gets that."_s.arg(standing.pullName),
+                .needsNewPod = true};
     }
     if (canBeReconciled && usesCurrent && standing.brokenAt() == Standing::Break::Pull)
         return {u"Reconcile %1, and kubelet's next try gets the mended Secret."_s.arg(pod.serviceAccountOrDefault()),
@@ -146,6 +148,8 @@ Decision diagnose(const Pod &pod, const QList<Coverage> &secrets, const Verdict 
             decision.links.append(
                 {secret.id, Link::Kind::PullSecret, advice.isUpToTheAccount && !secret.lack.isEmpty()});
     }
+    if (advice.needsNewPod)
+        decision.next = {u"Replace the pod."_s, {}, true};
     decision.listed = false;
     decision.uid = pod.uid;
     decision.facts = {{reasonLabel, failure.reason},

@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 #include "core/kube/config/proxy.h"
 #include "core/kube/transport/exchange.h"
+#include "core/kube/transport/proxybridge.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>
@@ -134,12 +135,12 @@ Result<std::shared_ptr<QNetworkAccessManager>> Downloader::managerFor(const QUrl
     if (url.scheme() != u"https" && url.scheme() != u"http")
         return failure(Error::Kind::Refused,
                        u"An address that starts with %1:// cannot be used here."_s.arg(url.scheme()));
-    return proxyFor(url, {}, QProcessEnvironment::systemEnvironment()).transform([this](const QNetworkProxy &proxy) {
+    return proxyFor(url, {}, QProcessEnvironment::systemEnvironment()).transform([this](const Proxy &proxy) {
         std::shared_ptr<QNetworkAccessManager> &manager =
-            m_managers[u"%1:%2"_s.arg(proxy.hostName()).arg(proxy.port())];
+            m_managers[u"%1:%2"_s.arg(proxy.address.hostName()).arg(proxy.address.port())];
         if (!manager) {
             manager = std::make_shared<QNetworkAccessManager>();
-            manager->setProxy(proxy);
+            manager->setProxy(reachable(proxy, QSslConfiguration::defaultConfiguration(), manager.get()));
         }
         return manager;
     });

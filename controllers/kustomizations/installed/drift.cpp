@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/apply/cluster/access.h"
 #include "controllers/kustomizations/apply/cluster/display.h"
+#include "core/objects/managedfields.h"
 
 #include <QRegularExpression>
 
@@ -53,43 +54,10 @@ QList<FieldPath> ignoredIn(const Manifest &release, const ObjectId &id, const QJ
     return paths;
 }
 
-/// In managedFields, an item of a list goes by its keys or by its value.
-QJsonValue ownedItem(const QJsonObject &owned, const QJsonValue &item)
-{
-    for (auto entry = owned.begin(); entry != owned.end(); ++entry) {
-        const QJsonValue named = QJsonDocument::fromJson('[' + entry.key().mid(2).toUtf8() + ']')[0];
-        const auto isSame = [&](const QString &key) { return item[key] == named[key]; };
-        if (entry.key().startsWith(u"k:") ? std::ranges::all_of(named.toObject().keys(), isSame) : named == item)
-            return *entry;
-    }
-    return QJsonValue::Undefined;
-}
-
-bool owns(QJsonValue owned, QJsonValue value, const FieldPath &path)
-{
-    for (const QString &key : path) {
-        value = value.isArray() ? value[key.toInt()] : value[key];
-        const QJsonValue byName = owned[QString(u"f:"_s + key)];
-        owned = byName.isObject() ? byName : ownedItem(owned.toObject(), value);
-        if (!owned.isObject())
-            return false;
-        // It is owned whole.
-        if (owned.toObject().isEmpty())
-            break;
-    }
-    return true;
-}
-
 DriftedField withItsWriter(const FieldDiff &field, const QJsonObject &live)
 {
-    DriftedField drifted{field, {}, {}};
-    for (const QJsonValue entry : live[u"metadata"][u"managedFields"].toArray()) {
-        const QDateTime time = timeFromJson(entry[u"time"]);
-        const bool isLater = drifted.manager.isEmpty() || time > drifted.time;
-        if (!field.after.isUndefined() && isLater && owns(entry[u"fieldsV1"], live, field.keys))
-            drifted = {field, entry[u"manager"].toString(), time};
-    }
-    return drifted;
+    const FieldOwner writer = field.after.isUndefined() ? FieldOwner() : ownersOfField(live, field.keys).value(0);
+    return {field, writer.manager, writer.time};
 }
 
 std::optional<DriftedObject> driftOf(const Reapplied &object, const Manifest &release, const Secrecy &secrecy)

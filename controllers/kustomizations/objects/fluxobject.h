@@ -1,14 +1,15 @@
 #pragma once
 
 #include "core/graph/graph.h"
+#include "core/objects/kinds.h"
 #include "core/objects/object.h"
 
 #include <QHash>
 
 namespace Pilothouse::Flux {
 
-inline const GroupKind kustomizationKind{u"kustomize.toolkit.fluxcd.io"_s, u"Kustomization"_s};
-inline const GroupKind helmReleaseKind{u"helm.toolkit.fluxcd.io"_s, u"HelmRelease"_s};
+inline const GroupKind kustomizationKind = fluxKustomizationKind;
+inline const GroupKind helmReleaseKind = fluxReleaseKind;
 inline const QString sourceGroup = u"source.toolkit.fluxcd.io"_s;
 inline const GroupKind gitRepositoryKind{sourceGroup, u"GitRepository"_s};
 inline const GroupKind ociRepositoryKind{sourceGroup, u"OCIRepository"_s};

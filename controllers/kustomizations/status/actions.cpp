@@ -126,6 +126,7 @@ Plan suspensionPlan(const FluxObject &object, const LiveView &view)
     if (object.parent)
         step.reason += u" If Git sets suspend, %1 will set it back."_s.arg(nameFor(*object.parent, object.id));
     step.precondition.uid = object.uid;
+    step.isReversible = true;
     if (object.id.type.group == resourceSetKind.group) {
         const FieldPath field{u"metadata"_s, u"annotations"_s, operatorReconcileAnnotation};
         setField(step.before, field, object.suspended ? u"disabled"_s : u"enabled"_s);

@@ -15,21 +15,20 @@ QStringList pemFaults(const PemSource &pem, const QString &field)
     return {};
 }
 
-QStringList clusterFaults(const ClusterEntry &cluster)
+QStringList clusterFaults(const ContextConfig &config)
 {
+    const ClusterEntry &cluster = config.cluster;
     QStringList faults = pemFaults(cluster.authority, u"certificate-authority"_s);
-    const QUrl server(cluster.server);
+    const QUrl &server = config.server;
     if (cluster.server.isEmpty())
         faults.append(u"its cluster has no server"_s);
-    else if (!cluster.server.contains(u"://"))
-        faults.append(u"server has no scheme; start it with https://"_s);
     else if (!server.isValid() || server.host().isEmpty()
              || (server.scheme() != u"https" && server.scheme() != u"http"))
         faults.append(u"server is not an http or https URL"_s);
     if (cluster.skipTlsVerify && cluster.authority.isSet())
         faults.append(u"certificate-authority and insecure-skip-tls-verify are both set; keep one"_s);
     if (!cluster.proxyUrl.isEmpty() && !parseProxy(cluster.proxyUrl))
-        faults.append(u"proxy-url is not an http or socks5 URL (https proxies are not supported)"_s);
+        faults.append(u"proxy-url is not an http, https or socks5 URL"_s);
     return faults;
 }
 
@@ -52,11 +51,6 @@ QStringList impersonationFaults(const Impersonation &as)
     QStringList faults;
     if (as.user.isEmpty() && as != Impersonation())
         faults.append(u"as-uid, as-groups and as-user-extra need as"_s);
-    // Qt sends only the last of a repeated header, which would silently be another identity.
-    if (as.groups.size() > 1)
-        faults.append(u"as-groups has several groups, and Pilothouse can send only one"_s);
-    if (std::ranges::any_of(as.extra, [](const QStringList &values) { return values.size() > 1; }))
-        faults.append(u"as-user-extra has several values for a key, and Pilothouse can send only one"_s);
     // Qt drops a header with a line break, which would make the request our own.
     QStringList values = as.groups + QStringList{as.user, as.uid};
     for (const QStringList &extra : as.extra)
@@ -98,14 +92,11 @@ QStringList localFields(const ContextConfig &config)
     return fields;
 }
 
-/// Whether it has a fault that is none to client-go.
-bool isBeyondUs(const ContextConfig &config)
+/// With no scheme it is plain HTTP, to which kubectl sends no credentials either.
+QUrl serverOf(const ClusterEntry &cluster)
 {
-    const ClusterEntry &cluster = config.cluster;
-    const Impersonation &as = config.user.impersonation;
-    return (!cluster.server.isEmpty() && !cluster.server.contains(u"://")) || cluster.proxyUrl.startsWith(u"https://")
-           || as.groups.size() > 1
-           || std::ranges::any_of(as.extra, [](const QStringList &values) { return values.size() > 1; });
+    const QUrl server(cluster.server.contains(u"://") ? cluster.server : u"http://"_s + cluster.server);
+    return server.adjusted(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment);
 }
 
 ContextConfig assemble(const Kubeconfig &kubeconfig, const QString &name)
@@ -116,9 +107,8 @@ ContextConfig assemble(const Kubeconfig &kubeconfig, const QString &name)
     config.userName = context.user;
     config.namespaceName = context.namespaceName.isEmpty() ? u"default"_s : context.namespaceName;
     config.cluster = kubeconfig.clusters.value(context.cluster);
-    config.server =
-        QUrl(config.cluster.server).adjusted(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment);
     config.user = kubeconfig.users.value(context.user);
+    config.server = serverOf(config.cluster);
     return config;
 }
 
@@ -152,7 +142,7 @@ Result<ContextConfig> ContextConfig::resolve(const Kubeconfig &kubeconfig, const
     ContextConfig config = assemble(kubeconfig, chosen);
     config.kubectlFlags = context.kubectlFlags.isEmpty() ? QStringList(u"--context="_s + chosen) : context.kubectlFlags;
     QStringList faults = kubeconfig.clusters.contains(context.cluster)
-                             ? clusterFaults(config.cluster)
+                             ? clusterFaults(config)
                              : QStringList(u"its cluster \"%1\" is not defined"_s.arg(context.cluster));
     if (!context.user.isEmpty() && !kubeconfig.users.contains(context.user))
         faults.append(u"its user \"%1\" is not defined"_s.arg(context.user));
@@ -184,8 +174,8 @@ Result<ContextConfig> ContextConfig::fromUntrusted(const QByteArray &bytes)
                        u"it uses %1, which would run a program or read a file on this machine; "
                        "only inline credentials are accepted"_s.arg(listed(fields, fields.size())));
     }
-    if (const QStringList faults = clusterFaults(config.cluster) + userFaults(config.user); !faults.isEmpty())
-        return failure(isBeyondUs(config) ? Error::Kind::Refused : Error::Kind::BadInput, faults.join(u"; "));
+    if (const QStringList faults = clusterFaults(config) + userFaults(config.user); !faults.isEmpty())
+        return failure(Error::Kind::BadInput, faults.join(u"; "));
     return config;
 }
 

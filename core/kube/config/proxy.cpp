@@ -33,24 +33,26 @@ bool exempts(const QString &entry, const QUrl &server)
 
 } // namespace
 
-Result<QNetworkProxy> parseProxy(const QString &text)
+Result<Proxy> parseProxy(const QString &text)
 {
     const QUrl url(text.contains(u"://") ? text : u"http://"_s + text);
     const bool isSocks = url.scheme() == u"socks5" || url.scheme() == u"socks5h";
-    if (url.host().isEmpty() || (!isSocks && url.scheme() != u"http")) {
-        return failure(Error::Kind::BadInput, u"The proxy is not an http or socks5 URL."_s,
-                       u"Correct proxy-url or HTTPS_PROXY. Proxies that are reached over https are not supported."_s);
-    }
-    return QNetworkProxy(isSocks ? QNetworkProxy::Socks5Proxy : QNetworkProxy::HttpProxy, url.host(),
-                         static_cast<quint16>(url.port(isSocks ? 1080 : 80)), url.userName(), url.password());
+    const bool usesTls = url.scheme() == u"https";
+    if (url.host().isEmpty() || (!isSocks && !usesTls && url.scheme() != u"http"))
+        return failure(Error::Kind::BadInput, u"The proxy is not an http, https or socks5 URL."_s,
+                       u"Correct proxy-url or HTTPS_PROXY."_s);
+    const int usualPort = usesTls ? 443 : 80;
+    const auto port = static_cast<quint16>(url.port(isSocks ? 1080 : usualPort));
+    const auto type = isSocks ? QNetworkProxy::Socks5Proxy : QNetworkProxy::HttpProxy;
+    return Proxy{{type, url.host(), port, url.userName(), url.password()}, usesTls};
 }
 
-Result<QNetworkProxy> proxyFor(const QUrl &server, const QString &proxyUrl, const QProcessEnvironment &environment)
+Result<Proxy> proxyFor(const QUrl &server, const QString &proxyUrl, const QProcessEnvironment &environment)
 {
     if (!proxyUrl.isEmpty())
         return parseProxy(proxyUrl);
 
-    const QNetworkProxy direct(QNetworkProxy::NoProxy);
+    const Proxy direct;
     const QString proxy = variable(environment, server.scheme() == u"https" ? u"HTTPS_PROXY"_s : u"HTTP_PROXY"_s);
     if (proxy.isEmpty() || server.host() == u"localhost" || QHostAddress(server.host()).isLoopback())
         return direct;

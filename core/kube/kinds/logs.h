@@ -6,6 +6,8 @@
 
 namespace Pilothouse {
 
+Request logRequest(const LogSource &log);
+
 /// Its last lines, within a mebibyte.
 Task<Result<QString>> fetchLog(Client *client, LogSource log, int lineCount, Secrecy secrecy, StopToken stop);
 

@@ -18,6 +18,11 @@ int inFlightLimit(Request::Priority priority)
     return priority == Request::Priority::User ? maxInFlight : 16;
 }
 
+QStringList podPath(const QString &namespaceName, const QString &pod, const QString &subresource)
+{
+    return {u"api"_s, u"v1"_s, u"namespaces"_s, namespaceName, u"pods"_s, pod, subresource};
+}
+
 bool isSuccess(const Response &response)
 {
     return (response.status >= 200 && response.status < 300) || response.status == 304;
@@ -114,6 +119,59 @@ Task<Result<Response>> Client::write(Request request, WritePermit permit, StopTo
                           u"Look at the object before trying again."_s);
     }
     co_return attempt.response;
+}
+
+Task<Client::ChannelResult> Client::exec(Command command, WritePermit permit, StopToken stop)
+{
+    Request request{.path = podPath(command.namespaceName, command.pod, u"exec"_s),
+                    .query = {{u"container"_s, command.container}},
+                    .accept = "*/*"};
+    for (const QString &flag : {u"stdin"_s, u"stdout"_s, u"tty"_s})
+        request.query.emplaceBack(flag, u"true"_s);
+    for (const QString &argument : std::as_const(command.arguments))
+        request.query.emplaceBack(u"command"_s, argument);
+    const QStringList protocols{u"v5.channel.k8s.io"_s, u"v4.channel.k8s.io"_s};
+    co_return co_await openChannel({request, true, permit}, protocols, stop);
+}
+
+Task<Client::ChannelResult> Client::forwardPort(QString namespaceName, QString pod, int port, StopToken stop)
+{
+    const Request request{.path = podPath(namespaceName, pod, u"portforward"_s),
+                          .query = {{u"ports"_s, QString::number(port)}},
+                          .accept = "*/*"};
+    const QStringList protocols{u"v4.channel.k8s.io"_s};
+    co_return co_await openChannel({request, true}, protocols, stop);
+}
+
+Task<Client::ChannelResult> Client::openChannel(Call call, QStringList protocols, StopToken stop)
+{
+    for (bool mayRetry = true;; mayRetry = false) {
+        const auto credentials = co_await m_authenticator.credentials(stop);
+        if (!credentials)
+            co_return failure(credentials.error());
+        if (const Result<> permitted = call.permit ? call.permit->check() : Result<>(); !permitted)
+            co_return failure(permitted.error());
+        ChannelResult channel = m_transport.openChannel(call.request, protocols, *credentials);
+        if (!channel)
+            co_return failure(channel.error());
+        Scope deadline(stop);
+        deadline.stopAfter(m_clock, call.request.timeout);
+        const Result<> opened = co_await (*channel)->opened(deadline.token());
+        if (opened)
+            co_return std::move(channel);
+        if (deadline.timedOut())
+            co_return failure(Error::Kind::Timeout,
+                              u"%1 did not answer within %2."_s.arg(m_server, shortDuration(call.request.timeout)));
+
+        // Qt keeps the server's reason from us. The same request with no upgrade starts nothing, but is refused for the
+        // same reason, and renews a token that has run out.
+        call.request.retries = 0;
+        const Result<Response> plain = co_await get(call.request, stop);
+        if (!plain && !plain.error().message.contains(u"Upgrade request required"))
+            co_return failure(plain.error());
+        if (!mayRetry || !opened.error().message.contains(u"uthenticat"))
+            co_return failure(opened.error());
+    }
 }
 
 void Client::forgetIdleConnections()

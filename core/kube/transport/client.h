@@ -13,6 +13,15 @@ class Client : public QObject
     Q_OBJECT
 
 public:
+    struct Command
+    {
+        QString namespaceName;
+        QString pod;
+        QString container;
+        QStringList arguments;
+    };
+    using ChannelResult = Result<std::unique_ptr<Channel>>;
+
     Client(const ContextConfig &config, Clock &clock);
 
     [[nodiscard]] Authenticator &authenticator() { return m_authenticator; }
@@ -28,6 +37,10 @@ public:
     Task<Result<QJsonObject>> selfReview(QString group, QString kind, QJsonObject spec, StopToken stop);
     /// Never sent twice: if the reply is lost, the error is UnknownOutcome.
     Task<Result<Response>> write(Request request, WritePermit permit, StopToken stop);
+    /// Runs it on a terminal. It may change anything, and so needs a permit.
+    Task<ChannelResult> exec(Command command, WritePermit permit, StopToken stop);
+    /// For one connection to that port.
+    Task<ChannelResult> forwardPort(QString namespaceName, QString pod, int port, StopToken stop);
 
     /// After a silent connection, its idle siblings are likely dead too.
     void forgetIdleConnections();
@@ -56,6 +69,7 @@ private:
         std::unique_ptr<Exchange> exchange = {};
     };
 
+    Task<ChannelResult> openChannel(Call call, QStringList protocols, StopToken stop);
     Task<Attempt> send(Call call, StopToken stop);
     Task<Attempt> sendOnce(Call call, Credentials credentials, StopToken stop);
 

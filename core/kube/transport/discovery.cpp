@@ -80,6 +80,29 @@ Task<Result<ApiResource>> Discovery::resolve(GroupKind type, StopToken stop)
     co_return failure(notInstalled(type));
 }
 
+Task<Result<ApiResource>> Discovery::resolveName(QString name, StopToken stop)
+{
+    const GroupKind anyKind{{}, u"Namespace"_s};
+    if (const Result<ApiResource> answered = co_await resolve(anyKind, stop); !answered)
+        co_return answered;
+    const QString word = name.section(u'.', 0, 0).toLower();
+    const QString group = name.section(u'.', 1).toLower();
+    QList<ApiResource> matches = known();
+    matches.removeIf([&](const ApiResource &any) {
+        const bool isInGroup =
+            group.isEmpty() || group == any.type.group || group == any.version + u'.' + any.type.group;
+        return !isInGroup || !any.names().contains(word);
+    });
+    // The metrics API calls its kinds "pods" and "nodes" too.
+    std::ranges::sort(matches, {}, &ApiResource::type);
+    if (matches.size() > 1 && !matches.first().type.group.isEmpty())
+        co_return failure(Error::Kind::BadInput, u"Several groups have the kind %1."_s.arg(name),
+                          u"Name one, as in %1.%2."_s.arg(name, matches.first().type.group));
+    if (matches.isEmpty())
+        co_return failure(Error::Kind::NotFound, u"The cluster has no kind %1."_s.arg(name));
+    co_return ApiResource(matches.first());
+}
+
 Task<Result<QSet<QString>>> Discovery::groups(StopToken stop)
 {
     if (!co_await refreshIfDue(stop))

@@ -19,6 +19,10 @@ struct ApiResource
     QStringList shortNames = {};
 
     [[nodiscard]] QString apiVersion() const;
+    /// In lower case: its kind, its plural and its short names.
+    [[nodiscard]] QStringList names() const { return QStringList{type.kind.toLower(), plural} + shortNames; }
+    /// "deployments.apps"
+    [[nodiscard]] QString fullName() const { return type.group.isEmpty() ? plural : plural + u'.' + type.group; }
     /// The collection in one namespace, or in all of them if \a namespaceName is empty.
     [[nodiscard]] QStringList collectionPath(const QString &namespaceName) const;
     [[nodiscard]] QStringList objectPath(const ObjectId &id) const;
@@ -36,6 +40,9 @@ public:
 
     /// An unknown kind is looked up again, at most every few seconds; if still unknown, the error is NotInstalled.
     Task<Result<ApiResource>> resolve(GroupKind type, StopToken stop);
+    /// As kubectl takes it: "Deployment", "deployments", "deploy", "deployment.apps" or "deployments.v1.apps". The core
+    /// group wins a tie.
+    Task<Result<ApiResource>> resolveName(QString name, StopToken stop);
     /// The groups that the server has now, those that do not answer included.
     Task<Result<QSet<QString>>> groups(StopToken stop);
     /// Every kind, as of the last resolve().

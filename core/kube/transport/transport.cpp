@@ -2,6 +2,7 @@
 
 #include "core/kube/config/proxy.h"
 #include "core/kube/transport/privatekey.h"
+#include "core/kube/transport/proxybridge.h"
 
 #include <QCoreApplication>
 #include <QHttp1Configuration>
@@ -39,29 +40,45 @@ Result<QSslConfiguration> tlsFor(const ClusterEntry &cluster, const Credentials 
     return tls;
 }
 
-void impersonate(QNetworkRequest &request, const Impersonation &as)
+using HeaderList = QList<std::pair<QByteArray, QByteArray>>;
+
+HeaderList headersFor(const Impersonation &as)
 {
+    HeaderList headers;
     if (!as.user.isEmpty())
-        request.setRawHeader("Impersonate-User", as.user.toUtf8());
+        headers.emplaceBack("Impersonate-User", as.user.toUtf8());
     if (!as.uid.isEmpty())
-        request.setRawHeader("Impersonate-Uid", as.uid.toUtf8());
-    // ContextConfig has refused lists of more than one.
+        headers.emplaceBack("Impersonate-Uid", as.uid.toUtf8());
     for (const QString &group : as.groups)
-        request.setRawHeader("Impersonate-Group", group.toUtf8());
+        headers.emplaceBack("Impersonate-Group", group.toUtf8());
     for (const auto &[key, values] : as.extra.asKeyValueRange()) {
         for (const QString &value : values)
-            request.setRawHeader("Impersonate-Extra-" + QUrl::toPercentEncoding(key), value.toUtf8());
+            headers.emplaceBack("Impersonate-Extra-" + QUrl::toPercentEncoding(key), value.toUtf8());
     }
+    return headers;
+}
+
+/// Null unless the context needs one.
+std::unique_ptr<HeaderRelay> relayFor(const ContextConfig &config)
+{
+    const HeaderList headers = headersFor(config.user.impersonation);
+    if (std::ranges::adjacent_find(headers, {}, &HeaderList::value_type::first) == headers.cend())
+        return nullptr;
+    QByteArray lines;
+    for (const auto &[name, value] : headers)
+        lines += name + ": " + value + "\r\n";
+    return std::make_unique<HeaderRelay>(config.server, lines);
 }
 
 } // namespace
 
 Transport::Transport(ContextConfig config)
     : m_config(std::move(config))
+    , m_relay(relayFor(m_config))
 {
 }
 
-Result<std::unique_ptr<Exchange>> Transport::start(const Request &request, const Credentials &credentials)
+Result<> Transport::prepare(const Request &request, const Credentials &credentials)
 {
     for (const QString &segment : request.path) {
         if (segment.isEmpty() || segment == u"." || segment == u".." || segment.contains(u'/'))
@@ -76,8 +93,23 @@ Result<std::unique_ptr<Exchange>> Transport::start(const Request &request, const
     if (std::ranges::any_of(credentials.authorization, [](char byte) { return byte < ' ' || byte > '~'; }))
         return failure(Error::Kind::BadInput, u"The token holds a line break or another character that no token has."_s,
                        u"Correct it in the kubeconfig or its tokenFile."_s);
-    if (const auto connected = connectAs(credentials); !connected)
-        return failure(connected.error());
+    return connectAs(credentials);
+}
+
+Result<std::unique_ptr<Channel>> Transport::openChannel(const Request &request, const QStringList &protocols,
+                                                        const Credentials &credentials)
+{
+    if (const Result<> prepared = prepare(request, credentials); !prepared)
+        return failure(prepared.error());
+    auto channel = std::make_unique<Channel>(networkRequest(request, credentials), protocols, m_socketOptions);
+    connect(this, &Transport::dropped, channel.get(), &Channel::abort);
+    return channel;
+}
+
+Result<std::unique_ptr<Exchange>> Transport::start(const Request &request, const Credentials &credentials)
+{
+    if (const Result<> prepared = prepare(request, credentials); !prepared)
+        return failure(prepared.error());
 
     auto exchange =
         std::make_unique<Exchange>(m_manager, networkRequest(request, credentials), request.method, request.body);
@@ -110,10 +142,14 @@ Result<> Transport::connectAs(const Credentials &credentials)
     const auto tls = tlsFor(m_config.cluster, credentials);
     if (!tls)
         return failure(tls.error());
-    m_tls = *tls;
+    if (!m_proxy)
+        m_proxy = reachable(*proxy, *tls, this);
+    m_socketOptions = {*m_proxy, *tls, m_config.cluster.tlsServerName};
+    if (m_relay)
+        m_relay->setSocketOptions(std::exchange(m_socketOptions, {}));
     m_certificatePem = credentials.certificatePem;
     m_manager = std::unique_ptr<QNetworkAccessManager, QScopedPointerDeleteLater>(new QNetworkAccessManager);
-    m_manager->setProxy(*proxy);
+    m_manager->setProxy(m_socketOptions.proxy);
     return {};
 }
 
@@ -151,8 +187,8 @@ QNetworkRequest Transport::networkRequest(const Request &request, const Credenti
     result.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
     // Real lists compress well enough to look like a bomb. Exchange bounds the size instead.
     result.setDecompressedSafetyCheckThreshold(Exchange::maxBodySize);
-    result.setSslConfiguration(m_tls);
-    result.setPeerVerifyName(m_config.cluster.tlsServerName);
+    result.setSslConfiguration(m_socketOptions.tls);
+    result.setPeerVerifyName(m_socketOptions.verifiedName);
 
     // With Qt's default User-Agent the server takes us for a browser and indents its JSON.
     result.setHeader(QNetworkRequest::UserAgentHeader, u"pilothouse/"_s + QCoreApplication::applicationVersion());
@@ -165,8 +201,14 @@ QNetworkRequest Transport::networkRequest(const Request &request, const Credenti
         result.setRawHeader("Accept-Encoding", "identity");
     if (!credentials.authorization.isEmpty())
         result.setRawHeader(credentials.header, credentials.authorization);
-    impersonate(result, request.impersonate.isEmpty() ? m_config.user.impersonation
-                                                      : Impersonation{request.impersonate, {}, {}, {}});
+    if (m_relay) {
+        m_relay->divert(result);
+        return result;
+    }
+    const Impersonation as =
+        request.impersonate.isEmpty() ? m_config.user.impersonation : Impersonation{request.impersonate, {}, {}, {}};
+    for (const auto &[name, value] : headersFor(as))
+        result.setRawHeader(name, value);
     return result;
 }
 

@@ -2,7 +2,9 @@
 
 #include "core/kube/config/contextconfig.h"
 #include "core/kube/signin/credentials.h"
+#include "core/kube/transport/channel.h"
 #include "core/kube/transport/exchange.h"
+#include "core/kube/transport/headerrelay.h"
 
 #include <QSslConfiguration>
 
@@ -20,6 +22,8 @@ public:
     explicit Transport(ContextConfig config);
 
     Result<std::unique_ptr<Exchange>> start(const Request &request, const Credentials &credentials);
+    Result<std::unique_ptr<Channel>> openChannel(const Request &request, const QStringList &protocols,
+                                                 const Credentials &credentials);
 
     /// Later requests get new connections; those under way carry on.
     void forgetIdleConnections();
@@ -30,13 +34,16 @@ signals:
     void dropped();
 
 private:
+    Result<> prepare(const Request &request, const Credentials &credentials);
     Result<> connectAs(const Credentials &credentials);
     [[nodiscard]] QUrl urlFor(const Request &request) const;
     [[nodiscard]] QNetworkRequest networkRequest(const Request &request, const Credentials &credentials) const;
 
     ContextConfig m_config;
     std::shared_ptr<QNetworkAccessManager> m_manager;
-    QSslConfiguration m_tls;
+    std::optional<QNetworkProxy> m_proxy;
+    SocketOptions m_socketOptions; ///< To the relay if there is one, and else to the server.
+    std::unique_ptr<HeaderRelay> m_relay;
     QByteArray m_certificatePem;
 };
 

@@ -74,10 +74,22 @@ void Cluster::retry()
 
 Task<Result<QJsonObject>> Cluster::fetch(ObjectId id, StopToken stop)
 {
+    return fetchAs("application/json", std::move(id), std::move(stop));
+}
+
+Task<Result<QJsonObject>> Cluster::fetchMetadata(ObjectId id, StopToken stop)
+{
+    return fetchAs("application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json", std::move(id),
+                   std::move(stop));
+}
+
+Task<Result<QJsonObject>> Cluster::fetchAs(QByteArray mediaType, ObjectId id, StopToken stop)
+{
     const auto resource = co_await m_discovery.resolve(id.type, stop);
     if (!resource)
         co_return failure(resource.error());
     Request request{resource->objectPath(id)};
+    request.accept = mediaType;
     request.priority = Request::Priority::User;
     request.retries = 2;
     co_return co_await m_client.getJson(request, stop);

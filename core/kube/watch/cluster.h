@@ -32,6 +32,7 @@ public:
 
     /// The whole object, for the YAML view or an update.
     Task<Result<QJsonObject>> fetch(ObjectId id, StopToken stop);
+    Task<Result<QJsonObject>> fetchMetadata(ObjectId id, StopToken stop);
     /// Lists once, without a watch.
     template<std::derived_from<Object> T>
     Task<Result<QList<std::shared_ptr<const T>>>> list(Query query, StopToken stop)
@@ -68,6 +69,7 @@ signals:
     void knownNamespacesChanged();
 
 private:
+    Task<Result<QJsonObject>> fetchAs(QByteArray mediaType, ObjectId id, StopToken stop);
     Task<Result<QList<ObjectPtr>>> listWith(Query query, ObjectParser parse, StopToken stop);
     std::shared_ptr<UntypedStore> share(const Query &query, ObjectParser parse);
 

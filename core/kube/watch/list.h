@@ -13,6 +13,7 @@ struct Query
     QString labelSelector = {};
     QString fieldSelector = {};
     bool metadataOnly = false;
+    bool asTable = false; ///< As the rows that kubectl prints.
 
     auto operator<=>(const Query &) const = default;
 };

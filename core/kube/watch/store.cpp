@@ -34,7 +34,8 @@ void UntypedStore::beginWrite(const ObjectId &id)
     const bool hasSelector = !m_query.labelSelector.isEmpty() || !m_query.fieldSelector.isEmpty();
     const bool inScope = m_query.namespaceName.isEmpty() || m_query.namespaceName == id.namespaceName;
     const bool wouldHold = !hasSelector && inScope && m_status.isLive() && m_status.sees(id.namespaceName);
-    if (id.type == m_query.type && (wouldHold || objects().contains(id)))
+    // A write is not answered with a row of a table.
+    if (id.type == m_query.type && !m_query.asTable && (wouldHold || objects().contains(id)))
         m_cache.beginWrite(id);
 }
 

@@ -103,12 +103,13 @@ Result<PageText> splitListPage(const QByteArray &body, const GroupKind &type)
     bool isList = false;
     const bool isWhole = forEachMember(page.body, [&](std::string_view key, ondemand::value value) {
         if (key == "kind") {
-            isList = value.get_string().value().ends_with("List");
+            const std::string_view kind = value.get_string().value();
+            isList = kind.ends_with("List") || kind == "Table";
         } else if (key == "metadata") {
             const QJsonDocument metadata = QJsonDocument::fromJson(textOf(value));
             page.resourceVersion = metadata[u"resourceVersion"].toString();
             page.continueToken = metadata[u"continue"].toString();
-        } else if (key == "items" && !value.is_null()) {
+        } else if ((key == "items" || key == "rows") && !value.is_null()) {
             for (const ondemand::value item : value.get_array())
                 page.items.append(textOf(item));
         }

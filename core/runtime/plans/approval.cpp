@@ -22,8 +22,22 @@ Approval Approval::ofAtMost(const Plan &shown, StepPredicate incidental)
     return approval;
 }
 
+Approval Approval::ofEachStep(const Plan &shown)
+{
+    Approval approval;
+    approval.m_onlySteps = shown.steps();
+    return approval;
+}
+
 bool Approval::covers(const Plan &plan) const
 {
+    if (m_onlySteps) {
+        const auto wasShown = [steps = *m_onlySteps](const Step &step) {
+            return std::ranges::any_of(
+                steps, [&step](const Step &shown) { return Plan::of(shown).doesTheSameAs(Plan::of(step)); });
+        };
+        return std::ranges::all_of(plan.steps(), wasShown);
+    }
     if (m_ceiling)
         return std::ranges::all_of(plan.steps(), [this](const Step &step) { return isWithinCeiling(step); });
     const auto isDeletable = [this](const ObjectId &id) { return m_deletable.contains(id); };

@@ -17,6 +17,9 @@ public:
     /// steps that are \a incidental.
     static Approval ofAtMost(const Plan &shown, StepPredicate incidental);
 
+    /// Each plan may have only steps that \a shown has, each doing just the same.
+    static Approval ofEachStep(const Plan &shown);
+
     [[nodiscard]] bool covers(const Plan &plan) const;
     /// Once the plan that was shown has begun, later passes go on from it. They may delete what the run has created.
     void advance(const QList<StepOutcome> &outcomes);
@@ -32,6 +35,7 @@ private:
     QList<ObjectId> m_deletable;
     std::optional<QMap<std::pair<ObjectId, Verb>, Step>> m_ceiling;
     StepPredicate m_isIncidental;
+    std::optional<QList<Step>> m_onlySteps;
 };
 
 /// Why a plan that is not covered is not run.

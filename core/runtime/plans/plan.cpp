@@ -38,7 +38,7 @@ bool isSameWrite(const Step &left, const Step &right)
 
 QString verbName(Verb verb)
 {
-    constexpr std::array names{"create", "update", "patch", "apply", "delete"};
+    constexpr std::array names{"create", "update", "patch", "apply", "delete", "exec"};
     return QString::fromLatin1(names.at(std::to_underlying(verb)));
 }
 

@@ -13,6 +13,7 @@ enum class Verb {
     Patch, ///< Sends only the difference between \c before and \c after.
     Apply, ///< Server-side apply of \c after.
     Delete,
+    Exec, ///< Starts a program in a container. It is journalled, but is in no plan.
 };
 
 QString verbName(Verb verb);
@@ -66,6 +67,7 @@ struct Step
     /// What it removes or overwrites for good, though it is no Delete: "the URL registry.example.com". That makes it a
     /// deletion, which a click asks about and automatic mode leaves alone.
     QString loss = {};
+    bool isReversible = false; ///< Its journal entry can be undone. A Delete then has the whole object in \c before.
 };
 
 struct WriteReply

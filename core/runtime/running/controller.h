@@ -93,6 +93,8 @@ struct ControllerInfo
     QList<RowGroup> groups = {}; ///< Set if its table has several kinds.
     /// The names and labels of the actions that may be taken on several rows at once, besides reconciling.
     QList<std::pair<QString, QString>> batchActions = {};
+    /// Their messages, and the Events about them, may quote secret values.
+    QList<GroupKind> quotingKinds = {};
 };
 
 /// What is particular to one controller. It reads and decides; it has no way to write.

@@ -75,6 +75,8 @@ Request requestFor(const Step &step, ApiResource resource, bool dryRun)
     case Verb::Delete:
         request.method = "DELETE";
         break;
+    case Verb::Exec:
+        break;
     }
     return request;
 }
@@ -147,8 +149,12 @@ Task<Result<WriteReply>> ClusterDestination::write(Step step, WritePermit permit
         if (failedWith(reply, Error::Kind::UnknownOutcome) && tookEffect(step, live))
             reply = WriteReply{current};
     }
+    const bool isGone = reply && current.isEmpty();
+    // The reply to that is a Scale, and not the object.
+    if (step.subresource == u"scale")
+        current = {};
     for (const auto &store : stores)
-        store->endWrite(step.target, current, reply && current.isEmpty());
+        store->endWrite(step.target, current, isGone);
     if (step.target.type == crdKind)
         m_cluster.discovery().invalidate();
     co_return reply;

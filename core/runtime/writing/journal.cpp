@@ -38,6 +38,10 @@ QByteArray toLine(const JournalEntry &entry)
                      {u"outcome"_s, outcomeName(entry.outcome)}};
     for (const auto &[key, member] : textFields)
         json[key] = entry.*member;
+    if (entry.isConflict)
+        json[u"conflict"] = true;
+    if (entry.reversal && entry.reversal->isFitForDisk)
+        json[u"undo"] = entry.reversal->toJson();
     return QJsonDocument(json).toJson(QJsonDocument::Compact) + '\n';
 }
 
@@ -48,6 +52,8 @@ JournalEntry fromJson(const QJsonDocument &json)
         entry.*member = json[key].toString();
     entry.time = QDateTime::fromString(json[u"time"].toString(), Qt::ISODateWithMs);
     entry.fields = json[u"fields"].toVariant().toStringList();
+    entry.isConflict = json[u"conflict"].toBool();
+    entry.reversal = Reversal::fromJson(json[u"undo"]);
     for (const auto outcome : {JournalEntry::Outcome::Succeeded, JournalEntry::Outcome::Failed}) {
         if (json[u"outcome"] == outcomeName(outcome))
             entry.outcome = outcome;
@@ -119,8 +125,15 @@ Result<> Journal::record(const JournalEntry &entry)
                        u"Cannot write the journal %1: %2."_s.arg(file.fileName(), file.errorString()),
                        u"Nothing is changed without a record. Free some space or correct its permissions."_s);
     }
+    if (entry.reversal && !entry.reversal->isFitForDisk)
+        m_unstoredReversals.insert(entry.id, *entry.reversal);
     emit recorded(entry);
     return {};
+}
+
+std::optional<Reversal> Journal::reversalOf(const JournalEntry &entry) const
+{
+    return m_unstoredReversals.contains(entry.id) ? m_unstoredReversals.value(entry.id) : entry.reversal;
 }
 
 Journal::Contents Journal::read(const QString &folder)

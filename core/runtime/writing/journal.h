@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/base/result.h"
+#include "core/runtime/writing/reversal.h"
 
 #include <QDateTime>
 #include <QObject>
 
 namespace Pilothouse {
 
-/// One write. It names the fields that were changed, never their values.
+/// One write. It names the fields that were changed. Only its reversal has values, and a secret one is never stored.
 struct JournalEntry
 {
     enum class Outcome {
@@ -30,6 +30,9 @@ struct JournalEntry
     Outcome outcome = Outcome::Unknown;
     QString message;
     QString run; ///< Shared by the writes of one click, command or automatic pass, and by its lines in the log.
+
+    bool isConflict = false; ///< It has failed because the object had changed meanwhile.
+    std::optional<Reversal> reversal = {};
 
     bool operator==(const JournalEntry &) const = default;
 };
@@ -59,6 +62,8 @@ public:
 
     [[nodiscard]] const QString &folder() const { return m_folder; }
     Result<> record(const JournalEntry &entry);
+    /// Its own; or else one that was not fit for the disk, if this process has made that write.
+    [[nodiscard]] std::optional<Reversal> reversalOf(const JournalEntry &entry) const;
 
     /// Reads from disk, so call it on a worker. Lines that cannot be read are counted in \c problems.
     static Contents read(const QString &folder);
@@ -68,6 +73,7 @@ signals:
 
 private:
     QString m_folder;
+    QHash<QString, Reversal> m_unstoredReversals;
 };
 
 } // namespace Pilothouse

@@ -78,6 +78,12 @@ void WriteGate::setAllLocked(bool locked)
 
 Task<Result<WriteReply>> WriteGate::write(Step step, WriteOrigin origin, StopToken stop)
 {
+    const Sender sender = std::bind_front(&WriteGate::send, this, step);
+    return writeWith(sender, std::move(step), std::move(origin), std::move(stop));
+}
+
+Task<Result<WriteReply>> WriteGate::writeWith(Sender sender, Step step, WriteOrigin origin, StopToken stop)
+{
     const WritePermit permit(false, [this, destination = step.destination, guard = origin.guard]() -> Result<> {
         if (isLocked(destination))
             return failure(Error::Kind::Refused, u"The %1 is locked."_s.arg(destination), u"Unlock it to write."_s);
@@ -86,14 +92,17 @@ Task<Result<WriteReply>> WriteGate::write(Step step, WriteOrigin origin, StopTok
     if (const Result<> permitted = stop.stop_requested() ? cancelled() : permit.check(); !permitted)
         co_return failure(permitted.error());
     if (origin.trigger == WriteOrigin::Trigger::Heartbeat)
-        co_return co_await send(step, permit, stop);
+        co_return co_await sender(permit, stop);
 
     JournalEntry entry = entryFor(step, origin, m_destinations.at(step.destination)->address());
     entry.time = m_clock.now();
     if (const Result<> recorded = m_journal.record(entry); !recorded)
         co_return failure(recorded.error());
 
-    Result<WriteReply> reply = co_await send(step, permit, stop);
+    Result<WriteReply> reply = co_await sender(permit, stop);
+    entry.isConflict = failedWith(reply, Error::Kind::Conflict);
+    if (reply && step.isReversible)
+        entry.reversal = Reversal::of(step, reply->object);
     entry.message = reply ? reply->warnings.join(u'\n') : reply.error().message;
     if (!failedWith(reply, Error::Kind::UnknownOutcome))
         entry.outcome = reply ? JournalEntry::Outcome::Succeeded : JournalEntry::Outcome::Failed;

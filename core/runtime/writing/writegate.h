@@ -22,6 +22,9 @@ struct WriteOrigin
         Heartbeat, ///< Renewing a Lease that we hold. The only write that is not journalled.
     };
 
+    /// For what no controller has planned.
+    static WriteOrigin byHand() { return {u"manual"_s}; }
+
     QString controller;
     Trigger trigger = Trigger::Click;
     /// Asked just before each attempt to send.
@@ -35,6 +38,8 @@ class WriteGate : public QObject
     Q_OBJECT
 
 public:
+    using Sender = std::function<Task<Result<WriteReply>>(WritePermit permit, StopToken stop)>;
+
     WriteGate(Journal &journal, Clock &clock);
 
     void addDestination(const QString &name, std::unique_ptr<Destination> destination);
@@ -46,6 +51,8 @@ public:
 
     /// Journals \a step, sends it, and journals the outcome. Its late values must have been filled in.
     Task<Result<WriteReply>> write(Step step, WriteOrigin origin, StopToken stop);
+    /// Likewise, but \a sender does what \a step describes, in place of its destination.
+    Task<Result<WriteReply>> writeWith(Sender sender, Step step, WriteOrigin origin, StopToken stop);
     /// Stores nothing, and so passes a lock.
     Task<Result<WriteReply>> dryRun(Step step, StopToken stop);
 

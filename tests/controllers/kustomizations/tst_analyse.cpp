@@ -226,7 +226,8 @@ private slots:
         QCOMPARE(decisions.value(idOf("web", helmReleaseKind)).links, expected);
         QCOMPARE(decisions.value(idOf("apps")).links, QList<Link>());
         QCOMPARE(decisions.value(idOf("charts", helmRepository)).state, State::Ready);
-        QVERIFY(!decisions.contains(idOf("ns-web", {sourceGroup, "HelmChart"})));
+        const QList<Node> drawn = worthDrawing({decisions.cbegin(), decisions.cend()});
+        QVERIFY(!std::ranges::contains(drawn, idOf("ns-web", helmChartKind), &Node::id));
     }
 
     void aFailingHealthCheckStaysFailedWhileFluxTriesAgain()

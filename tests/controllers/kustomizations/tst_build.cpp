@@ -89,7 +89,9 @@ private slots:
         write("app/empty.yaml", "# Nothing yet.\n");
         const Row app = render();
         QCOMPARE(namesIn(app), QStringList({"h", "b", "x", "a", "listed"}));
-        QCOMPARE(warningsOf(app), "app/U.YAML: Flux skips this file: it takes only .yaml and .yml, in lower case.");
+        QCOMPARE(warningsOf(app), "app/sub/unlisted.yaml:2: Nothing lists this file, so Flux never sees ConfigMap "
+                                  "unlisted. Add it to app/sub/kustomization.yaml.\n"
+                                  "app/U.YAML: Flux skips this file: it takes only .yaml and .yml, in lower case.");
         compareWithFlux(app);
     }
 

@@ -227,7 +227,7 @@ private slots:
         QCOMPARE(m_console->row("plain").state, State::Skipped);
         QCOMPARE(m_console->row().state, State::Pending);
         QCOMPARE(m_consul->takeWrites(), QStringList());
-        m_world->setStatus("foo", "podIP: 10.0.0.1");
+        m_world->setStatus("foo", "podIP: 10.0.0.1, conditions: [{type: Ready, status: 'True'}]");
         EVENTUALLY_EQUAL(m_console->row().state, State::Ready);
     }
 

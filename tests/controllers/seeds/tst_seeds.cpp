@@ -287,14 +287,8 @@ private slots:
     void whatOnlyThisMachineCannotDoIsShownAndNotRecorded_data()
     {
         QTest::addColumn<QByteArray>("kubeconfig");
-        const auto changed = [this](const QByteArray &from, const QByteArray &to) {
-            return m_seedCluster.kubeconfigFor("operator").replace(from, to);
-        };
         QTest::newRow("Connection refused") << m_seedCluster.kubeconfigFor("operator", QUrl("https://127.0.0.1:1"));
         QTest::newRow("is not trusted") << m_seedCluster.kubeconfigFor("operator", m_master.server());
-        QTest::newRow("https proxies") << changed("{server:", "{proxy-url: 'https://127.0.0.1:1', server:");
-        QTest::newRow("has no scheme") << changed("https://", "");
-        QTest::newRow("several groups") << changed("{token:", "{as: a, as-groups: [b, c], token:");
     }
 
     void whatOnlyThisMachineCannotDoIsShownAndNotRecorded()

@@ -347,6 +347,29 @@ private slots:
         EVENTUALLY(store.find({thing, {}, "new"}) && store.status().isLive());
         QCOMPARE(store.all().size(), 1);
     }
+
+    void theRelayOfRepeatedHeadersServesOnlyItsOwnRequests()
+    {
+        QTcpServer server;
+        QVERIFY(server.listen(QHostAddress::LocalHost));
+        const HeaderRelay relay(QUrl(u"http://127.0.0.1:%1"_s.arg(server.serverPort())), "A: 1\r\nA: 2\r\n");
+        QNetworkRequest own(QUrl("https://cluster.invalid/api"));
+        relay.divert(own);
+        const auto passedOn = [&](const QByteArray &password) {
+            QTcpSocket near;
+            near.connectToHost(QHostAddress::LocalHost, relay.serverPort());
+            near.write("GET /api HTTP/1.1\r\nHost: relay\r\nPilothouse-Relay: " + password + "\r\n\r\n");
+            std::ignore = QTest::qWaitFor([&] { return server.hasPendingConnections(); }, waitLimit);
+            QTcpSocket *far = server.nextPendingConnection();
+            std::ignore = QTest::qWaitFor(
+                [&] { return far->bytesAvailable() > 0 || far->state() != QAbstractSocket::ConnectedState; },
+                waitLimit);
+            return far->readAll();
+        };
+        QCOMPARE(passedOn("a guess"), QByteArray());
+        QCOMPARE(passedOn(own.rawHeader("Pilothouse-Relay")),
+                 u"GET /api HTTP/1.1\r\nHost: 127.0.0.1:%1\r\nA: 1\r\nA: 2\r\n\r\n"_s.arg(server.serverPort()));
+    }
 };
 
 QTEST_GUILESS_MAIN(TestClient)

@@ -143,7 +143,7 @@ private slots:
             QTest::newRow(fault) << cluster << user << fault;
         };
         row("", "", "has no server");
-        row("server: 'a:6443'", "", "no scheme");
+        row("server: 'ftp://a'", "", "not an http or https URL");
         row(server + "certificate-authority-data: UEVN, insecure-skip-tls-verify: true", "",
             "insecure-skip-tls-verify");
         row(server + "certificate-authority-data: UEVN, certificate-authority: f", "", "certificate-authority-data");
@@ -152,7 +152,7 @@ private slots:
         row(server, "client-certificate-data: UEVN", "needs client-key");
         row(server, "token: t, username: u", "token and username");
         row(server, "as-uid: '1'", "need as");
-        row(server, "as: a, as-groups: [b, c]", "several groups");
+
         row(server, R"(as: "a\nb")", "control character");
         row(server, "exec: {command: c, apiVersion: client.authentication.k8s.io/v1alpha1}", "exec.apiVersion");
         row(server, "exec: {command: c, apiVersion: client.authentication.k8s.io/v1}", "interactiveMode");
@@ -224,13 +224,13 @@ private slots:
         QFETCH(const QString, server);
         QFETCH(const QString, environment);
         QFETCH(const QString, proxy);
-        QCOMPARE(proxyFor(QUrl(server), {}, environmentOf(environment)).value().hostName(), proxy);
+        QCOMPARE(proxyFor(QUrl(server), {}, environmentOf(environment)).value().address.hostName(), proxy);
     }
 
     void proxyUrlOverridesTheEnvironment()
     {
         const auto proxy = proxyFor(QUrl("https://127.0.0.1"), "socks5://me:p%40ss@p", environmentOf("NO_PROXY=*"));
-        QCOMPARE(proxy.value(), QNetworkProxy(QNetworkProxy::Socks5Proxy, "p", 1080, "me", "p@ss"));
+        QCOMPARE(proxy.value().address, QNetworkProxy(QNetworkProxy::Socks5Proxy, "p", 1080, "me", "p@ss"));
     }
 };
 

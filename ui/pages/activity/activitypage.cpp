@@ -1,7 +1,9 @@
 #include "ui/pages/activity/activitypage.h"
 
+#include "ui/changes/changedialog.h"
 #include "ui/pages/activity/activitymodel.h"
 #include "ui/table/livetable.h"
+#include "ui/theme/label.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/noticescreen.h"
 
@@ -26,11 +28,11 @@ public:
     }
 
 protected:
-    [[nodiscard]] bool filterAcceptsRow(int row, const QModelIndex & /*parent*/) const override
+    [[nodiscard]] bool filterAcceptsRow(int row, const QModelIndex &parent) const override
     {
         QString text;
         for (int column = 0; !m_words.isEmpty() && column < sourceModel()->columnCount(); ++column)
-            text += sourceModel()->index(row, column).data().toString() + u' ';
+            text += sourceModel()->index(row, column, parent).data().toString() + u' ';
         return std::ranges::all_of(m_words,
                                    [&text](const QString &word) { return text.contains(word, Qt::CaseInsensitive); });
     }
@@ -41,9 +43,10 @@ private:
 
 } // namespace
 
-ActivityPage::ActivityPage(Journal &journal)
+ActivityPage::ActivityPage(Journal &journal, Session &session)
     : Page(name, tr("Activity"))
     , m_journal(journal)
+    , m_session(session)
     , m_model(new ActivityModel(this))
     , m_problems(new Banner(u"problems"_s, this))
     , m_content(new QStackedWidget)
@@ -52,22 +55,56 @@ ActivityPage::ActivityPage(Journal &journal)
     auto *proxy = new WordFilter(this);
     proxy->setSourceModel(m_model);
     proxy->setSortRole(sortRole);
+    proxy->setRecursiveFilteringEnabled(true);
+    proxy->setAutoAcceptChildRows(true);
     auto *table = new LiveTable(u"table"_s, tr("Writes"));
     table->setModel(proxy);
+    table->setRootIsDecorated(true);
     table->sortByColumn(ActivityModel::Time, Qt::DescendingOrder);
 
     m_notice->present({State::Pending, tr("Reading the journal…")});
     m_content->addWidget(m_notice);
     m_content->addWidget(table);
     header()->addStretch();
+    m_undo = addButton(u"undo"_s, tr("Undo…"), [this] { undo(); });
+    offerUndo({});
     body()->addWidget(m_content, 1);
 
     connect(filter(), &QLineEdit::textChanged, proxy, &WordFilter::setWords);
-    connect(m_model, &QAbstractItemModel::rowsInserted, this, [this, table] { m_content->setCurrentWidget(table); });
+    const auto showTable = [this, table] { m_content->setCurrentWidget(table); };
+    connect(m_model, &QAbstractItemModel::rowsInserted, this, showTable);
+    connect(m_model, &QAbstractItemModel::modelReset, this, showTable);
+    connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this, table, proxy] {
+        offerUndo(m_model->entryAt(proxy->mapToSource(table->selectionModel()->selectedRows().value(0))));
+    });
     connect(&journal, &Journal::recorded, this, [this](const JournalEntry &entry) {
         if (isVisible())
             m_model->merge({entry});
     });
+}
+
+void ActivityPage::offerUndo(const JournalEntry &entry)
+{
+    const ContextConfig &config = m_session.cluster().config();
+    const bool isHere = entry.context == config.name && entry.server == config.server.toString();
+    m_reversal = isHere ? m_journal.reversalOf(entry) : std::nullopt;
+    QString why =
+        tr("A change by hand, Suspend and Resume can be undone; one with a secret value, until Pilothouse is closed.");
+    if (m_reversal)
+        why = tr("Shows the plan that undoes the %1 of %2.").arg(entry.verb, entry.target);
+    else if (!isHere && !entry.id.isEmpty())
+        why = tr("Open the context %1 to undo it.").arg(entry.context);
+    m_undo->setEnabled(m_reversal.has_value());
+    m_undo->setToolTip(plainToolTip(why));
+}
+
+void ActivityPage::undo()
+{
+    if (!m_reversal)
+        return;
+    auto *dialog = new ChangeDialog(this, m_session, m_reversal->target, tr("Revert"));
+    dialog->propose(std::bind_front(&Reversal::plan, *m_reversal));
+    dialog->open();
 }
 
 void ActivityPage::activate()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/async.h"
+#include "core/runtime/writing/journal.h"
 #include "ui/page/page.h"
 
 class QStackedWidget;
@@ -9,8 +9,8 @@ namespace Pilothouse {
 
 class ActivityModel;
 class Banner;
-class Journal;
 class NoticeScreen;
+class Session;
 
 /// Every write that Pilothouse has made from this machine, to any context.
 class ActivityPage : public Page
@@ -20,7 +20,7 @@ class ActivityPage : public Page
 public:
     static inline const QString name = u"activity"_s;
 
-    explicit ActivityPage(Journal &journal);
+    ActivityPage(Journal &journal, Session &session);
 
     /// Reads the journal again, which brings in the writes of other windows and of the command line.
     void activate() override;
@@ -29,8 +29,13 @@ public:
 
 private:
     Task<> load(StopToken stop);
+    void offerUndo(const JournalEntry &entry);
+    void undo();
 
     Journal &m_journal;
+    Session &m_session;
+    std::optional<Reversal> m_reversal; ///< Of the selected write.
+    QWidget *m_undo = nullptr;
     ActivityModel *m_model;
     Banner *m_problems;
     QStackedWidget *m_content;

@@ -4,6 +4,7 @@
 #include "ui/pages/checkout/checkouttext.h"
 #include "ui/pages/repository/repository.h"
 #include "ui/theme/label.h"
+#include "ui/widgets/zoombutton.h"
 
 #include <QBoxLayout>
 #include <QClipboard>
@@ -30,6 +31,7 @@ ChangesView::ChangesView(Repository &repository)
     layout->setSpacing(0);
     layout->addLayout(top);
     layout->addWidget(m_text, 1);
+    new ZoomButton(m_text);
     setFocusProxy(m_text);
 
     connect(m_copy, &QPushButton::clicked, this, [this] {

@@ -6,6 +6,7 @@
 #include "ui/pages/checkout/checkouttext.h"
 #include "ui/tabs/detailtext.h"
 #include "ui/theme/label.h"
+#include "ui/widgets/zoombutton.h"
 
 #include <QBoxLayout>
 #include <QListWidget>
@@ -68,6 +69,7 @@ CheckoutPanel::CheckoutPanel()
     layout->setSpacing(0);
     layout->addWidget(m_summary);
     layout->addWidget(m_tabs, 1);
+    new ZoomButton(m_tabs);
     addWidget(details);
 
     connect(m_summary, &ObjectSummary::causeClicked, this, &CheckoutPanel::causeClicked);

@@ -1,12 +1,11 @@
 #include "ui/pages/kmssecrets/kmspage.h"
 
 #include "controllers/kmssecrets/kmscontroller.h"
+#include "core/objects/kinds.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/confirmation.h"
 
 #include <QBoxLayout>
-#include <QClipboard>
-#include <QGuiApplication>
 
 namespace Pilothouse {
 
@@ -46,9 +45,8 @@ void KmsPage::offerHelp()
         m_offer->present(tr("Your route %1 is not confirmed for this cluster, so it is not used.").arg(stored->text()),
                          tr("Confirm…"));
     } else if (!command.isEmpty() && reconciler().rows().value(m_selected).message.contains(command)) {
-        m_offered = [this, host] { route(host); };
-        m_offer->present(tr("%1 is inside the cluster. To reach it, run: %2").arg(host.host(), command),
-                         tr("Copy, and use that port"));
+        m_offered = [this, host] { forward(host, m_scope.token()); };
+        m_offer->present(tr("%1 is inside the cluster.").arg(host.host()), tr("Reach it through a port-forward"));
     } else {
         m_offer->present({});
     }
@@ -78,11 +76,23 @@ void KmsPage::askToApprove(const QUrl &host)
     box->open();
 }
 
-void KmsPage::route(const QUrl &host)
+/// The route is not stored: the next user of that port may be anyone.
+Task<> KmsPage::forward(QUrl host, StopToken stop)
 {
-    QGuiApplication::clipboard()->setText(portForwardTo(host));
-    const Kms::Settings &settings = m_controller.settings();
-    approve(host, settings.routeFor(host) ? std::nullopt : settings.routeInto(host));
+    Kms::Route route = Kms::Route::suggestedFor(host).value_or(Kms::Route());
+    const QString name = route.from.host();
+    const PortForward::Target service{{serviceKind, name.section(u'.', 1, 1), name.section(u'.', 0, 0)},
+                                      route.from.port()};
+    const Result<QString> address = co_await embedded().session.portForwards().open(service, 0, stop);
+    if (stop.stop_requested())
+        co_return;
+    m_unsaved->present(address ? QString() : address.error().text());
+    if (!address)
+        co_return;
+    route.to = QUrl(u"//"_s + *address);
+    Kms::Settings settings = m_controller.settings();
+    settings.routes.append(route);
+    m_controller.setSettings(settings);
 }
 
 void KmsPage::approve(const QUrl &host, const std::optional<Kms::Route> &newRoute)

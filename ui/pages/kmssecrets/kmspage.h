@@ -21,7 +21,7 @@ private:
     void offerHelp();
     [[nodiscard]] QString portForwardTo(const QUrl &host) const;
     void askToApprove(const QUrl &host);
-    void route(const QUrl &host);
+    Task<> forward(QUrl host, StopToken stop);
     void approve(const QUrl &host, const std::optional<Kms::Route> &newRoute);
     void store(const QString &option, const QString &value);
 
@@ -31,6 +31,7 @@ private:
     std::function<void()> m_offered;
     Banner *m_offer;
     Banner *m_unsaved;
+    Scope m_scope;
 };
 
 } // namespace Pilothouse

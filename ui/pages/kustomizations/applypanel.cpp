@@ -6,6 +6,7 @@
 #include "ui/pages/kustomizations/applytext.h"
 #include "ui/pages/repository/repository.h"
 #include "ui/theme/label.h"
+#include "ui/widgets/zoombutton.h"
 
 #include <QBoxLayout>
 #include <QProgressBar>
@@ -95,6 +96,7 @@ void ApplyPanel::makeLayout()
     layout->setSpacing(0);
     layout->addLayout(top);
     layout->addWidget(m_plan, 1);
+    new ZoomButton(m_plan);
     layout->addWidget(bar);
 }
 

@@ -3,10 +3,10 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/incidents/report.h"
+#include "ui/detail/inspector.h"
 #include "ui/page/feednotice.h"
 #include "ui/pages/graph/graphimage.h"
 #include "ui/pages/graph/graphpane.h"
-#include "ui/pages/overview/inspector.h"
 #include "ui/table/rowtable.h"
 #include "ui/widgets/banner.h"
 
@@ -180,7 +180,7 @@ void OverviewPage::showGraph()
     m_graph->setGraph(m_session.tracer().map().around(m_centre));
     m_graph->setSelected(shown());
     m_inspector->refresh();
-    m_open->setEnabled(m_session.reconcilerOf(shown()) != nullptr);
+    m_open->setEnabled(m_session.reconcilerOf(shown()) || !m_session.tracer().map().detailsOf(shown()).uid.isEmpty());
     m_export->setEnabled(std::ranges::contains(m_incidents, m_centre, causeOf));
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/session/session.h"
+#include "ui/detail/inspector.h"
 #include "ui/page/page.h"
-#include "ui/pages/overview/inspector.h"
 
 class QStackedWidget;
 

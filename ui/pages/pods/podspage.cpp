@@ -2,6 +2,7 @@
 
 #include "controllers/pods/podcontroller.h"
 #include "ui/pages/pods/comparisonview.h"
+#include "ui/pages/pods/consulforward.h"
 #include "ui/pages/pods/consullock.h"
 #include "ui/theme/label.h"
 #include "ui/widgets/banner.h"
@@ -17,13 +18,16 @@ PodsPage::PodsPage(const EmbeddedController &embedded, const Consul::PodControll
     , m_addressOption(std::move(addressOption))
     , m_connection(new Label({}, Label::Tone::Muted))
     , m_lock(new ConsulLock(embedded.session, embedded.workspace))
+    , m_forward(new ConsulForward(embedded, m_addressOption))
     , m_notice(new Banner(u"consulNotice"_s, this))
     , m_unsaved(new Banner(u"unsaved"_s, this))
     , m_comparison(new ComparisonView)
 {
     m_connection->setObjectName(u"consul"_s);
     m_connection->makeParagraph();
-    addStrip(m_connection)->insertWidget(1, m_lock);
+    QHBoxLayout *strip = addStrip(m_connection);
+    strip->insertWidget(1, m_lock);
+    strip->insertWidget(1, m_forward);
     addUnderTable(m_comparison);
 
     connect(&controller, &Controller::statusChanged, this, &PodsPage::showConnection);
@@ -35,8 +39,9 @@ PodsPage::PodsPage(const EmbeddedController &embedded, const Consul::PodControll
         m_selected = id;
         m_comparison->present(m_controller.explain(id));
     });
-    connect(m_lock, &ConsulLock::settingsFailed, this,
-            [this](const Error &error) { m_unsaved->present(error.text()); });
+    const auto report = [this](const Error &error) { m_unsaved->present(error.text()); };
+    connect(m_lock, &ConsulLock::settingsFailed, this, report);
+    connect(m_forward, &ConsulForward::failed, this, report);
     connect(m_notice, &Banner::actionClicked, this, [this] {
         if (const auto catalog = m_controller.catalog())
             catalog->readSoon();
@@ -81,6 +86,7 @@ void PodsPage::showConnection()
         text += tr("  ·  settings from %1").arg(injector.path());
     m_connection->setText(text);
     m_lock->setUrl(url);
+    m_forward->setWanted(url.isEmpty() || !m_controller.mayReconcile());
 
     if (const QString offered = offeredAddress(); url.isEmpty() && !offered.isEmpty()) {
         m_notice->present(tr("There is a Consul at %1. It is not contacted until you say that it serves %2.")

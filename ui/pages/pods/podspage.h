@@ -9,6 +9,7 @@ class PodController;
 }
 
 class ComparisonView;
+class ConsulForward;
 class ConsulLock;
 class Label;
 
@@ -36,6 +37,7 @@ private:
     ObjectId m_selected;
     Label *m_connection;
     ConsulLock *m_lock;
+    ConsulForward *m_forward;
     Banner *m_notice;
     Banner *m_unsaved;
     ComparisonView *m_comparison;

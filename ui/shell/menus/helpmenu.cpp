@@ -1,6 +1,6 @@
 #include "ui/shell/menus/helpmenu.h"
 
-#include "ui/shell/menus/shortcutsheet.h"
+#include "ui/widgets/shortcutsheet.h"
 
 #include <QDesktopServices>
 #include <QUrl>

@@ -37,9 +37,27 @@ Page *PageStack::current() const
     return qobject_cast<Page *>(m_pages->currentWidget());
 }
 
-void PageStack::showPage(const QString &name)
+void PageStack::showPage(const QString &view)
 {
-    m_sidebar->setCurrentRow(std::max(rowOf(name), 0));
+    {
+        // The page's usual section is no step on the way.
+        const QScopedValueRollback travelling(m_isTravelling, true);
+        m_sidebar->setCurrentRow(std::max(rowOf(view.section(u'/', 0, 0)), 0));
+        if (view.contains(u'/'))
+            current()->showSection(view.section(u'/', 1));
+    }
+    noteVisit();
+}
+
+void PageStack::showKind(const QString &name)
+{
+    showPage(pageOfKinds() + u'/' + name);
+}
+
+QString PageStack::pageOfKinds() const
+{
+    const auto found = std::ranges::find_if(m_descriptions, &PageDescription::showsAnyKind);
+    return (found == m_descriptions.cend() ? m_descriptions.front() : *found).name;
 }
 
 void PageStack::showObject(const ObjectId &id)
@@ -47,11 +65,26 @@ void PageStack::showObject(const ObjectId &id)
     showOn(m_session.authorityOn(id), id);
 }
 
+void PageStack::showOnOwnPage(const ObjectId &id)
+{
+    if (const Reconciler *own = m_session.reconcilerOf(id)) {
+        showOn(own, id);
+        return;
+    }
+    visit({pageOfKinds(), id});
+    noteVisit();
+}
+
 void PageStack::showOn(const Reconciler *own, const ObjectId &id)
 {
-    if (!m_namespace.isEmpty() && id.namespaceName != m_namespace)
+    if (!m_namespace.isEmpty() && !id.namespaceName.isEmpty() && id.namespaceName != m_namespace)
         emit allNamespacesRequested();
-    visit({own ? own->info().name : m_descriptions.front().name, id});
+    const Node node = m_session.tracer().map().graph().nodes().value(id, {id, State::Ready});
+    const bool isServed = std::ranges::contains(m_session.cluster().discovery().known(), id.type, &ApiResource::type);
+    const bool staysAmongKinds = current()->objectName() == pageOfKinds() && !node.missing;
+    const bool goesToItsKind = isServed && (!isFailing(node.state) || staysAmongKinds);
+    const QString other = goesToItsKind ? pageOfKinds() : m_descriptions.front().name;
+    visit({own ? own->info().name : other, id});
     noteVisit();
 }
 
@@ -75,7 +108,7 @@ void PageStack::noteVisit()
 {
     if (m_isTravelling)
         return;
-    m_history.note({current()->objectName(), current()->shown()});
+    m_history.note({current()->view(), current()->shown()});
     emit moved();
 }
 
@@ -116,8 +149,7 @@ void PageStack::showRow(int row)
         connect(page, &Page::selected, this, &PageStack::noteVisit);
         connect(page, &Page::panelResized, this, &PageStack::panelResized);
         connect(page, &Page::objectRequested, this, &PageStack::showObject);
-        connect(page, &Page::ownPageRequested, this,
-                [this](const ObjectId &id) { showOn(m_session.reconcilerOf(id), id); });
+        connect(page, &Page::ownPageRequested, this, &PageStack::showOnOwnPage);
     }
     page->setPanelWidth(m_panelWidth);
     m_pages->setCurrentWidget(page);

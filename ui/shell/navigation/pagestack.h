@@ -21,9 +21,10 @@ public:
 
     [[nodiscard]] Page *current() const;
     [[nodiscard]] const std::vector<PageDescription> &descriptions() const { return m_descriptions; }
-    /// An unknown name shows the first page.
-    void showPage(const QString &name);
-    /// On the page that says most of it: its controller's, or else the first.
+    /// As --view takes it. An unknown one shows the first page.
+    void showPage(const QString &view);
+    void showKind(const QString &name);
+    /// On the page that says most of it: its controller's; else the first if it is failing; else that of its kind.
     void showObject(const ObjectId &id);
     void setNamespace(const QString &name);
     void countFailures();
@@ -44,7 +45,9 @@ signals:
 private:
     void addRow(const QString &title);
     [[nodiscard]] int rowOf(const QString &name) const;
+    [[nodiscard]] QString pageOfKinds() const;
     void showRow(int row);
+    void showOnOwnPage(const ObjectId &id);
     void showOn(const Reconciler *own, const ObjectId &id);
     void visit(const Visit &visit);
     void noteVisit();

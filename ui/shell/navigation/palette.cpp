@@ -21,11 +21,13 @@ std::optional<int> rankOf(const Palette::Entry &entry, const QStringList &words)
 {
     int rank = 0;
     for (const QString &word : words) {
+        if (entry.aliases.contains(word))
+            continue;
         if (entry.title.startsWith(word, Qt::CaseInsensitive))
             rank += entry.title.size() == word.size() ? 0 : 1;
         else if (entry.title.contains(word, Qt::CaseInsensitive))
             rank += 2;
-        else if (entry.detail.contains(word, Qt::CaseInsensitive))
+        else if (entry.detail.contains(word, Qt::CaseInsensitive) || entry.keywords.contains(word))
             rank += 3;
         else
             return std::nullopt;
@@ -44,7 +46,7 @@ Palette::Palette(QWidget *parent)
     setAttribute(Qt::WA_StyledBackground);
     m_query->setObjectName(u"paletteQuery"_s);
     m_query->setAccessibleName(tr("Search"));
-    m_query->setPlaceholderText(tr("An object, a page, a context or an action"));
+    m_query->setPlaceholderText(tr("An object, a kind, a page, a context or an action"));
     m_query->installEventFilter(this);
     m_list->setObjectName(u"paletteMatches"_s);
     m_list->setAccessibleName(tr("Matches"));
@@ -63,8 +65,14 @@ Palette::Palette(QWidget *parent)
     m_query->setFocus();
 
     connect(m_query, &QLineEdit::textChanged, this, &Palette::search);
+    connect(m_query, &QLineEdit::textChanged, this, &Palette::queryChanged);
     connect(m_query, &QLineEdit::returnPressed, this, &Palette::takeCurrent);
     connect(m_list, &QTreeWidget::itemClicked, this, &Palette::takeCurrent);
+}
+
+QStringList Palette::wordsIn(QString query)
+{
+    return query.replace(u'/', u' ').split(u' ', Qt::SkipEmptyParts);
 }
 
 void Palette::setEntries(QList<Entry> entries)
@@ -90,7 +98,7 @@ bool Palette::eventFilter(QObject *watched, QEvent *event)
 
 void Palette::search()
 {
-    const QStringList words = m_query->text().replace(u'/', u' ').split(u' ', Qt::SkipEmptyParts);
+    const QStringList words = wordsIn(m_query->text().toLower());
     QList<std::pair<int, qsizetype>> ranked;
     for (qsizetype i = 0; i < m_entries.size(); ++i) {
         if (const std::optional<int> rank = rankOf(m_entries.at(i), words))

@@ -20,12 +20,19 @@ public:
         QString detail; ///< What it is, and where. It is searched too.
         std::function<void()> take;
         QIcon icon = {};
+        QStringList aliases = {}; ///< In lower case. Each is as good as its title.
+        QStringList keywords = {}; ///< Likewise, and as good as its detail.
     };
+
+    static QStringList wordsIn(QString query);
 
     explicit Palette(QWidget *parent);
 
     /// Of equally good matches, the earlier comes first.
     void setEntries(QList<Entry> entries);
+
+signals:
+    void queryChanged(const QString &query);
 
 protected:
     bool eventFilter(QObject *watched, QEvent *event) override;

@@ -1,6 +1,7 @@
 #include "ui/shell/navigation/paletteentries.h"
 
 #include "core/session/session.h"
+#include "ui/shell/navigation/objectsearch.h"
 #include "ui/shell/navigation/pagestack.h"
 #include "ui/theme/stateglyph.h"
 
@@ -54,12 +55,30 @@ QList<Palette::Entry> buttonsIn(const QWidget &window)
                 alive->setFocus(Qt::ShortcutFocusReason);
         };
         if (button->isVisible() && button->isEnabled() && button->text().size() > 1)
-            entries.append({withoutMnemonic(button->text()), QObject::tr("Button · Space then presses it"), focus});
+            entries.append({withoutMnemonic(button->text()), QObject::tr("Button · Enter then presses it"), focus});
     }
     return entries;
 }
 
-QList<Palette::Entry> objectsOf(Session &session, PageStack &pages)
+KindNames kindNamesIn(const Discovery &discovery)
+{
+    KindNames names;
+    for (const ApiResource &resource : discovery.known())
+        names.insert(resource.type, resource.names());
+    return names;
+}
+
+Palette::Entry entryFor(const ObjectId &id, const KindNames &names, PageStack &pages)
+{
+    const QString place =
+        id.namespaceName.isEmpty() ? id.type.kind : QObject::tr("%1 in %2").arg(id.type.kind, id.namespaceName);
+    return {.title = id.name,
+            .detail = place,
+            .take = [&pages, id] { pages.showObject(id); },
+            .keywords = names.value(id.type)};
+}
+
+QList<Palette::Entry> objectsOf(Session &session, PageStack &pages, const ObjectSearch &search)
 {
     const Incidents::CauseMap &map = session.tracer().map();
     QList<Node> nodes = map.graph().nodes().values();
@@ -71,17 +90,30 @@ QList<Palette::Entry> objectsOf(Session &session, PageStack &pages)
     }
     std::ranges::stable_sort(nodes, {}, [](const Node &node) { return urgency(node.state); });
 
+    const KindNames names = kindNamesIn(session.cluster().discovery());
     QMap<State, QIcon> icons;
+    QSet<ObjectId> listed;
     QList<Palette::Entry> entries;
     for (const Node &node : std::as_const(nodes)) {
-        const ObjectId &id = node.id;
         if (!icons.contains(node.state))
             icons.insert(node.state, stateIcon(node.state));
-        const QString place =
-            id.namespaceName.isEmpty() ? id.type.kind : QObject::tr("%1 in %2").arg(id.type.kind, id.namespaceName);
-        entries.append({id.name, place, [&pages, id] { pages.showObject(id); }, icons.value(node.state)});
+        entries.emplaceBack(entryFor(node.id, names, pages)).icon = icons.value(node.state);
+        listed.insert(node.id);
     }
-    return entries;
+    return entries + search.objectEntries([&listed](const ObjectId &id) { return listed.contains(id); });
+}
+
+void offerCluster(Palette &palette, Session &session, PageStack &pages, const QList<Palette::Entry> &others)
+{
+    auto *search = new ObjectSearch(session.cluster(), pages, &palette);
+    const auto fill = [&palette, &session, &pages, search, others] {
+        palette.setEntries(objectsOf(session, pages, *search) + others + search->kindEntries());
+    };
+    session.tracer().start();
+    QObject::connect(&session.tracer(), &Incidents::Tracer::changed, &palette, fill);
+    QObject::connect(search, &ObjectSearch::found, &palette, fill);
+    QObject::connect(&palette, &Palette::queryChanged, search, &ObjectSearch::lookFor);
+    fill();
 }
 
 } // namespace Pilothouse

@@ -3,7 +3,9 @@
 #include "core/base/result.h"
 #include "ui/theme/stateglyph.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/keys.h"
 
+#include <QKeyEvent>
 #include <QPainter>
 #include <QStyledItemDelegate>
 
@@ -49,6 +51,14 @@ Sidebar::Sidebar()
     setFixedWidth(168);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setItemDelegate(new CountDelegate(this));
+}
+
+void Sidebar::keyPressEvent(QKeyEvent *event)
+{
+    if (isSingleKey(*event))
+        event->ignore();
+    else
+        QListWidget::keyPressEvent(event);
 }
 
 void Sidebar::setFailureCount(int row, std::optional<int> count)

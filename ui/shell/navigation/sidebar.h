@@ -16,6 +16,9 @@ public:
     Sidebar();
 
     void setFailureCount(int row, std::optional<int> count);
+
+protected:
+    void keyPressEvent(QKeyEvent *event) override;
 };
 
 } // namespace Pilothouse

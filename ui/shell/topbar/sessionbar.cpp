@@ -1,6 +1,7 @@
 #include "ui/shell/topbar/sessionbar.h"
 
 #include "core/base/text.h"
+#include "ui/containers/forwardsbutton.h"
 #include "ui/shell/topbar/lockbutton.h"
 #include "ui/shell/topbar/namespacepicker.h"
 #include "ui/shell/topbar/statustext.h"
@@ -33,6 +34,7 @@ SessionBar::SessionBar(Session &session, Workspace &workspace, const QString &na
         layout->addWidget(badge);
     }
     layout->addStretch();
+    layout->addWidget(new ForwardsButton(session.portForwards()));
     layout->addWidget(m_identity);
     layout->addWidget(m_lock);
 }

@@ -1,4 +1,4 @@
-#include "ui/pages/overview/inspector.h"
+#include "ui/detail/inspector.h"
 
 #include "ui/detail/detailpanel.h"
 
