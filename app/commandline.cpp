@@ -11,7 +11,8 @@ namespace {
 
 const Flag kubeconfigFlag{u"kubeconfig"_s, u"FILE"_s,
                           u"Use this kubeconfig, in place of KUBECONFIG or ~/.kube/config"_s};
-const Flag contextFlag{u"context"_s, u"NAME"_s, u"Use this context, in place of the current one"_s};
+const Flag contextFlag{u"context"_s, u"NAME"_s,
+                       u"Use this context, in place of the current one; status and fleet take several"_s};
 const Flag namespaceFlag{u"namespace"_s, u"NAME"_s, u"Only this namespace, or for run a,b; the default is all"_s,
                          u"n"_s};
 const Flag verboseFlag{u"verbose"_s, {}, u"Log requests, watches and queue decisions to standard error"_s, u"v"_s};
@@ -20,9 +21,10 @@ const Flag versionFlag{u"version"_s, {}, u"Print the version"_s};
 
 const QList<Command> &commands()
 {
-    static const QList<Command> all{windowCommand(), statusCommand(), planCommand(), reconcileCommand(),
-                                    runCommand(),    renderCommand(), diffCommand(), graphCommand(),
-                                    whyCommand(),    historyCommand()};
+    static const QList<Command> all{windowCommand(), statusCommand(),  planCommand(),  reconcileCommand(),
+                                    runCommand(),    renderCommand(),  diffCommand(),  graphCommand(),
+                                    whyCommand(),    historyCommand(), blameCommand(), timelineCommand(),
+                                    fleetCommand()};
     return all;
 }
 
@@ -75,6 +77,8 @@ Result<Invocation> readInvocation(const Arguments &arguments, const Command &com
     if (const Result<> given = arguments.refuseEmpty({kubeconfigFlag, contextFlag, namespaceFlag});
         command.writes && !given)
         return failure(given.error());
+    if (arguments.has(allContextsFlag) && arguments.has(contextFlag))
+        return misuse(u"Give either --context or --all-contexts."_s);
     const QString chosen = arguments.value(namespaceFlag);
     const QStringList namespaces = command.takesSeveralNamespaces ? chosen.split(u',') : QStringList{chosen};
     if (!chosen.isEmpty() && !std::ranges::all_of(namespaces, isNamespaceName))
@@ -96,7 +100,9 @@ Result<Invocation> readInvocation(const Arguments &arguments, const Command &com
                       .namespaceName = chosen,
                       .flags = flags,
                       .isVerbose = arguments.has(verboseFlag),
-                      .writes = command.writes};
+                      .writes = command.writes,
+                      .contexts = arguments.values(contextFlag),
+                      .takesAllContexts = arguments.has(allContextsFlag)};
 }
 
 QString helpText()
@@ -105,7 +111,7 @@ QString helpText()
         u"Pilothouse shows what is wrong in a cluster, the first cause, and exactly what Reconcile will change.\n"
         "\nCommands:\n"_s;
     for (const Command &command : commands())
-        text += u"  %1%2\n"_s.arg(u"pilothouse %1 %2"_s.arg(command.name, command.operands).leftJustified(52),
+        text += u"  %1%2\n"_s.arg(u"pilothouse %1 %2  "_s.arg(command.name, command.operands).leftJustified(52),
                                   command.help);
     text += u"\nControllers: %1\n\nOptions:\n"_s.arg(tableNames().join(u", "));
     for (const Flag &flag : allFlags()) {

@@ -20,6 +20,7 @@ enum class OutputFormat { Text, Json, Yaml, Markdown, GitHub, Dot, Svg, Png };
 inline const Flag outputFlag{u"output"_s, u"FORMAT"_s,
                              u"text or json; render: yaml, github; diff: markdown, github; graph: dot, svg, png"_s,
                              u"o"_s};
+inline const Flag allContextsFlag{u"all-contexts"_s, {}, u"status, fleet: every context of the kubeconfig"_s};
 inline const Flag exitCodeFlag{u"exit-code"_s, {}, u"plan, diff: exit with 1 if there is any change"_s};
 inline const Flag yesFlag{
     u"yes"_s, {}, u"Confirm deletions; for run, that the cluster's own controller is not running"_s, u"y"_s};

@@ -5,6 +5,7 @@
 #include "controllers/kustomizations/postbuild/variablefile.h"
 #include "core/base/files.h"
 
+#include "core/base/text.h"
 #include <QDir>
 
 namespace Pilothouse {
@@ -143,6 +144,20 @@ QJsonArray warningsJson(const QList<Flux::Warning> &warnings)
     for (const Flux::Warning &warning : warnings)
         list.append(withLocation({{u"message"_s, warning.message}, {u"count"_s, warning.count}}, warning.location));
     return list;
+}
+
+QJsonObject commitJson(const Flux::CommitSummary &commit)
+{
+    return {{u"id"_s, commit.name},
+            {u"author"_s, commit.author},
+            {u"time"_s, timeText(commit.time)},
+            {u"subject"_s, commit.subject}};
+}
+
+QString commitText(const Flux::CommitSummary &commit)
+{
+    const QString day = commit.time.date().toString(Qt::ISODate);
+    return oneLine(u"%1 %2 %3: %4"_s.arg(commit.shortName(), day, commit.author, commit.subject), 160);
 }
 
 void showFetches(Flux::Renderer &renderer)

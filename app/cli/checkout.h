@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/jobs.h"
+#include "controllers/kustomizations/programs/githistory.h"
 #include "controllers/kustomizations/render/renderer.h"
 
 namespace Pilothouse {
@@ -53,6 +54,9 @@ Task<Result<Flux::Checkout>> openCheckout(Flux::Target target, StopToken stop);
 
 QJsonObject withLocation(QJsonObject json, const Location &location);
 QJsonArray warningsJson(const QList<Flux::Warning> &warnings);
+QJsonObject commitJson(const Flux::CommitSummary &commit);
+/// On one line.
+QString commitText(const Flux::CommitSummary &commit);
 
 /// On a terminal, a line that says how far the fetches of \a renderer have got.
 void showFetches(Flux::Renderer &renderer);

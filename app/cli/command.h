@@ -13,6 +13,8 @@ struct Invocation
     /// Only run takes more than one.
     [[nodiscard]] QStringList namespaces() const { return namespaceName.split(u',', Qt::SkipEmptyParts); }
 
+    [[nodiscard]] bool namesSeveralContexts() const { return takesAllContexts || contexts.size() > 1; }
+
     QString kubeconfig;
     QString context;
     QString namespaceName;
@@ -21,6 +23,8 @@ struct Invocation
     bool writes = false;
     TunableValues options = {}; ///< The flags over the settings, once those have been read.
     QStringList warnings = {}; ///< From starting up, for the window to show.
+    QStringList contexts = {}; ///< Each that was named. Most commands take only the last, as kubectl does.
+    bool takesAllContexts = false;
 };
 
 /// A command whose own operands and flags have been checked.

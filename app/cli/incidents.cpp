@@ -33,17 +33,19 @@ QJsonObject incidentJson(const Incident &incident, const NextStep &next, const Q
 
 } // namespace
 
-Task<Result<Exit>> printIncidents(OutputFormat output, Session &session, Invocation invocation, StopToken stop)
+Task<Result<Listing>> listIncidents(Session &session, Invocation invocation, StopToken stop)
 {
     if (!co_await traceAll(session, stop))
         co_return cancelled();
     for (const Reconciler *reconciler : session.reconcilers()) {
         const FeedStatus status = reconciler->controller().status();
         if (!status.isLive() && !status.isLoading() && status.state != FeedStatus::State::NotInstalled)
-            tell(u"%1 could not be checked: %2"_s.arg(reconciler->info().title, oneLine(status.error.message)));
+            tellAbout(session.cluster().config().name,
+                      u"%1 could not be checked: %2"_s.arg(reconciler->info().title, oneLine(status.error.message)));
     }
     if (const QStringList unread = session.tracer().unreadKinds(); !unread.isEmpty())
-        tell(u"You may not list these, so trouble in them may go unseen: %1."_s.arg(unread.join(u", ")));
+        tellAbout(session.cluster().config().name,
+                  u"You may not list these, so trouble in them may go unseen: %1."_s.arg(unread.join(u", ")));
 
     const Incidents::CauseMap map = session.tracer().map();
     const QList<Incident> incidents = map.incidentsIn(invocation.namespaceName);
@@ -55,13 +57,9 @@ Task<Result<Exit>> printIncidents(OutputFormat output, Session &session, Invocat
         const QString age = Fact{{}, incident.since}.text(session.clock().now());
         table.append({oneLine(incident.cause.id.text()), age.isEmpty() ? u"-"_s : age, oneLine(incident.summary())});
     }
-    if (output == OutputFormat::Json)
-        printJson(QJsonDocument(list));
-    else if (incidents.isEmpty())
-        tell(u"Nothing is failing."_s);
-    else
-        printTable(table);
-    co_return incidents.isEmpty() ? Exit::Success : Exit::Trouble;
+    if (incidents.isEmpty())
+        tellAbout(session.cluster().config().name, u"Nothing is failing."_s);
+    co_return Listing{table, list, incidents.isEmpty() ? Exit::Success : Exit::Trouble};
 }
 
 Task<> printNextStep(Session &session, ObjectId cause, StopToken stop)

@@ -2,15 +2,24 @@
 
 #include "app/features/features.h"
 #include "app/features/kmsfeature.h"
+#include "core/base/text.h"
 #include "core/settings/tuning.h"
 
 namespace Pilothouse {
 namespace {
 
+/// Of one context among several, which must not keep the others' rows from being printed for long.
+constexpr Duration longestFirstContact = 10s;
+constexpr Duration longestUnattendedSignIn = 2min;
+
+Result<Kubeconfig> kubeconfigFor(const Invocation &invocation)
+{
+    return Kubeconfig::load(KubeconfigSource::locate(invocation.kubeconfig, QProcessEnvironment::systemEnvironment()));
+}
+
 Result<ContextConfig> contextFor(const Invocation &invocation)
 {
-    const auto kubeconfig =
-        Kubeconfig::load(KubeconfigSource::locate(invocation.kubeconfig, QProcessEnvironment::systemEnvironment()));
+    const Result<Kubeconfig> kubeconfig = kubeconfigFor(invocation);
     if (!kubeconfig)
         return failure(kubeconfig.error());
     // Without the bad file, another file's context of the same name, or its current one, would take the writes.
@@ -60,7 +69,25 @@ Task<Result<Exit>> runOffline(OfflineWork work, Invocation invocation, StopToken
     co_return co_await work(invocation, stop);
 }
 
-Task<Result<Exit>> runOnCluster(ClusterWork work, Invocation invocation, StopToken stop)
+Task<Result<>> makeContact(Cluster *cluster, bool isOneOfSeveral, StopToken stop)
+{
+    Scope deadline(stop);
+    if (isOneOfSeveral) {
+        // At a terminal, the user may take as long as they like to sign in.
+        Scope signingIn(stop);
+        if (!hasTerminal())
+            signingIn.stopAfter(Clock::system(), longestUnattendedSignIn);
+        co_await cluster->client().authenticator().credentials(signingIn.token());
+        deadline.stopAfter(Clock::system(), longestFirstContact);
+    }
+    const Result<> identified = co_await cluster->identify(deadline.token());
+    if (deadline.timedOut())
+        co_return failure(Error::Kind::Timeout,
+                          u"It has not answered in %1."_s.arg(shortDuration(longestFirstContact)));
+    co_return identified;
+}
+
+Task<Result<Exit>> runOnCluster(ClusterWork work, bool isOneOfSeveral, Invocation invocation, StopToken stop)
 {
     const Result<Settings> settings = loadSettings(invocation);
     if (!settings)
@@ -84,9 +111,11 @@ Task<Result<Exit>> runOnCluster(ClusterWork work, Invocation invocation, StopTok
         cluster.addKnownNamespace(name);
     Authenticator &authenticator = cluster.client().authenticator();
     authenticator.setHasTerminal(hasTerminal());
-    QObject::connect(&authenticator, &Authenticator::pluginMessage, &authenticator, tell);
-    if (Result<> identified = co_await cluster.identify(stop); !identified) {
-        identified.error().message.prepend(u"Context \"%1\": "_s.arg(config->name));
+    QObject::connect(&authenticator, &Authenticator::pluginMessage, &authenticator,
+                     std::bind_front(tellAbout, config->name));
+    if (Result<> identified = co_await makeContact(&cluster, isOneOfSeveral, stop); !identified) {
+        if (!isOneOfSeveral)
+            identified.error().message.prepend(u"Context \"%1\": "_s.arg(config->name));
         co_return failure(identified.error());
     }
     co_return co_await work(session, invocation, stop);
@@ -96,7 +125,42 @@ Task<Result<Exit>> runOnCluster(ClusterWork work, Invocation invocation, StopTok
 
 Job onCluster(ClusterWork work)
 {
-    return {std::bind_front(runOnCluster, std::move(work))};
+    return {std::bind_front(runOnCluster, std::move(work), false)};
+}
+
+Task<Result<ContextOutcomes>> onEachCluster(ClusterWork work, Invocation invocation, StopToken stop)
+{
+    const Result<Kubeconfig> kubeconfig = kubeconfigFor(invocation);
+    if (!kubeconfig)
+        co_return failure(kubeconfig.error());
+    const QStringList contexts = invocation.takesAllContexts ? kubeconfig->contexts.keys() : invocation.contexts;
+    if (contexts.isEmpty())
+        co_return failure(Error::Kind::BadInput, u"The kubeconfig has no context."_s);
+    startNamingContexts();
+    std::map<QString, Task<Result<Exit>>> runs;
+    for (const QString &context : contexts) {
+        invocation.context = context;
+        if (!runs.contains(context))
+            runs.emplace(context, runOnCluster(work, true, invocation, stop));
+    }
+    ContextOutcomes outcomes;
+    for (auto &[context, run] : runs) {
+        const Result<Exit> outcome = co_await run;
+        outcomes.insert(context, outcome);
+    }
+    co_return stop.stop_requested() ? cancelled() : Result<ContextOutcomes>(outcomes);
+}
+
+Result<Exit> worstOf(const ContextOutcomes &outcomes)
+{
+    QStringList faults;
+    for (const auto &[context, outcome] : outcomes.asKeyValueRange()) {
+        if (!outcome)
+            faults.append(u"Context \"%1\": %2"_s.arg(context, outcome.error().text()));
+    }
+    if (!faults.isEmpty())
+        return failure(Error::Kind::Failed, faults.join(u'\n'));
+    return std::ranges::contains(outcomes, Result<Exit>(Exit::Trouble)) ? Exit::Trouble : Exit::Success;
 }
 
 Job offline(OfflineWork work)

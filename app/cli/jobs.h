@@ -13,4 +13,10 @@ Job onCluster(ClusterWork work);
 /// \a work gets the general options. No kubeconfig is read.
 Job offline(OfflineWork work);
 
+using ContextOutcomes = QMap<QString, Result<Exit>>;
+/// Likewise on each context that is named, all at once. One whose server does not answer is soon given up.
+Task<Result<ContextOutcomes>> onEachCluster(ClusterWork work, Invocation invocation, StopToken stop);
+/// An error that names each context that has one.
+Result<Exit> worstOf(const ContextOutcomes &outcomes);
+
 } // namespace Pilothouse

@@ -103,7 +103,7 @@ Result<> checkNamespaceOf(const QString &object, const Invocation &invocation)
     return {};
 }
 
-Task<Result<>> load(Reconciler &reconciler, QString namespaceName, StopToken stop)
+Task<Result<>> load(Session &session, Reconciler &reconciler, QString namespaceName, StopToken stop)
 {
     const Controller &controller = reconciler.controller();
     reconciler.start();
@@ -127,9 +127,10 @@ Task<Result<>> load(Reconciler &reconciler, QString namespaceName, StopToken sto
                           u"You may list them in %1."_s.arg(listed(status.limitedTo)));
     }
     if (namespaceName.isEmpty() && !status.limitedTo.isEmpty())
-        tell(u"You may not list %1 in every namespace, so this is only %2."_s.arg(title, listed(status.limitedTo)));
+        tellAbout(session.cluster().config().name, u"You may not list %1 in every namespace, so this is only %2."_s.arg(
+                                                       title, listed(status.limitedTo)));
     if (!status.unreadKinds.isEmpty())
-        tell(u"%1 objects could not be read."_s.arg(listed(status.unreadKinds)));
+        tellAbout(session.cluster().config().name, u"%1 objects could not be read."_s.arg(listed(status.unreadKinds)));
     co_return {};
 }
 
@@ -142,7 +143,7 @@ Task<Result<QList<Decision>>> selectedRows(Session &session, Selection selection
     reconciler.attendTo([namespaceName, name = selection.object.section(u'/', -1)](const ObjectId &id) {
         return (namespaceName.isEmpty() || id.namespaceName == namespaceName) && (name.isEmpty() || id.name == name);
     });
-    if (const Result<> loaded = co_await load(reconciler, namespaceName, stop); !loaded)
+    if (const Result<> loaded = co_await load(session, reconciler, namespaceName, stop); !loaded)
         co_return failure(loaded.error());
     const auto isUnread = [unread = reconciler.controller().status().unreadKinds](const GroupKind &type) {
         return unread.contains(type.kind);
@@ -156,9 +157,10 @@ Task<Result<QList<Decision>>> selectedRows(Session &session, Selection selection
         QList<Decision> rows = reconciler.listedRows(namespaceName);
         rows.removeIf([&selection](const Decision &row) { return !selection.group.has(row.id); });
         if (rows.isEmpty())
-            tell(u"No %1 were found in %2."_s.arg(selection.group.title.isEmpty() ? reconciler.info().title
-                                                                                  : selection.group.title,
-                                                  namespaceName.isEmpty() ? u"any namespace"_s : namespaceName));
+            tellAbout(session.cluster().config().name,
+                      u"No %1 were found in %2."_s.arg(selection.group.title.isEmpty() ? reconciler.info().title
+                                                                                       : selection.group.title,
+                                                       namespaceName.isEmpty() ? u"any namespace"_s : namespaceName));
         co_return trusted(reconciler, rows);
     }
     // Only this row is waited for; another may be stuck on a silent server.

@@ -28,7 +28,7 @@ struct Selection
 Result<> checkNamespaceOf(const QString &object, const Invocation &invocation);
 
 /// Starts \a reconciler and waits for its list. An error if that cannot be had, or leaves out \a namespaceName.
-Task<Result<>> load(Reconciler &reconciler, QString namespaceName, StopToken stop);
+Task<Result<>> load(Session &session, Reconciler &reconciler, QString namespaceName, StopToken stop);
 
 /// Starts the controller, and waits until those rows are decided.
 Task<Result<QList<Decision>>> selectedRows(Session &session, Selection selection, StopToken stop);

@@ -9,6 +9,8 @@
 namespace Pilothouse {
 namespace {
 
+bool namesContexts = false;
+
 std::string asLines(const QString &text)
 {
     return printable(text.endsWith(u'\n') ? text : text + u'\n').toStdString();
@@ -35,6 +37,16 @@ void print(const QString &text)
 void tell(const QString &text)
 {
     std::cerr << asLines(text);
+}
+
+void tellAbout(const QString &context, const QString &text)
+{
+    tell(namesContexts ? u"%1: %2"_s.arg(context, text) : text);
+}
+
+void startNamingContexts()
+{
+    namesContexts = true;
 }
 
 void showPassing(const QString &text)

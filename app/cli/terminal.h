@@ -16,6 +16,9 @@ int exitStatusFor(const Result<Exit> &result);
 void print(const QString &text);
 /// Likewise to standard error, which carries all that is not the command's result.
 void tell(const QString &text);
+/// Likewise. Once a command works on several contexts, it names the one that is meant.
+void tellAbout(const QString &context, const QString &text);
+void startNamingContexts();
 /// Replaces the last such line, and is dropped unless standard error is a terminal.
 void showPassing(const QString &text);
 void printJson(const QJsonDocument &document);

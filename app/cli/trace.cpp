@@ -29,8 +29,9 @@ Task<bool> traceAll(Session &session, StopToken stop)
     co_await until(&tracer, &Incidents::Tracer::changed, [&tracer] { return tracer.isComplete(); }, deadline.token());
     for (const Reconciler *reconciler : session.reconcilers()) {
         if (deadline.timedOut() && !reconciler->isSettled())
-            tell(u"%1: not all have been checked, so a cause among them may be missing."_s.arg(
-                reconciler->info().title));
+            tellAbout(session.cluster().config().name,
+                      u"%1: not all have been checked, so a cause among them may be missing."_s.arg(
+                          reconciler->info().title));
     }
     co_return !stop.stop_requested();
 }
@@ -46,7 +47,7 @@ Task<Result<QString>> trace(Session &session, QString kind, QString path, StopTo
     if (Reconciler *own = reconcilerFor(session, kind)) {
         own->attendTo([name](const ObjectId &id) { return id.name == name; });
         // A controller that is set up wrongly still has its rows, and may have nothing to do with the cause.
-        const Result<> loaded = co_await load(*own, namespaceName, stop);
+        const Result<> loaded = co_await load(session, *own, namespaceName, stop);
         if (!loaded && loaded.error().kind != Error::Kind::BadInput)
             co_return failure(loaded.error());
         tracer.start();

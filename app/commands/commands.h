@@ -15,5 +15,8 @@ Command diffCommand();
 Command graphCommand();
 Command whyCommand();
 Command historyCommand();
+Command blameCommand();
+Command timelineCommand();
+Command fleetCommand();
 
 } // namespace Pilothouse

@@ -1,6 +1,7 @@
 #include "app/commands/commands.h"
 
 #include "app/cli/checkout.h"
+#include "app/cli/diffjson.h"
 #include "app/cli/selection.h"
 #include "controllers/kustomizations/diff/annotations.h"
 #include "controllers/kustomizations/diff/difftext.h"
@@ -10,80 +11,35 @@
 namespace Pilothouse {
 namespace {
 
+const Flag againstFlag{u"against"_s, u"ENTRY"_s, u"diff: another entry to compare with, in place of a Git ref"_s};
+
 struct DiffOptions
 {
     CheckoutOptions checkout;
     OutputFormat output;
     QString base;
+    QString otherEntry;
     bool exitCode;
 };
-
-QJsonObject objectJson(const Flux::ObjectDiff &object)
-{
-    QJsonObject json{{u"kind"_s, object.id.type.kind},
-                     {u"group"_s, object.id.type.group},
-                     {u"namespace"_s, object.id.namespaceName},
-                     {u"name"_s, object.id.name},
-                     {u"change"_s, changeName(object.change)}};
-    QJsonArray fields;
-    for (const Flux::FieldDiff &field : object.fields)
-        fields.append(QJsonObject{{u"path"_s, field.path}, {u"before"_s, field.before}, {u"after"_s, field.after}});
-    json[u"fields"] = fields;
-    if (const std::optional<ObjectId> &maker = object.maker)
-        json[maker->type == Flux::helmReleaseKind ? u"release"_s : u"resourceSet"_s] = maker->path();
-    if (object.change != Flux::Change::Changed)
-        json[u"object"] = object.object;
-    return json;
-}
-
-QJsonArray impactJson(QList<Flux::Impact> impacts)
-{
-    std::ranges::stable_sort(impacts, &Flux::Impact::isBefore);
-    QJsonArray list;
-    for (const Flux::Impact &impact : std::as_const(impacts)) {
-        list.append(QJsonObject{{u"kind"_s, impact.kindName()},
-                                {u"object"_s, impact.object.text()},
-                                {u"subject"_s, impact.subject},
-                                {u"before"_s, impact.before},
-                                {u"after"_s, impact.after}});
-    }
-    return list;
-}
-
-QJsonDocument diffJson(const Flux::RenderDiff &diff)
-{
-    QJsonArray list;
-    for (const Flux::KustomizationDiff &kustomization : diff.inOrder()) {
-        QJsonArray objects;
-        for (const Flux::ObjectDiff &object : kustomization.objects)
-            objects.append(objectJson(object));
-        QJsonArray releases;
-        QJsonArray sets;
-        for (const Node &maker : kustomization.makerNotes)
-            (maker.id.type == Flux::helmReleaseKind ? releases : sets).append(rowJson(maker));
-        list.append(QJsonObject{{u"namespace"_s, kustomization.id.namespaceName},
-                                {u"name"_s, kustomization.id.name},
-                                {u"change"_s, changeName(kustomization.change)},
-                                {u"state"_s, stateName(kustomization.state)},
-                                {u"message"_s, kustomization.note},
-                                {u"impact"_s, impactJson(kustomization.impacts)},
-                                {u"folded"_s, kustomization.foldedCount},
-                                {u"warnings"_s, warningsJson(kustomization.warnings)},
-                                {u"releases"_s, releases},
-                                {u"resourceSets"_s, sets},
-                                {u"objects"_s, objects}});
-    }
-    return QJsonDocument(list);
-}
 
 Task<Result<Exit>> printDiff(DiffOptions options, Invocation invocation, StopToken stop)
 {
     const Result<Flux::Checkout> checkout = co_await openCheckout(options.checkout.target, stop);
     if (!checkout)
         co_return failure(checkout.error());
+    Result<Flux::Checkout> other = checkout;
+    const QString ref = options.base;
+    if (!options.otherEntry.isEmpty()) {
+        Flux::Target target = options.checkout.target;
+        target.entry = options.otherEntry;
+        other = co_await openCheckout(target, stop);
+        if (!other)
+            co_return failure(other.error());
+        options.base = u"./"_s + other->entry;
+    }
     Flux::Renderer renderer(options.checkout.buildOptions(invocation.options));
     showFetches(renderer);
-    const Result<Flux::Report> base = co_await renderer.renderSide(*checkout, options.base, stop);
+    const Result<Flux::Report> base = co_await renderer.renderSide(*other, ref, stop);
     if (!base)
         co_return failure(base.error());
     const Result<Flux::Report> report = co_await renderer.renderSide(*checkout, {}, stop);
@@ -136,9 +92,12 @@ Result<Job> prepareDiff(const Arguments &arguments, const Invocation & /*invocat
     const Result<CheckoutOptions> checkout = CheckoutOptions::fromOperand(arguments);
     if (!checkout)
         return failure(checkout.error());
-    if (!arguments.has(baseFlag))
+    if (arguments.has(baseFlag) == arguments.has(againstFlag))
         return arguments.wrongOperands();
-    const DiffOptions options{*checkout, *output, arguments.value(baseFlag), arguments.has(exitCodeFlag)};
+    if (const Result<> given = arguments.refuseEmpty({againstFlag}); !given)
+        return failure(given.error());
+    const DiffOptions options{*checkout, *output, arguments.value(baseFlag), arguments.value(againstFlag),
+                              arguments.has(exitCodeFlag)};
     return offline(std::bind_front(printDiff, options));
 }
 
@@ -146,8 +105,9 @@ Result<Job> prepareDiff(const Arguments &arguments, const Invocation & /*invocat
 
 Command diffCommand()
 {
-    return {u"diff"_s, u"ENTRY --base REF"_s, u"Print the objects that differ from a Git ref"_s,
-            CheckoutOptions::flags() << outputFlag << baseFlag << exitCodeFlag, prepareDiff};
+    return {u"diff"_s, u"ENTRY (--base REF | --against ENTRY)"_s,
+            u"Print the objects that differ from a Git ref, or another cluster's"_s,
+            CheckoutOptions::flags() << outputFlag << baseFlag << againstFlag << exitCodeFlag, prepareDiff};
 }
 
 } // namespace Pilothouse

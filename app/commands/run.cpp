@@ -21,7 +21,7 @@ void log(const Reconciler &reconciler, const QString &text)
     print(u"%1 %2: %3"_s.arg(timeText(Clock::system().now()), reconciler.info().name, oneLine(text)));
 }
 
-Task<Result<>> getReady(Reconciler &reconciler, Invocation invocation, bool assumesNoCounterpart, StopToken stop)
+Task<Result<>> getReady(Session &session, Reconciler &reconciler, Invocation invocation, bool assumesNoCounterpart, StopToken stop)
 {
     const ControllerInfo &info = reconciler.info();
     if (!info.reconcileAction.isEmpty()) {
@@ -33,7 +33,7 @@ Task<Result<>> getReady(Reconciler &reconciler, Invocation invocation, bool assu
         co_return allowed;
     // A CRD that is missing now may yet be installed.
     for (const QString &name : invocation.namespaceName.split(u',')) {
-        const Result<> loaded = co_await load(reconciler, name, stop);
+        const Result<> loaded = co_await load(session, reconciler, name, stop);
         if (!loaded && loaded.error().kind != Error::Kind::NotInstalled)
             co_return loaded;
     }
@@ -107,7 +107,7 @@ Task<Result<Exit>> runAutomatically(RunOptions options, Session &session, Invoca
         logFailures(applier.reconciler, &listener);
     }
     for (Reconciler *reconciler : std::as_const(reconcilers)) {
-        if (const Result<> ready = co_await getReady(*reconciler, invocation, options.yes, stop); !ready)
+        if (const Result<> ready = co_await getReady(session, *reconciler, invocation, options.yes, stop); !ready)
             co_return failure(ready.error());
     }
 

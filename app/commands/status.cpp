@@ -16,11 +16,10 @@ const Flag failingPullsFlag{u"failing-pulls"_s, {}, u"status dockercfg: the pods
 struct StatusOptions
 {
     Selection selection;
-    OutputFormat output;
     bool listsFailingPulls;
 };
 
-void printRows(const QList<Decision> &rows, const QStringList &columns, const QDateTime &now)
+QList<QStringList> tableOfRows(const QList<Decision> &rows, const QStringList &columns, const QDateTime &now)
 {
     QStringList headings{u"NAMESPACE"_s, u"NAME"_s, u"STATE"_s};
     for (const QString &column : columns)
@@ -34,7 +33,7 @@ void printRows(const QList<Decision> &rows, const QStringList &columns, const QD
         }
         table.append(cells << oneLine(row.message));
     }
-    printTable(table);
+    return table;
 }
 
 Result<QList<Decision>> failingPulls(const Reconciler &reconciler, const QString &namespaceName)
@@ -46,12 +45,11 @@ Result<QList<Decision>> failingPulls(const Reconciler &reconciler, const QString
         return row.id.type != podKind || (!namespaceName.isEmpty() && row.id.namespaceName != namespaceName);
     });
     std::ranges::sort(pods, {}, &Decision::id);
-    if (pods.isEmpty())
-        tell(u"No pod is failing to pull."_s);
+
     return pods;
 }
 
-Task<Result<Exit>> printStatus(StatusOptions options, Session &session, Invocation invocation, StopToken stop)
+Task<Result<Listing>> listStatus(StatusOptions options, Session &session, Invocation invocation, StopToken stop)
 {
     Reconciler &reconciler = *session.reconciler(options.selection.controller);
     const ControllerInfo &info = reconciler.info();
@@ -65,26 +63,26 @@ Task<Result<Exit>> printStatus(StatusOptions options, Session &session, Invocati
     QStringList columns = options.listsFailingPulls ? Dockercfg::podColumns() : info.columns;
     if (!hasSeveralKinds)
         columns.removeAll(kindLabel);
-    if (options.output == OutputFormat::Json) {
-        QJsonArray list;
-        for (const Decision &row : *rows) {
-            QJsonObject json = rowJson(row);
-            if (hasSeveralKinds)
-                json[u"kind"] = row.id.type.kind;
-            list.append(json);
-        }
-        printJson(QJsonDocument(list));
-    } else if (!rows->isEmpty()) {
-        printRows(*rows, columns, session.clock().now());
+    Listing listing{tableOfRows(*rows, columns, session.clock().now())};
+    for (const Decision &row : *rows) {
+        QJsonObject json = rowJson(row);
+        if (hasSeveralKinds)
+            json[u"kind"] = row.id.type.kind;
+        listing.json.append(json);
     }
+    if (rows->isEmpty() && options.listsFailingPulls)
+        tellAbout(invocation.context, u"No pod is failing to pull."_s);
+
     // Such a controller only repeats what its counterpart last said.
     if (!rows->isEmpty() && !info.reconcileAction.isEmpty()
         && reconciler.controller().counterpart() == Presence::Absent)
-        tell(u"%1 is not running in this cluster, so these states may be old."_s.arg(info.counterpartName));
+        tellAbout(invocation.context,
+                  u"%1 is not running in this cluster, so these states may be old."_s.arg(info.counterpartName));
     const Result<> allowed = reconciler.controller().mayReconcile();
     if (!allowed && info.reconcileAction.isEmpty())
-        tell(allowed.error().text());
-    co_return failedWith(allowed, Error::Kind::Unreachable) ? Exit::Trouble : exitFor(*rows);
+        tellAbout(invocation.context, allowed.error().text());
+    listing.exit = failedWith(allowed, Error::Kind::Unreachable) ? Exit::Trouble : exitFor(*rows);
+    co_return listing;
 }
 
 Result<Job> prepareStatus(const Arguments &arguments, const Invocation &invocation)
@@ -95,13 +93,14 @@ Result<Job> prepareStatus(const Arguments &arguments, const Invocation &invocati
     if (arguments.operands().size() != 1)
         return arguments.wrongOperands();
     if (arguments.operands().first() == u"incidents" && !arguments.has(failingPullsFlag))
-        return onCluster(std::bind_front(printIncidents, *output));
+        return listingJob(listIncidents, *output, invocation);
     const Result<Selection> selection = Selection::read(arguments, invocation);
     if (!selection)
         return failure(selection.error());
     if (const Result<> fits = arguments.refuseUnlessFor(u"dockercfg"_s, failingPullsFlag); !fits)
         return failure(fits.error());
-    return onCluster(std::bind_front(printStatus, StatusOptions{*selection, *output, arguments.has(failingPullsFlag)}));
+    return listingJob(std::bind_front(listStatus, StatusOptions{*selection, arguments.has(failingPullsFlag)}), *output,
+                      invocation);
 }
 
 } // namespace
@@ -111,7 +110,7 @@ Command statusCommand()
     return {u"status"_s,
             u"(CONTROLLER | incidents)"_s,
             u"Print the controller's table, or the Overview's"_s,
-            {outputFlag, failingPullsFlag},
+            {outputFlag, failingPullsFlag, allContextsFlag},
             prepareStatus};
 }
 

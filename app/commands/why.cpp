@@ -64,7 +64,9 @@ QJsonDocument whyJson(const Graph &graph, const Node &subject, const QList<Incid
 void printWhy(const Graph &graph, const Node &subject)
 {
     print(u"%1 (%2): %3"_s.arg(oneLine(subject.id.text()), subject.stateText(), oneLine(subject.message)));
-    for (const CauseChain &chain : graph.causesOf(subject.id)) {
+    constexpr qsizetype most = 10;
+    const QList<CauseChain> chains = graph.causesOf(subject.id);
+    for (const CauseChain &chain : chains.mid(0, most)) {
         if (chain.size() == 1)
             continue;
         print({});
@@ -74,6 +76,8 @@ void printWhy(const Graph &graph, const Node &subject)
         }
         print(u"  First cause: "_s + oneLine(graph.nodes().value(chain.last()).message));
     }
+    if (chains.size() > most)
+        print(u"\nAnd %1, which -o json lists."_s.arg(counted(chains.size() - most, u"more first cause"_s)));
     QStringList heldUp;
     for (const ObjectId &id : graph.heldUpBy(subject.id))
         heldUp.append(id.type == subject.id.type ? id.path() : id.text());

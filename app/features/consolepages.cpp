@@ -4,10 +4,12 @@
 #include "controllers/kustomizations/kustomizationcontroller.h"
 #include "ui/pages/activity/activitypage.h"
 #include "ui/pages/checkout/checkoutpage.h"
+#include "ui/pages/fleet/fleetpage.h"
 #include "ui/pages/overview/overviewpage.h"
 #include "ui/pages/release/fluxdetails.h"
 #include "ui/pages/repository/repositoryactions.h"
 #include "ui/pages/resources/resourcespage.h"
+#include "ui/pages/timeline/timelinepage.h"
 
 namespace Pilothouse {
 
@@ -20,8 +22,8 @@ MainWindow::Place WindowStart::place() const
 
 QStringList ConsolePages::names()
 {
-    return controllerNames()
-           + QStringList{CheckoutPage::name, OverviewPage::name, ResourcesPage::name, ActivityPage::name};
+    return controllerNames() + QStringList{CheckoutPage::name, OverviewPage::name, ResourcesPage::name,
+                                           ActivityPage::name, TimelinePage::name, FleetPage::name};
 }
 
 ConsolePages::ConsolePages(Workspace &workspace, Flux::BuildOptions options, const WindowStart &start)
@@ -60,6 +62,15 @@ std::vector<PageDescription> ConsolePages::install(Session &session)
     pages.push_back(describeCheckout(&session));
     pages.push_back({ActivityPage::name, tr("Activity"),
                      [this, &session] { return std::make_unique<ActivityPage>(m_workspace.journal(), session); }});
+    session.timeline().enable();
+    pages.push_back(
+        {TimelinePage::name, tr("Timeline"), [&session] { return std::make_unique<TimelinePage>(session); }});
+    const auto makeFleet = [this] {
+        auto page = std::make_unique<FleetPage>(m_workspace);
+        connect(page.get(), &FleetPage::windowRequested, this, &PageCatalog::windowRequested);
+        return page;
+    };
+    pages.push_back({FleetPage::name, tr("Fleet"), makeFleet});
     return pages;
 }
 

@@ -53,11 +53,7 @@ const Tunable editor{u"editor"_s, u"COMMAND"_s, u"Opens files from the window, i
 
 Feature::Installed installKustomizations(Session &session, const TunableValues &values)
 {
-    auto owned = std::make_unique<Flux::KustomizationController>(session.cluster());
-    const auto findSuspects = std::bind_front(&Flux::KustomizationController::suspectsOf, owned.get());
-    Reconciler &reconciler = session.add(std::move(owned));
-    session.tracer().followDown(reconciler, findSuspects);
-
+    Reconciler &reconciler = Flux::KustomizationController::addTo(session);
     const auto makePage = [values](const EmbeddedController &embedded, Repository &repository) {
         return std::make_unique<KustomizationsPage>(embedded, addLocalApplier(embedded.session, values), repository);
     };

@@ -4,6 +4,7 @@
 #include "controllers/kustomizations/status/assess.h"
 #include "core/kube/watch/cluster.h"
 
+#include "core/session/session.h"
 #include <ranges>
 
 namespace Pilothouse::Flux {
@@ -24,6 +25,15 @@ ControllerInfo KustomizationController::describe()
                    {u"resourcesets"_s, u"ResourceSets"_s, resourceSetKind.kind, {resourceSetKind, inputProviderKind}}},
         .batchActions = {{suspendAction, u"Suspend"_s}, {resumeAction, u"Resume"_s}},
         .quotingKinds = {kustomizationKind, helmReleaseKind}};
+}
+
+Reconciler &KustomizationController::addTo(Session &session)
+{
+    auto owned = std::make_unique<KustomizationController>(session.cluster());
+    const auto findSuspects = std::bind_front(&KustomizationController::suspectsOf, owned.get());
+    Reconciler &reconciler = session.add(std::move(owned));
+    session.tracer().followDown(reconciler, findSuspects);
+    return reconciler;
 }
 
 KustomizationController::KustomizationController(Cluster &cluster)
@@ -103,6 +113,14 @@ QList<Action> KustomizationController::actions(const ObjectId &id) const
     };
     const auto object = view.find(id);
     return object ? actionsFor(*object, view) : QList<Action>();
+}
+
+QList<Moment> KustomizationController::moments() const
+{
+    QList<Moment> all;
+    for (const auto &object : m_analysed)
+        all += object->moments;
+    return all;
 }
 
 Task<QList<Suspect>> KustomizationController::suspectsOf(ObjectId id, const Incidents::Watched *watched, StopToken stop)

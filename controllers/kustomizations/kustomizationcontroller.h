@@ -5,6 +5,11 @@
 #include "controllers/kustomizations/suspects.h"
 #include "controllers/kustomizations/variablewatch.h"
 
+namespace Pilothouse {
+class Reconciler;
+class Session;
+} // namespace Pilothouse
+
 namespace Pilothouse::Flux {
 
 /// Follows Flux's objects in the cluster, works out what holds each one up, and lets the user prod Flux.
@@ -17,6 +22,8 @@ class KustomizationController : public Controller
 
 public:
     static ControllerInfo describe();
+    /// With its failures followed down. It is not started.
+    static Reconciler &addTo(Session &session);
 
     explicit KustomizationController(Cluster &cluster);
 
@@ -27,6 +34,9 @@ public:
 
     Task<PassResult> pass(ObjectId id, StopToken stop) override;
     [[nodiscard]] QList<Action> actions(const ObjectId &id) const override;
+    [[nodiscard]] QList<Moment> moments() const override;
+    /// Those from which its rows were decided.
+    [[nodiscard]] const FluxObjects &objects() const { return m_analysed; }
     /// The objects whose trouble would explain why the row has failed.
     Task<QList<Suspect>> suspectsOf(ObjectId id, const Incidents::Watched *watched, StopToken stop);
     Task<Secrecy> secrecyOf(QJsonObject object, StopToken stop) override;

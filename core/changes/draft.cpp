@@ -61,8 +61,12 @@ private:
         };
         const QList<qsizetype> then = placesIn(shown);
         const QList<qsizetype> now = placesIn(edited);
-        if (then.size() == now.size())
-            return then.at(now.indexOf(position));
+        if (then.size() == now.size()) {
+            // Masks all look alike, so each must still follow what it followed, as a value does its flag.
+            const qsizetype origin = then.at(now.indexOf(position));
+            const bool isInDoubt = then.size() > 1 && origin > 0 && shown.at(origin - 1) != edited.at(position - 1);
+            return isInDoubt ? -1 : origin;
+        }
         return then.isEmpty() && edited.size() == shown.size() && !edited.at(position)[u"name"].isString() ? position
                                                                                                            : -1;
     }

@@ -122,11 +122,12 @@ private:
         const ObjectId &id = m_inquiry.asked;
         if (!m_inquiry.sightings.contains(id) || judge(id) == Verdict::Failing)
             return;
-        Statement statement{{id, State::Skipped, u"Nothing is known against it."_s}};
-        if (id.type == podKind && m_inquiry.sightings.value(id).existence == Sighting::Existence::Present)
-            statement = {{id, State::Ready, u"It is ready, or has succeeded."_s}};
+        const bool exists = m_inquiry.sightings.value(id).existence == Sighting::Existence::Present;
+        Statement statement{{id, exists ? State::Ready : State::Skipped, u"Nothing is known against it."_s}};
+        statement.isLastResort = !exists || id.type != podKind;
+        if (!statement.isLastResort)
+            statement.message = u"It is ready, or has succeeded."_s;
         statement.details.uid = findingOf(id).uid;
-        statement.isLastResort = statement.state == State::Skipped;
         m_statements.append(statement);
     }
 

@@ -24,6 +24,7 @@ Session::Session(const ContextConfig &config, Journal &journal, Options options)
     , m_gate(journal, clock())
     , m_executor(m_gate, clock())
     , m_events(m_gate, clock())
+    , m_timeline(m_cluster, m_tracer, m_reconcilers, journal, clock())
 {
     m_gate.addDestination(clusterDestination, std::make_unique<ClusterDestination>(m_cluster));
     connect(&m_cluster, &Cluster::identityChanged, this, [this] { m_gate.setAllLocked(true); });

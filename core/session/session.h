@@ -5,6 +5,7 @@
 #include "core/kube/watch/cluster.h"
 #include "core/runtime/running/automaticmode.h"
 #include "core/settings/tunable.h"
+#include "core/timeline/recorder.h"
 
 namespace Pilothouse {
 
@@ -31,6 +32,7 @@ public:
     [[nodiscard]] Executor &executor() { return m_executor; }
     [[nodiscard]] EventRecorder &events() { return m_events; }
     [[nodiscard]] Incidents::Tracer &tracer() { return m_tracer; }
+    [[nodiscard]] Timeline::Recorder &timeline() { return m_timeline; }
     [[nodiscard]] PortForwards &portForwards() { return m_portForwards; }
     /// For changes by hand, which belong to no controller.
     [[nodiscard]] Runner &runner() { return m_runner; }
@@ -86,6 +88,7 @@ private:
     QList<Reconciler *> m_reconcilers;
     EventRecorder m_events; ///< After the reconcilers, whose guards its writes still ask.
     Incidents::Tracer m_tracer{m_cluster};
+    Timeline::Recorder m_timeline;
     WorkQueue m_claims{clock()};
     Runner m_runner{m_claims, m_executor, m_events};
     PortForwards m_portForwards{m_cluster};

@@ -21,6 +21,7 @@ struct Preferences
     QMap<QString, QString> colors; ///< Their names, by context.
     QStringList kubeconfigs; ///< Added in the window.
     std::optional<QStringList> favouriteKinds; ///< No value until the user has chosen any.
+    QStringList fleet; ///< Its contexts.
 };
 
 } // namespace Pilothouse

@@ -59,7 +59,8 @@ Preferences preferencesFrom(const QJsonValue &json)
             .kubeconfigs = json[u"kubeconfigs"].toVariant().toStringList(),
             .favouriteKinds = json[u"favouriteKinds"].isArray()
                                   ? std::optional(json[u"favouriteKinds"].toVariant().toStringList())
-                                  : std::nullopt};
+                                  : std::nullopt,
+            .fleet = json[u"fleet"].toVariant().toStringList()};
 }
 
 QStringList warningsAbout(const Yaml::Document &document, const QString &path, const QList<Tunable> &tunables)
@@ -168,6 +169,7 @@ QJsonObject withPreferences(QJsonObject json, const Preferences &preferences)
     json[u"notifies"] = preferences.notifies;
     json[u"colors"] = optionsJson(preferences.colors);
     json[u"kubeconfigs"] = QJsonArray::fromStringList(preferences.kubeconfigs);
+    json[u"fleet"] = QJsonArray::fromStringList(preferences.fleet);
     if (preferences.favouriteKinds)
         json[u"favouriteKinds"] = QJsonArray::fromStringList(*preferences.favouriteKinds);
     return json;

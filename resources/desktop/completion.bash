@@ -8,7 +8,7 @@ _pilothouse() {
     [[ $current != -* ]] || previous=
     case $previous in
     status | plan | reconcile | run) words=$controllers ;;
-    --view) words="overview checkout activity $controllers" ;;
+    --view) words="overview resources checkout activity timeline fleet $controllers" ;;
     --context)
         # Read line by line, since compgen would expand what a name holds.
         COMPREPLY=()

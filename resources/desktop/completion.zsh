@@ -7,7 +7,7 @@ local previous=$words[CURRENT-1]
 [[ $PREFIX != -* ]] || previous=
 case $previous in
 status | plan | reconcile | run) compadd -a controllers ;;
---view) compadd overview checkout activity $controllers ;;
+--view) compadd overview resources checkout activity timeline fleet $controllers ;;
 --context) compadd -- ${(f)"$(kubectl config get-contexts --output name 2>/dev/null)"} ;;
 *)
     if [[ $PREFIX == -* ]]; then

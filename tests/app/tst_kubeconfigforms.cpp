@@ -232,7 +232,8 @@ private slots:
     void aServerWithNoSchemeIsNotHttps()
     {
         save("kubeconfig", config(server().remove("https://"), token()));
-        bothAre("refused");
+        QCOMPARE(kubectlIs(), "refused");
+        VERIFY_CONTAINS(pilothouseIs(), "Client sent an HTTP request to an HTTPS server");
     }
 
     void everyImpersonatedGroupAndExtraValueIsSent()

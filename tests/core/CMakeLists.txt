@@ -8,6 +8,7 @@ pilothouse_test(kube/tst_kubeconfig)
 pilothouse_test(kube/tst_objectcache)
 pilothouse_test(runtime/tst_plan)
 pilothouse_test(runtime/tst_runtime)
+pilothouse_test(timeline/tst_timelinearchive)
 pilothouse_test(yaml/tst_yaml)
 
 # For scripts/sanitize --core.

@@ -4,6 +4,7 @@
 #include "ui/theme/theme.h"
 
 #include <QDialog>
+#include <QPlainTextEdit>
 
 /// The pictures of the manual. scripts/screenshots runs this in the sandbox.
 class Screenshots : public QObject
@@ -86,6 +87,25 @@ private slots:
         save("pods");
         m_ui->openPage("Checkout");
         save("checkout");
+        m_ui->openPage("Timeline");
+        save("timeline");
+        m_ui->openPage("Fleet");
+        m_ui->click("showReleases");
+        QTest::keyClick(m_ui->table(), Qt::Key_End);
+        EVENTUALLY(m_ui->find("destination"));
+        save("fleet");
+        m_ui->openPage("Resources");
+        m_ui->clickRow("traefik");
+        EVENTUALLY(m_ui->window.isSettled());
+        m_ui->openTab("YAML");
+        EVENTUALLY(m_ui->text("yaml").contains("image: "));
+        auto *yaml = m_ui->find<QPlainTextEdit>("yaml");
+        yaml->setTextCursor(yaml->document()->find("image:"));
+        QTest::keyClick(yaml, Qt::Key_Return);
+        EVENTUALLY(m_ui->text("blame").contains("Set by"));
+        yaml->centerCursor();
+        save("blame");
+
         m_ui->openPage("Flux");
         m_ui->clickNode("storefront");
         m_ui->openTab("Release");

@@ -5,6 +5,7 @@
 #include "ui/theme/label.h"
 #include "ui/widgets/keys.h"
 
+#include "ui/widgets/lockbutton.h"
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QPushButton>
@@ -68,13 +69,16 @@ ChangeDialog::ChangeDialog(QWidget *parent, Session &session, const ObjectId &id
 
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_unlock, &QPushButton::clicked, this, [this] {
-        // The window's own lock asks the question, and offers to remember the answer.
-        if (auto *lock = parentWidget()->window()->findChild<QAbstractButton *>(u"lock"_s))
-            lock->click();
+        // The cluster's own lock asks the question, and offers to remember the answer.
+        for (LockButton *lock : parentWidget()->window()->findChildren<LockButton *>()) {
+            if (lock->isFor(m_session))
+                lock->click();
+        }
     });
     connect(m_suspends, &QCheckBox::toggled, this, [this](bool isOn) {
         m_request.suspendsFlux = isOn;
-        propose(m_request.change);
+        if (m_request.change)
+            propose(m_request.change);
     });
     connect(m_apply, &QPushButton::clicked, this, [this] {
         m_work = std::make_unique<Scope>();
@@ -103,14 +107,17 @@ void ChangeDialog::addBesidePlan(QWidget *widget)
 
 void ChangeDialog::propose(const Result<Changes::Change> &change)
 {
+    if (m_isApplying)
+        return;
     m_work = std::make_unique<Scope>();
     m_shown = {};
+    m_request.change = change.value_or(Changes::Change());
     if (!change) {
         m_plan->setParagraphs({});
         say(change.error().text(), true);
         return;
     }
-    m_request.change = *change;
+
     say(tr("Asking the server…"), false);
     preview(m_work->token());
 }
@@ -149,11 +156,13 @@ Task<> ChangeDialog::preview(StopToken stop)
 Task<> ChangeDialog::apply(StopToken stop)
 {
     m_isApplying = true;
+    setEnabled(false);
     say(tr("Writing…"), false);
     const RunReport report = co_await Changes::apply(&m_session, m_request, m_shown, stop);
     m_isApplying = false;
     if (stop.stop_requested())
         co_return;
+    setEnabled(true);
     if (report.result) {
         accept();
         co_return;

@@ -35,6 +35,7 @@ public:
     void addAboveTabs(QWidget *widget);
     void addUnderActions(QWidget *widget);
     void addTab(ObjectTab *tab, const QString &label);
+    [[nodiscard]] DetailTabs &tabs() const { return *m_tabs; }
     void setLeadFinder(Advisor::LeadFinder finder) { m_advisor.setLeadFinder(std::move(finder)); }
 
     /// The controller's own. It tells what the object holds up, and its first cause, until the map of causes does.

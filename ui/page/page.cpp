@@ -53,7 +53,7 @@ QSplitter *Page::makeSides(QWidget *content, QWidget *panel)
     m_sides->setChildrenCollapsible(false);
     m_sides->setHandleWidth(1);
     m_sides->setStretchFactor(0, 1);
-    setPanelWidth(380);
+    setPanelWidth(440);
     connect(m_sides, &QSplitter::splitterMoved, this, [this] { emit panelResized(m_sides->sizes().last()); });
     return m_sides;
 }

@@ -43,6 +43,7 @@ signals:
     /// A count of failures, or pageWithoutCluster(), may be different.
     void changed();
     void pageRequested(const QString &name);
+    void windowRequested(const QString &context);
     void failed(const Pilothouse::Error &error);
 };
 

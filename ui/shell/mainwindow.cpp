@@ -13,13 +13,13 @@
 #include "ui/shell/notifier.h"
 #include "ui/shell/topbar/contextcolor.h"
 #include "ui/shell/topbar/contextpicker.h"
-#include "ui/shell/topbar/lockbutton.h"
 #include "ui/shell/topbar/namespacepicker.h"
 #include "ui/shell/topbar/sessionbar.h"
 #include "ui/shell/topbar/signinbanner.h"
 #include "ui/shell/topbar/statustext.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/keys.h"
+#include "ui/widgets/lockbutton.h"
 #include "ui/widgets/noticescreen.h"
 
 #include <QBoxLayout>
@@ -137,6 +137,7 @@ void MainWindow::followConnection()
 void MainWindow::followCatalog()
 {
     connect(m_catalog.get(), &PageCatalog::failed, this, &MainWindow::report);
+    connect(m_catalog.get(), &PageCatalog::windowRequested, this, &MainWindow::windowRequested);
     connect(m_catalog.get(), &PageCatalog::changed, this, &MainWindow::fillInForContext);
     connect(m_catalog.get(), &PageCatalog::pageRequested, this, [this](const QString &name) {
         m_view = name;

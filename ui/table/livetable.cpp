@@ -48,7 +48,10 @@ void LiveTable::setModel(QAbstractItemModel *model)
     connect(model, &QAbstractItemModel::rowsInserted, this, fitSoon);
     connect(model, &QAbstractItemModel::dataChanged, this, fitSoon);
     connect(model, &QAbstractItemModel::layoutChanged, this, fitSoon);
-    connect(model, &QAbstractItemModel::modelReset, this, fitSoon);
+    connect(model, &QAbstractItemModel::modelReset, this, [this] {
+        m_fittedWidths.clear();
+        m_fitting.request();
+    });
     connect(verticalScrollBar(), &QScrollBar::valueChanged, this, fitSoon);
     connect(verticalScrollBar(), &QScrollBar::rangeChanged, this, fitSoon);
     fitSoon();
@@ -81,8 +84,9 @@ int LiveTable::fittedWidth() const
 int LiveTable::headingWidth(int column) const
 {
     const bool isSorted = header()->sortIndicatorSection() == column;
+    const bool hasIcon = model()->headerData(column, Qt::Horizontal, Qt::DecorationRole).isValid();
     return header()->fontMetrics().horizontalAdvance(model()->headerData(column, Qt::Horizontal).toString())
-           + (isSorted ? 34 : 18);
+           + (isSorted ? 34 : 18) + (hasIcon ? iconSize().width() + 8 : 0);
 }
 
 void LiveTable::fitColumns()

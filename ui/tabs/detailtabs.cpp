@@ -8,6 +8,8 @@
 #include "ui/tabs/secrettab.h"
 #include "ui/widgets/yamlview.h"
 #include "ui/widgets/zoombutton.h"
+#include <QLabel>
+#include <QSplitter>
 
 namespace Pilothouse {
 
@@ -17,23 +19,28 @@ DetailTabs::DetailTabs(Session &session)
     , m_status(new DocumentView(u"status"_s, tr("Status and conditions")))
     , m_events(new DocumentView(u"events"_s, tr("Events")))
     , m_yaml(new YamlView(u"yaml"_s, tr("YAML")))
+    , m_yamlTab(new QSplitter(Qt::Vertical))
     , m_logs(new LogsTab(session))
 {
     setAccessibleName(tr("Details"));
+    m_yamlTab->addWidget(m_yaml);
+    m_yamlTab->setHandleWidth(1);
+    m_yamlTab->setFocusProxy(m_yaml);
 
     addTab(m_plan, tr("Plan"));
     addTab(m_status, tr("Status"));
     addTab(m_events, tr("Events"));
-    addTab(m_yaml, tr("YAML"));
+    addTab(m_yamlTab, tr("YAML"));
     addObjectTab(new RelatedTab(session), tr("Related"));
     addObjectTab(m_logs, tr("Logs"));
     addObjectTab(new SecretTab(session), tr("Values"));
     // It keeps the tabs clear of the button.
-    auto *corner = new QWidget;
-    corner->setFixedSize(30, 1);
+    auto *corner = new QLabel;
+    corner->setContentsMargins(46, 0, 0, 0);
     setCornerWidget(corner);
     new ZoomButton(this);
     connect(m_plan, &DocumentView::linkClicked, this, &DetailTabs::linkClicked);
+    connect(m_yaml, &YamlView::fieldChosen, this, [this](const FieldAddress &field) { emit fieldChosen(m_id, field); });
     connect(this, &QTabWidget::currentChanged, this, [this] {
         followEvents();
         reloadObject();
@@ -49,6 +56,12 @@ void DetailTabs::addObjectTab(ObjectTab *tab, const QString &label)
 {
     setTabVisible(addTab(m_objectTabs.emplaceBack(tab), label), false);
     connect(tab, &ObjectTab::linkClicked, this, &DetailTabs::linkClicked);
+}
+
+void DetailTabs::addUnderYaml(QWidget *widget)
+{
+    m_yamlTab->addWidget(widget);
+    m_yamlTab->setSizes({500, 500});
 }
 
 void DetailTabs::showAdvice(const QList<Paragraph> &advice)
@@ -104,6 +117,7 @@ void DetailTabs::present(const Decision &row)
         m_plan->moveCursor(QTextCursor::Start);
         m_status->moveCursor(QTextCursor::Start);
         m_yaml->clear();
+        emit objectReplaced();
         m_yaml->setPlaceholderText(m_exists ? tr("Loading…") : tr("It does not exist."));
         followEvents();
         reloadObject();
@@ -148,7 +162,7 @@ void DetailTabs::reloadObject()
 {
     m_objectLoad = std::make_unique<Scope>();
     const bool lacksStatus = currentWidget() == m_status && m_decidedStatus.conditions.isEmpty();
-    if (m_exists && isVisible() && (currentWidget() == m_yaml || lacksStatus))
+    if (m_exists && isVisible() && (currentWidget() == m_yamlTab || lacksStatus))
         loadObject(m_id, m_objectLoad->token());
 }
 
@@ -198,7 +212,8 @@ Task<> DetailTabs::loadObject(ObjectId id, StopToken stop)
     if (!object)
         m_yaml->setPlaceholderText(object.error().text());
     const auto write = [object] { return object ? printable(Yaml::write(*object)) : QString(); };
-    if (const std::optional<QString> text = currentWidget() == m_yaml ? co_await onWorker(write, stop) : std::nullopt)
+    if (const std::optional<QString> text =
+            currentWidget() == m_yamlTab ? co_await onWorker(write, stop) : std::nullopt)
         m_yaml->showText(*text);
 }
 

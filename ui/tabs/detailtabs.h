@@ -5,7 +5,10 @@
 #include "ui/tabs/objectstatus.h"
 #include "ui/widgets/documentview.h"
 
+#include "core/objects/fieldaddress.h"
 #include <QTabWidget>
+
+class QSplitter;
 
 namespace Pilothouse {
 
@@ -23,6 +26,7 @@ public:
     /// For objects that no controller decides on. The first tab then has only the advice.
     void doWithoutPlans();
     void addObjectTab(ObjectTab *tab, const QString &label);
+    void addUnderYaml(QWidget *widget);
 
     void present(const Decision &row);
     /// It stands above the plan.
@@ -37,6 +41,8 @@ public:
 
 signals:
     void linkClicked(const QVariant &link);
+    void fieldChosen(const Pilothouse::ObjectId &id, const Pilothouse::FieldAddress &field);
+    void objectReplaced();
 
 private:
     void showFirstTab();
@@ -52,6 +58,7 @@ private:
     DocumentView *m_status;
     DocumentView *m_events;
     YamlView *m_yaml;
+    QSplitter *m_yamlTab;
     ObjectTab *m_logs;
     QList<ObjectTab *> m_objectTabs;
     QWidget *m_displaced = nullptr;

@@ -9,6 +9,7 @@
 #include <KSyntaxHighlighting/SyntaxHighlighter>
 #include <KSyntaxHighlighting/Theme>
 
+#include "ui/widgets/yamlfields.h"
 #include <QCoreApplication>
 #include <QPainter>
 #include <QScrollBar>
@@ -126,7 +127,9 @@ void YamlView::keyPressEvent(QKeyEvent *event)
     const bool isBracket = event->key() == Qt::Key_BracketLeft || event->key() == Qt::Key_BracketRight;
     if (isBracket && event->modifiers().testFlag(Qt::ControlModifier)) {
         setFolded(textCursor().block(), event->key() == Qt::Key_BracketLeft);
-    } else if (event->key() == Qt::Key_Return && !isReadOnly()) {
+    } else if (event->key() == Qt::Key_Return && isReadOnly()) {
+        chooseField();
+    } else if (event->key() == Qt::Key_Return) {
         const qsizetype indent =
             std::min<qsizetype>((depthOf(textCursor().block()) / 2), textCursor().positionInBlock());
         insertPlainText(u'\n' + QString(indent, u' '));
@@ -135,10 +138,24 @@ void YamlView::keyPressEvent(QKeyEvent *event)
     }
 }
 
+void YamlView::mouseReleaseEvent(QMouseEvent *event)
+{
+    QPlainTextEdit::mouseReleaseEvent(event);
+    if (isReadOnly() && event->button() == Qt::LeftButton && !textCursor().hasSelection())
+        chooseField();
+}
+
+void YamlView::chooseField()
+{
+    const QMap<int, FieldAddress> fields = fieldsByLine(toPlainText());
+    if (const auto clicked = fields.constFind(textCursor().blockNumber() + 1); clicked != fields.cend())
+        emit fieldChosen(*clicked);
+}
+
 void YamlView::followTheme()
 {
     const bool isDark = Theme::current().surface.lightness() < 128;
-    m_highlighter->setTheme(syntaxes().theme(isDark ? u"GitHub Dark"_s : u"GitHub Light"_s));
+    m_highlighter->setTheme(syntaxes().theme(isDark ? u"Breeze Dark"_s : u"Breeze Light"_s));
     m_highlighter->rehighlight();
 }
 

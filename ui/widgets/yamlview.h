@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/objects/fieldaddress.h"
 #include <QPlainTextEdit>
 #include <QSet>
 
@@ -20,17 +21,23 @@ public:
     /// Keeps the folds and the scroll position.
     void showText(const QString &text);
 
+signals:
+    /// By a click, or by Enter, while it is read-only.
+    void fieldChosen(const Pilothouse::FieldAddress &field);
+
 protected:
     bool eventFilter(QObject *watched, QEvent *event) override;
     void changeEvent(QEvent *event) override;
     void resizeEvent(QResizeEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
+    void mouseReleaseEvent(QMouseEvent *event) override;
 
 private:
     void followTheme();
     void paintMargin();
     void setFolded(const QTextBlock &head, bool isFolded);
     void revealCursor();
+    void chooseField();
 
     QWidget *m_margin;
     KSyntaxHighlighting::SyntaxHighlighter *m_highlighter;

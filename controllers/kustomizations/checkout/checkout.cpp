@@ -191,16 +191,17 @@ Result<Checkout> Checkout::open(const Target &target, const StopToken &stop)
 
 Result<Checkout> Checkout::at(const QString &ref, const StopToken &stop) const
 {
-    const auto read = [&](const QString &name) { return Commit::read(folder, name, stop); };
+    return mergeBaseWith(folder, ref, stop).and_then([&](const QString &commit) { return atCommit(commit, stop); });
+}
+
+Result<Checkout> Checkout::atCommit(const QString &name, const StopToken &stop) const
+{
     const auto filesOf = [this](const Commit &commit) { return shared(commit.treeWithItsSubmodules(*tree)); };
-    return mergeBaseWith(folder, ref, stop)
-        .and_then(read)
-        .and_then(filesOf)
-        .transform([this](const SourceTreePtr &files) {
-            Checkout past = *this;
-            past.tree = files;
-            return past;
-        });
+    return Commit::read(folder, name, stop).and_then(filesOf).transform([this](const SourceTreePtr &files) {
+        Checkout past = *this;
+        past.tree = files;
+        return past;
+    });
 }
 
 Result<SourceTree> Checkout::listFiles(const StopToken &stop) const

@@ -26,6 +26,8 @@ struct Checkout
 
     /// The same entry and root, as they were where this branch left \a ref. A pull request compares with that too.
     [[nodiscard]] Result<Checkout> at(const QString &ref, const StopToken &stop = {}) const;
+    /// Likewise, at that very commit.
+    [[nodiscard]] Result<Checkout> atCommit(const QString &name, const StopToken &stop) const;
     /// What its folder holds now, without what Git ignores.
     [[nodiscard]] Result<SourceTree> listFiles(const StopToken &stop) const;
     /// The same files, seen from another entry, with the root found again.

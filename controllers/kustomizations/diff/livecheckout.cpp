@@ -49,7 +49,7 @@ bool isOutdated(const Checkout &checkout, const StopToken &stop)
 
 LiveCheckout::LiveCheckout(Target target, const BuildOptions &options)
     : m_target(std::move(target))
-    , m_renderer(options)
+    , m_renderer(std::make_shared<Renderer>(options))
 {
     // Editors save in several steps, and Git switches branches a file at a time.
     m_settle.setSingleShot(true);
@@ -62,11 +62,16 @@ LiveCheckout::LiveCheckout(Target target, const BuildOptions &options)
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, schedule);
     connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, schedule);
     connect(&m_settle, &QTimer::timeout, this, &LiveCheckout::refresh);
-    m_renderer.onFetch = [this](qsizetype ended, qsizetype total) {
+    m_renderer->onFetch = [this](qsizetype ended, qsizetype total) {
         m_fetchProgress = {ended, total};
         emit changed();
     };
     refresh();
+}
+
+LiveCheckout::~LiveCheckout()
+{
+    m_renderer->onFetch = {};
 }
 
 void LiveCheckout::setBase(const QString &ref)
@@ -84,13 +89,13 @@ void LiveCheckout::setClusterCrds(ClusterCrds *crds)
         connect(crds, &ClusterCrds::grown, &m_settle, qOverload<>(&QTimer::start));
         crds->askFor(m_report);
     }
-    if (!m_renderer.clusterCrds.isEmpty())
+    if (!m_renderer->clusterCrds.isEmpty())
         m_settle.start();
 }
 
 void LiveCheckout::refetch()
 {
-    m_renderer.forgetFetches();
+    m_renderer->forgetFetches();
     refresh();
 }
 
@@ -122,9 +127,9 @@ Task<> LiveCheckout::renderAndCompare(StopToken stop)
     m_caveat.clear();
     if (*opened) {
         const Checkout checkout = **opened;
-        m_renderer.clusterCrds = m_clusterCrds ? m_clusterCrds->known() : QList<Manifest>();
+        m_renderer->clusterCrds = m_clusterCrds ? m_clusterCrds->known() : QList<Manifest>();
         const auto onProgress = [this](const Report &partial) { showProgress(partial); };
-        const Result<Report> report = co_await m_renderer.render(checkout, {}, onProgress, stop);
+        const Result<Report> report = co_await m_renderer->render(checkout, {}, onProgress, stop);
         if (stop.stop_requested())
             co_return;
         m_report = report.value_or(Report());
@@ -143,16 +148,30 @@ Task<> LiveCheckout::renderAndCompare(StopToken stop)
     emit changed();
 }
 
+Task<Result<Report>> LiveCheckout::renderBase(Checkout checkout, StopToken stop)
+{
+    if (!m_base.startsWith(u"./"))
+        co_return co_await m_renderer->renderSide(checkout, m_base, stop);
+    const QString entry = confinedPath(m_base);
+    if (!checkout.tree->isFolder(entry))
+        co_return failure(Error::Kind::NotFound, tr("The checkout has no folder %1.").arg(m_base));
+    const auto move = [checkout, entry, stop] { return checkout.withEntry(entry, stop); };
+    const std::optional<Checkout> other = co_await onWorker(move, stop);
+    if (!other)
+        co_return cancelled();
+    co_return co_await m_renderer->renderSide(*other, {}, stop);
+}
+
 Task<Result<RenderDiff>> LiveCheckout::compare(Checkout checkout, StopToken stop)
 {
     if (m_base.isEmpty())
         co_return RenderDiff();
-    const Result<Report> base = co_await m_renderer.renderSide(checkout, m_base, stop);
+    const Result<Report> base = co_await renderBase(checkout, stop);
     if (!base)
         co_return failure(base.error());
     Result<Report> resumed = m_report;
     if (std::ranges::contains(m_report.rows, State::Suspended, &Row::state))
-        resumed = co_await m_renderer.renderSide(checkout, {}, stop);
+        resumed = co_await m_renderer->renderSide(checkout, {}, stop);
     if (!resumed)
         co_return failure(resumed.error());
     const auto work = [base = *base, report = *resumed, stop] {

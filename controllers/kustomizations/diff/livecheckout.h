@@ -17,9 +17,13 @@ class LiveCheckout : public QObject
 
 public:
     LiveCheckout(Target target, const BuildOptions &options);
+    ~LiveCheckout() override;
+    Q_DISABLE_COPY_MOVE(LiveCheckout)
 
     [[nodiscard]] const Target &target() const { return m_target; }
-    [[nodiscard]] const Builder &builder() const { return m_renderer.builder(); }
+    [[nodiscard]] const Builder &builder() const { return m_renderer->builder(); }
+    /// It has the builds of the last render in memory.
+    [[nodiscard]] std::shared_ptr<Renderer> renderer() const { return m_renderer; }
     /// Or why it cannot be read.
     [[nodiscard]] const Result<Checkout> &checkout() const { return m_checkout; }
     /// During a render, nodes that are not decided yet keep what they had.
@@ -33,7 +37,7 @@ public:
     [[nodiscard]] const QString &caveat() const { return m_caveat; }
 
     [[nodiscard]] const QString &base() const { return m_base; }
-    /// Empty to compare with nothing.
+    /// Empty to compare with nothing. No Git ref starts with "./", so that is another entry, from the top.
     void setBase(const QString &ref);
     /// Empty until there is a base, and it has been rendered.
     [[nodiscard]] const Result<RenderDiff> &diff() const { return m_diff; }
@@ -52,13 +56,14 @@ signals:
 
 private:
     Task<> renderAndCompare(StopToken stop);
+    Task<Result<Report>> renderBase(Checkout checkout, StopToken stop);
     Task<Result<RenderDiff>> compare(Checkout checkout, StopToken stop);
     Task<> watch(Checkout checkout, StopToken stop);
     void showProgress(Report partial);
 
     Target m_target;
     QString m_base;
-    Renderer m_renderer;
+    std::shared_ptr<Renderer> m_renderer;
     Result<Checkout> m_checkout;
     Report m_report;
     Result<RenderDiff> m_diff;

@@ -374,6 +374,7 @@ KustomizationDiff RenderDiff::about(const Row &row) const
 
 QString RenderDiff::summary(const QString &base) const
 {
+    const QString against = (base.startsWith(u"./") ? u"against "_s : u"since "_s) + base;
     QMap<Change, qsizetype> changes;
     QMap<State, qsizetype> states;
 
@@ -400,11 +401,11 @@ QString RenderDiff::summary(const QString &base) const
     if (changedCount == 0) {
         const bool isWhole =
             lackingSources.isEmpty() && std::ranges::all_of(kustomizations, &KustomizationDiff::hasOnlyWarnings);
-        sentences << (isWhole ? u"No changes since %1."_s : u"No changes in the rest since %1."_s).arg(base);
+        sentences << (isWhole ? u"No changes %1."_s : u"No changes in the rest %1."_s).arg(against);
     } else {
-        sentences << u"%1 added, %2 changed and %3 removed, in %4 since %5."_s.arg(
+        sentences << u"%1 added, %2 changed and %3 removed, in %4 %5."_s.arg(
             counted(changes[Change::Added], u"object"_s), QString::number(changes[Change::Changed]),
-            QString::number(changes[Change::Removed]), counted(changedCount, kustomizationKind.kind), base);
+            QString::number(changes[Change::Removed]), counted(changedCount, kustomizationKind.kind), against);
     }
     if (const qsizetype count = warnings().size(); count > 0)
         sentences << counted(count, u"new warning"_s) + u'.';

@@ -4,6 +4,7 @@
 #include "core/objects/kinds.h"
 #include "core/secrets/masking.h"
 
+#include "controllers/kustomizations/objects/moments.h"
 #include <QJsonArray>
 #include <QRegularExpression>
 
@@ -155,6 +156,7 @@ FluxObject::FluxObject(const GroupKind &type, const QJsonObject &json)
     isRemote = spec[u"kubeConfig"].isObject();
     for (const ObjectId &applied : isRemote ? QList<ObjectId>() : inventoryOf(json).value_or(Inventory()).keys())
         inventory.append({applied});
+    moments = momentsIn(status, *this);
 }
 
 Condition FluxObject::ready() const

@@ -4,6 +4,7 @@
 #include "core/objects/kinds.h"
 #include "core/objects/object.h"
 
+#include "core/objects/moment.h"
 #include <QHash>
 
 namespace Pilothouse::Flux {
@@ -82,6 +83,7 @@ struct FluxObject : Object
     QString handledRequest;
     bool isRemote = false; ///< It applies to another cluster.
     QList<Product> inventory; ///< Empty if it is remote.
+    QList<Moment> moments;
 };
 
 using FluxObjects = QHash<ObjectId, std::shared_ptr<const FluxObject>>;

@@ -10,21 +10,10 @@
 namespace Pilothouse::Flux {
 namespace {
 
-Result<QByteArray> git(const QString &folder, const QStringList &arguments, const StopToken &stop)
-{
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    // A hook's variables would point Git elsewhere, and a partial clone would fetch with the repository's own commands.
-    for (const QString &name : {u"GIT_DIR"_s, u"GIT_WORK_TREE"_s, u"GIT_INDEX_FILE"_s})
-        environment.remove(name);
-    environment.insert(u"GIT_ALLOW_PROTOCOL"_s, u"none"_s);
-    return runProgram({u"git"_s, QStringList{u"-c"_s, u"core.fsmonitor=false"_s} + arguments, folder, environment},
-                      stop);
-}
-
 /// None outside a repository, or if Git fails.
 QStringList answersTo(const QString &folder, const QStringList &arguments, QChar separator = u'\n')
 {
-    const QByteArray output = gitTopOf(folder) ? git(folder, arguments, {}).value_or(QByteArray()) : QByteArray();
+    const QByteArray output = gitTopOf(folder) ? runGit(folder, arguments, {}).value_or(QByteArray()) : QByteArray();
     return QString::fromUtf8(output).split(separator, Qt::SkipEmptyParts);
 }
 
@@ -38,7 +27,7 @@ QStringList ignoredIn(const QString &folder, const StopToken &stop)
 {
     const QStringList arguments{u"ls-files"_s,           u"-z"_s,         u"--others"_s, u"--ignored"_s,
                                 u"--exclude-standard"_s, u"--directory"_s};
-    const QByteArray listing = git(folder, arguments, stop).value_or(QByteArray());
+    const QByteArray listing = runGit(folder, arguments, stop).value_or(QByteArray());
     QStringList paths = QString::fromUtf8(listing).split(u'\0', Qt::SkipEmptyParts);
     std::ranges::transform(paths, paths.begin(), confinedPath);
     return paths;
@@ -47,7 +36,7 @@ QStringList ignoredIn(const QString &folder, const StopToken &stop)
 /// Git itself does not look past the end of a shallow clone, but its last commit still names its parents.
 bool isParentOfHead(const QString &folder, const QString &commit, const StopToken &stop)
 {
-    const QByteArray head = git(folder, {u"cat-file"_s, u"commit"_s, u"HEAD"_s}, stop).value_or(QByteArray());
+    const QByteArray head = runGit(folder, {u"cat-file"_s, u"commit"_s, u"HEAD"_s}, stop).value_or(QByteArray());
     return head.left(head.indexOf("\n\n")).contains(QByteArray("\nparent ").append(commit.toLatin1()));
 }
 
@@ -70,6 +59,17 @@ bool isBlob(const SourceFilePtr &file, const QByteArray &name)
 
 } // namespace
 
+Result<QByteArray> runGit(const QString &folder, const QStringList &arguments, const StopToken &stop)
+{
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    // A hook's variables would point Git elsewhere, and a partial clone would fetch with the repository's own commands.
+    for (const QString &name : {u"GIT_DIR"_s, u"GIT_WORK_TREE"_s, u"GIT_INDEX_FILE"_s})
+        environment.remove(name);
+    environment.insert(u"GIT_ALLOW_PROTOCOL"_s, u"none"_s);
+    return runProgram({u"git"_s, QStringList{u"-c"_s, u"core.fsmonitor=false"_s} + arguments, folder, environment},
+                      stop);
+}
+
 std::optional<QString> gitTopOf(const QString &folder)
 {
     for (QString candidate = folder; !candidate.isEmpty(); candidate = parentPath(candidate)) {
@@ -91,7 +91,7 @@ QStringList remotesOf(const QString &folder, const StopToken &stop)
 {
     if (!gitTopOf(folder))
         return {};
-    const Result<QByteArray> lines = git(folder, {u"config"_s, u"--get-regexp"_s, uR"(^remote\..*\.url$)"_s}, stop);
+    const Result<QByteArray> lines = runGit(folder, {u"config"_s, u"--get-regexp"_s, uR"(^remote\..*\.url$)"_s}, stop);
     QStringList remotes;
     for (const QString &line : QString::fromUtf8(lines.value_or(QByteArray())).split(u'\n', Qt::SkipEmptyParts))
         remotes.append(repositoryIdentity(line.section(u' ', 1)));
@@ -100,7 +100,7 @@ QStringList remotesOf(const QString &folder, const StopToken &stop)
 
 QString branchOf(const QString &folder, const StopToken &stop)
 {
-    return QString::fromUtf8(git(folder, {u"symbolic-ref"_s, u"--short"_s, u"HEAD"_s}, stop).value_or(QByteArray()))
+    return QString::fromUtf8(runGit(folder, {u"symbolic-ref"_s, u"--short"_s, u"HEAD"_s}, stop).value_or(QByteArray()))
         .trimmed();
 }
 
@@ -137,7 +137,7 @@ QSet<QString> skippedFilesOf(const QString &folder)
 Result<QString> commitNamed(const QString &folder, const QString &ref, const StopToken &stop)
 {
     const QStringList arguments{u"rev-parse"_s, u"--verify"_s, u"--end-of-options"_s, ref + u"^{commit}"_s};
-    if (const Result<QByteArray> name = gitTopOf(folder) ? git(folder, arguments, stop) : cancelled())
+    if (const Result<QByteArray> name = gitTopOf(folder) ? runGit(folder, arguments, stop) : cancelled())
         return QString::fromLatin1(name->trimmed());
     return failure(Error::Kind::BadInput, u"Git has no commit \"%1\" in %2."_s.arg(ref, folder));
 }
@@ -155,7 +155,7 @@ Result<QString> mergeBaseWith(const QString &folder, const QString &ref, const S
     // In the middle of a merge, the working tree already has what is being merged.
     if (const Result<QString> merging = commitNamed(folder, u"MERGE_HEAD"_s, stop))
         arguments.append(*merging);
-    if (const Result<QByteArray> base = git(folder, arguments, stop))
+    if (const Result<QByteArray> base = runGit(folder, arguments, stop))
         return QString::fromLatin1(base->trimmed());
     if (isParentOfHead(folder, *other, stop))
         return other;
@@ -183,7 +183,8 @@ Result<Commit> Commit::read(const QString &folder, const QString &ref, const Sto
 {
     if (!gitTopOf(folder))
         return failure(Error::Kind::BadInput, u"%1 is not in a Git repository, so it has no %2."_s.arg(folder, ref));
-    const Result<QByteArray> listing = git(folder, {u"ls-tree"_s, u"-r"_s, u"-z"_s, u"--end-of-options"_s, ref}, stop);
+    const Result<QByteArray> listing =
+        runGit(folder, {u"ls-tree"_s, u"-r"_s, u"-z"_s, u"--end-of-options"_s, ref}, stop);
     if (!listing) {
         const QString cause = listing.error().message.section(u'\n', 0, 0).remove(u"fatal: "_s);
         return failure(Error::Kind::BadInput, u"Git cannot read \"%1\" in %2: %3"_s.arg(ref, folder, cause),
@@ -218,7 +219,7 @@ void Commit::addTo(SourceTree &tree, const QString &prefix, const SourceTree &wo
         const QString path = childPath(prefix, own);
         const auto load = [folder = m_folder, name, current = working.file(path), stop = m_stop] {
             return isBlob(current, name) ? current->bytes()
-                                         : git(folder, {u"cat-file"_s, u"blob"_s, QString::fromLatin1(name)}, stop);
+                                         : runGit(folder, {u"cat-file"_s, u"blob"_s, QString::fromLatin1(name)}, stop);
         };
         tree.addFile(path, m_misnamed.contains(own) ? misnamedFile(path) : std::make_shared<SourceFile>(path, load));
     }
@@ -236,7 +237,7 @@ Result<> Commit::addSubmodulesTo(SourceTree &tree, const QString &prefix, const 
         const bool isCheckedOut = isTopOfRepository(folder);
         if (!isCheckedOut) {
             // Then it is empty on both sides, which is right only if it has not moved.
-            const Result<QByteArray> staged = git(m_folder, {u"rev-parse"_s, u":./"_s + own}, m_stop);
+            const Result<QByteArray> staged = runGit(m_folder, {u"rev-parse"_s, u":./"_s + own}, m_stop);
             if (staged && staged->trimmed() == name.toLatin1())
                 continue;
         }
@@ -298,7 +299,7 @@ SourceTree Commit::treeWith(const QStringList &changes, const SourceTree &workin
 Result<QStringList> Commit::changesIn(const SourceTree &working) const
 {
     const auto listing =
-        git(m_folder, {u"ls-files"_s, u"-z"_s, u"--cached"_s, u"--others"_s, u"--exclude-standard"_s}, m_stop);
+        runGit(m_folder, {u"ls-files"_s, u"-z"_s, u"--cached"_s, u"--others"_s, u"--exclude-standard"_s}, m_stop);
     if (!listing)
         return failure(listing.error());
     QStringList paths = QString::fromUtf8(*listing).split(u'\0');

@@ -6,8 +6,11 @@
 
 namespace Pilothouse::Flux {
 
-// Only Git's read-only plumbing is used, so none of a repository's hooks, filters or monitors runs.
+// Git only reads its own objects and refs, so none of a repository's hooks, filters or monitors runs.
 // These block, so call them on a worker.
+
+/// Its standard output. It can fetch nothing.
+Result<QByteArray> runGit(const QString &folder, const QStringList &arguments, const StopToken &stop);
 
 /// The nearest folder at or above \a folder that holds ".git".
 std::optional<QString> gitTopOf(const QString &folder);

@@ -262,6 +262,16 @@ std::optional<Values::Source> Values::sourceOf(const ValuePath &path) const
     return std::nullopt;
 }
 
+QList<std::pair<Location, Values::Source>> Values::allSetting(const ValuePath &path) const
+{
+    QList<std::pair<Location, Source>> places;
+    for (const Layer &layer : m_layers | std::views::reverse) {
+        if (!valueAt(layer.values, path).isUndefined())
+            places.emplaceBack(layer.locate(fieldText(path)), layer.source);
+    }
+    return places;
+}
+
 std::optional<Location> Values::locateLike(const QString &field, const QJsonValue &value) const
 {
     QList<ValuePath> paths;

@@ -33,6 +33,8 @@ public:
     [[nodiscard]] std::optional<Location> locate(ValuePath path) const;
     /// What sets that very value.
     [[nodiscard]] std::optional<Source> sourceOf(const ValuePath &path) const;
+    /// Each place that sets that very value, the one that wins first.
+    [[nodiscard]] QList<std::pair<Location, Source>> allSetting(const ValuePath &path) const;
     /// Of those that are \a value, the one whose path ends most like \a field of a rendered object.
     [[nodiscard]] std::optional<Location> locateLike(const QString &field, const QJsonValue &value) const;
 

@@ -54,12 +54,6 @@ Report finalReportOf(Survey survey, World &world, Builder &builder, const StopTo
 
 } // namespace
 
-struct Renderer::Stocktaking
-{
-    Survey survey;
-    Report report = {};
-};
-
 Renderer::Renderer(const BuildOptions &options)
     : m_givenOptions(options)
     , m_builder(std::make_shared<Builder>(options))
@@ -118,36 +112,59 @@ Task<Result<Report>> Renderer::render(Checkout checkout, QString changedSince, P
 
 Task<Result<Report>> Renderer::renderSide(Checkout checkout, QString ref, StopToken stop)
 {
+    co_return (co_await takeStock(checkout, ref, stop)).transform([](const Stocktaking &stock) {
+        return stock.report;
+    });
+}
+
+Task<Result<Renderer::Stocktaking>> Renderer::takeStock(Checkout checkout, QString ref, StopToken stop)
+{
     const Result<WorldPtr> world = co_await discover(checkout, ref, stop);
     if (!world)
         co_return failure(world.error());
     const Extent everything{.resumes = true};
-    const std::optional<Stocktaking> last = co_await settle(*world, everything, {}, stop);
+    std::optional<Stocktaking> last = co_await settle(*world, everything, {}, stop);
     if (!last)
         co_return cancelled();
-    co_return last->report;
+    last->catalog = (*world)->catalog;
+    co_return *last;
+}
+
+Task<Result<Survey>> Renderer::tryOut(Checkout checkout, Extent extent, StopToken stop)
+{
+    checkout.tree = extent.trial.appliedTo(checkout.tree);
+    for (SourceTreePtr &tree : checkout.outsideTrees)
+        tree = extent.trial.appliedTo(tree);
+    const Result<WorldPtr> world = co_await discover(checkout, {}, stop);
+    if (!world)
+        co_return failure(world.error());
+    const std::optional<Stocktaking> last = co_await settle(*world, extent, {}, stop);
+    co_return last ? Result<Survey>(last->survey) : cancelled();
 }
 
 Task<std::optional<Renderer::Stocktaking>> Renderer::settle(WorldPtr world, Extent extent, ProgressHandler onProgress,
                                                             StopToken stop)
 {
     Jobs jobs(m_builder, m_fetcher, m_pool, stop);
-    jobs.onFetch = onFetch;
+    jobs.onFetch = [this](qsizetype ended, qsizetype total) {
+        if (onFetch)
+            onFetch(ended, total);
+    };
     for (;;) {
         QElapsedTimer surveying;
         surveying.start();
         const qsizetype known = jobs.endedCount();
-        const auto takeStock = [world, extent, builder = m_builder, outputs = jobs.outputs(), fetches = jobs.fetches(),
-                                isWatched = bool(onProgress), stop] {
-            world->useFetched(fetches);
+        const auto survey = [world, extent, builder = m_builder, outputs = jobs.outputs(), fetches = jobs.fetches(),
+                             isWatched = bool(onProgress), stop] {
+            world->useFetched(fetches, extent.trial);
             Stocktaking stock{Survey::of(*world, extent, outputs, stop)};
-            if (stock.survey.wanted.isEmpty() && !stop.stop_requested())
+            if (stock.survey.wanted.isEmpty() && !extent.trial.original && !stop.stop_requested())
                 stock.report = finalReportOf(stock.survey, *world, *builder, stop);
             else if (isWatched && !stop.stop_requested())
                 stock.report = glimpseOf(stock.survey, *world);
             return stock;
         };
-        std::optional<Stocktaking> stock = co_await onWorker(takeStock, stop);
+        std::optional<Stocktaking> stock = co_await onWorker(survey, stop);
         if (!stock || stock->survey.wanted.isEmpty())
             co_return stock;
         jobs.start(stock->survey.wanted);

@@ -6,12 +6,10 @@
 #include "controllers/kustomizations/fetch/fetcher.h"
 #include "controllers/kustomizations/survey/report.h"
 
+#include "controllers/kustomizations/survey/survey.h"
 #include <QThreadPool>
 
 namespace Pilothouse::Flux {
-
-struct Extent;
-struct World;
 
 /// Renders whole checkouts, with one kustomize or helm per core. Kept between renders, it redoes only what has changed.
 class Renderer
@@ -19,6 +17,14 @@ class Renderer
 public:
     /// Called now and then with the graph so far, in which what is not decided yet is pending.
     using ProgressHandler = std::function<void(const Report &)>;
+
+    /// A render with all that has gone into it. Only its report may be shown.
+    struct Stocktaking
+    {
+        Survey survey;
+        Report report = {};
+        Catalog catalog = {};
+    };
 
     explicit Renderer(const BuildOptions &options);
 
@@ -28,6 +34,9 @@ public:
     Task<Result<Report>> render(Checkout checkout, QString changedSince, ProgressHandler onProgress, StopToken stop);
     /// One side of a diff: with what is suspended too, and as the Git ref \a ref has it, unless that is empty.
     Task<Result<Report>> renderSide(Checkout checkout, QString ref, StopToken stop);
+    Task<Result<Stocktaking>> takeStock(Checkout checkout, QString ref, StopToken stop);
+    /// With the edit that \a extent has as its trial.
+    Task<Result<Survey>> tryOut(Checkout checkout, Extent extent, StopToken stop);
     /// The next render asks the servers again what a tag, a branch or a range stands for.
     void forgetFetches() { m_fetcher.forget(); }
 
@@ -37,7 +46,6 @@ public:
     QList<Manifest> clusterCrds;
 
 private:
-    struct Stocktaking;
     using WorldPtr = std::shared_ptr<World>;
 
     /// Takes up the checkout's shared options, and discovers it as \a ref has it, unless that is empty.

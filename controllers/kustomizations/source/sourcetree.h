@@ -25,6 +25,8 @@ public:
                                        const GitIgnores &gitIgnores = {}, const StopToken &stop = {});
 
     void addFile(const QString &path, const SourceFilePtr &file);
+    /// For one that it has.
+    void replaceFile(const QString &path, const SourceFilePtr &file) { m_files.insert(path, file); }
     void addFolder(const QString &path);
     /// Adds all of \a other below \a folder.
     void graft(const QString &folder, const SourceTree &other);

@@ -21,6 +21,23 @@ QStringList apisToTell(const HelmRelease &release, const Chart &chart, const QSe
     return builtInKindApis() + apisFor(groups, served) + options.apiVersions;
 }
 
+/// The chart's schema would refuse many an edit that is made only to be traced.
+ReleaseJob asTrial(ReleaseJob job, const FileEdit &edit)
+{
+    HelmRelease release = *job.release;
+    release.checksValues = false;
+    job.release = std::make_shared<const HelmRelease>(release);
+    Chart chart = *job.chart;
+    for (SourceFilePtr &file : chart.files) {
+        if (edit.isOf(file)) {
+            file = edit.edited;
+            chart.digest += file->digest();
+        }
+    }
+    job.chart = std::make_shared<const Chart>(chart);
+    return job;
+}
+
 bool isSuspended(const Survey::Maker &maker)
 {
     return maker.release ? maker.release->suspended : FluxObject(resourceSetKind, maker.object.json).suspended;
@@ -93,6 +110,8 @@ QList<ObjectId> Makers::advance(WaitFor waitFor)
                  errorAt(u"Releases and sets make each other more than %1 deep."_s.arg(maxMakerDepth), maker.location));
         else if (isSuspended(maker) && !m_extent.resumes)
             close(maker, State::Suspended, u"suspended"_s);
+        else if (m_extent.unchanged.contains(id))
+            close(maker, State::Skipped);
         else if (!maker.release)
             startSet(maker, waitFor);
         else if (!maker.chart)
@@ -176,6 +195,8 @@ void Makers::startRelease(Maker &maker, WaitFor waitFor)
         ownerOf(maker).makersNeed.append(reference.id);
     }
     maker.inputs = job.inputs;
+    if (m_extent.trial.original)
+        job = asTrial(job, m_extent.trial);
     const QByteArray key = job.key();
     ownerOf(maker).ingredients += key;
     if (m_extent.isProbe)

@@ -84,12 +84,18 @@ QSet<ObjectId> findUnchanged(const Survey &base, const Survey &checkout, const C
         if (line)
             pending.append(entry.id);
     }
+    return QSet<ObjectId>(checkout.entries.keyBegin(), checkout.entries.keyEnd())
+           - withAllTheyNeed(pending, checkout, catalog);
+}
+
+QSet<ObjectId> withAllTheyNeed(QList<ObjectId> kustomizations, const Survey &survey, const Catalog &catalog)
+{
     QSet<ObjectId> selection;
-    while (!pending.isEmpty()) {
-        if (const ObjectId id = pending.takeLast(); !selection.contains(id))
-            pending += supportersOf(*checkout.entries.constFind(*selection.insert(id)), checkout, catalog);
+    while (!kustomizations.isEmpty()) {
+        if (const ObjectId id = kustomizations.takeLast(); !selection.contains(id))
+            kustomizations += supportersOf(*survey.entries.constFind(*selection.insert(id)), survey, catalog);
     }
-    return QSet<ObjectId>(checkout.entries.keyBegin(), checkout.entries.keyEnd()) - selection;
+    return selection;
 }
 
 } // namespace Pilothouse::Flux

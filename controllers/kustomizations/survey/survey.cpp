@@ -431,6 +431,7 @@ private:
             return;
         }
         entry.output = output;
+        entry.job = *job;
         entry.ingredients = job->variablesDigest() + output->inputsDigest;
         if (const std::optional<ObjectId> &lacked = output->lackedConfigMap) {
             stall(entry, *lacked, policy);

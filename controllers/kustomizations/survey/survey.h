@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/releases/releasebuilder.h"
 #include "controllers/kustomizations/resourcesets/setbuilder.h"
+#include "controllers/kustomizations/source/fileedit.h"
 #include "controllers/kustomizations/survey/report.h"
 #include "controllers/kustomizations/survey/world.h"
 
@@ -34,6 +35,8 @@ struct Extent
     bool resumes = false; ///< Render what is suspended too.
     QSet<ObjectId> unchanged = {};
     QSet<QString> apis = {}; ///< Those that the whole checkout shows.
+    /// With one, the result is only compared: it is not checked, masked or kept on disk.
+    FileEdit trial = {};
 };
 
 /// How far Flux would get with a checkout, given the outputs so far.
@@ -49,6 +52,7 @@ struct Survey
     struct Entry : Row
     {
         Standing standing = Standing::Emitted;
+        Job job = {}; ///< It has no tree until it has been rendered.
         bool isOpen = true; ///< Not decided, because it waits for something that never came.
         bool isUnfetched = false; ///< It fails only for want of a download, which a cluster may well manage.
         bool hasRemoteSource = false;

@@ -22,9 +22,15 @@ World World::discover(const Checkout &checkout, Builder &builder, const QList<Ma
     return world;
 }
 
-void World::useFetched(const Fetches &fetches)
+void World::useFetched(const Fetches &fetches, const FileEdit &trial)
 {
-    sources.useFetched(fetches);
+    for (const auto &[remote, outcome] : fetches.asKeyValueRange()) {
+        if (fetched.contains(remote))
+            continue;
+        if (Result<Fetched> &known = *fetched.insert(remote, outcome))
+            known->tree = trial.appliedTo(known->tree);
+    }
+    sources.useFetched(fetched);
     charts.forgetAwaited();
 }
 

@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/charts/chartfinder.h"
 #include "controllers/kustomizations/checkout/catalog.h"
+#include "controllers/kustomizations/source/fileedit.h"
 
 namespace Pilothouse::Flux {
 
@@ -12,7 +13,7 @@ struct World
     static World discover(const Checkout &checkout, Builder &builder, const QList<Manifest> &ofCluster = {},
                           const StopToken &stop = {});
 
-    void useFetched(const Fetches &fetches);
+    void useFetched(const Fetches &fetches, const FileEdit &trial = {});
 
     Sources sources;
     BuildOptions options;
@@ -21,6 +22,7 @@ struct World
     SecretVariables secretVariables = {};
     QHash<ObjectId, QList<Warning>> unlisted = {};
     QMap<ObjectId, Manifest> clusterObjects = {}; ///< They count only where the repository makes none.
+    Fetches fetched = {}; ///< A job knows a tree by its address, so each is edited only once.
 };
 
 } // namespace Pilothouse::Flux

@@ -6,6 +6,8 @@ namespace Pilothouse {
 Event::Event(const GroupKind &type, const QJsonObject &json)
     : Object(type, json)
     , isWarning(json[u"type"] == "Warning"_L1)
+    , subject{typeOf(json[u"involvedObject"]), json[u"involvedObject"][u"namespace"].toString(),
+              json[u"involvedObject"][u"name"].toString()}
     , subjectUid(json[u"involvedObject"][u"uid"].toString())
     , reason(json[u"reason"].toString())
     , message(json[u"message"].toString())

@@ -13,6 +13,7 @@ struct Event : Object
     static Query about(const ObjectId &id, const QString &uid);
 
     bool isWarning = false;
+    ObjectId subject;
     QString subjectUid;
     QString reason;
     QString message;

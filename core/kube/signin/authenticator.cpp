@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/kube/signin/execplugin.h"
 
+#include "core/kube/signin/promptturn.h"
 #include <QJsonDocument>
 #include <QTimeZone>
 
@@ -142,7 +143,16 @@ Result<Credentials> Authenticator::readStatic()
 
 Task<> Authenticator::runPlugin(StopToken stop)
 {
+    const PromptTurn turn(m_config.user.exec.value_or(ExecConfig()));
+    m_isAwaitingTurn = !turn.hasCome();
     setState(State::SigningIn);
+    if (m_isAwaitingTurn) {
+        const bool hasCome = co_await until(&turn, &PromptTurn::came, [&turn] { return turn.hasCome(); }, stop);
+        m_isAwaitingTurn = false;
+        if (!hasCome)
+            co_return;
+        emit stateChanged();
+    }
     const ExecRun run{m_config.user.exec.value_or(ExecConfig()), m_config.cluster, m_hasTerminal,
                       [this](const QString &text) { emit pluginMessage(text); }};
     const auto credentials = co_await runExecPlugin(run, stop);

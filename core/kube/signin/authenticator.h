@@ -22,6 +22,8 @@ public:
 
     [[nodiscard]] State state() const { return m_state; }
     [[nodiscard]] const Error &signedOutBecause() const { return m_signedOutBecause; }
+    /// Its plugin may ask the user something, and waits until another context's has ended.
+    [[nodiscard]] bool isAwaitingTurn() const { return m_isAwaitingTurn; }
     /// Whether a plugin may use our standard input.
     void setHasTerminal(bool hasTerminal) { m_hasTerminal = hasTerminal; }
     /// Takes credentials that were renewed in the kubeconfig.
@@ -58,6 +60,7 @@ private:
     Error m_signedOutBecause;
     Credentials m_credentials;
     bool m_isFresh = false;
+    bool m_isAwaitingTurn = false;
     std::unique_ptr<Scope> m_pluginRun;
 };
 

@@ -3,6 +3,7 @@
 #include "core/kube/signin/authenticator.h"
 #include "core/kube/transport/transport.h"
 #include "core/kube/transport/writepermit.h"
+#include "core/objects/object.h"
 
 namespace Pilothouse {
 
@@ -41,6 +42,11 @@ public:
     Task<ChannelResult> exec(Command command, WritePermit permit, StopToken stop);
     /// For one connection to that port.
     Task<ChannelResult> forwardPort(QString namespaceName, QString pod, int port, StopToken stop);
+
+    /// For one cluster among dozens. Watches then last minutes, and only that of \a sentinel soon finds a dead link.
+    void economise(const GroupKind &sentinel) { m_sentinel = sentinel; }
+    [[nodiscard]] bool isEconomising() const { return m_sentinel.has_value(); }
+    [[nodiscard]] bool economisesOn(const GroupKind &type) const { return m_sentinel.value_or(type) != type; }
 
     /// After a silent connection, its idle siblings are likely dead too.
     void forgetIdleConnections();
@@ -81,6 +87,7 @@ private:
     int m_streams = 0;
     int m_retryCount = 0;
     Duration m_serverClockLead{};
+    std::optional<GroupKind> m_sentinel;
 };
 
 } // namespace Pilothouse

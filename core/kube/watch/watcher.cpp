@@ -15,6 +15,7 @@ constexpr Duration longestBackOff = 30s;
 constexpr auto calmPeriod = 2min;
 constexpr auto pollInterval = 10s;
 constexpr auto installCheckInterval = 3s;
+constexpr int economyFactor = 20;
 
 /// Empty unless lists may well succeed where the watch has failed with \a error.
 QString reasonToPoll(const Error &error)
@@ -54,7 +55,9 @@ Task<> Watcher::run(StopToken stop)
         report(round.error());
         const bool awaitsInstall = m_status.state == FeedStatus::State::NotInstalled;
         if (retryCount == m_client.retryCount())
-            co_await pause(awaitsInstall ? installCheckInterval : nextBackOff(), stop);
+            co_await pause(awaitsInstall ? installCheckInterval * (m_client.isEconomising() ? economyFactor : 1)
+                                         : nextBackOff(),
+                           stop);
     }
 }
 
@@ -104,7 +107,8 @@ void Watcher::announcePage(const QList<ObjectPtr> &objects)
 
 Task<Result<>> Watcher::watch(ApiResource resource, StopToken stop)
 {
-    const auto length = std::chrono::duration_cast<std::chrono::seconds>(withJitter(shortestWatch, watchJitter));
+    const Duration shortest = shortestWatch * (m_client.economisesOn(m_query.type) ? economyFactor : 1);
+    const auto length = std::chrono::duration_cast<std::chrono::seconds>(withJitter(shortest, watchJitter));
     Request request = collectionRequest(resource, m_query, true);
     request.query.append({{u"watch"_s, u"true"_s},
                           {u"allowWatchBookmarks"_s, u"true"_s},
@@ -122,7 +126,10 @@ Task<Result<>> Watcher::watch(ApiResource resource, StopToken stop)
     deadline.stopAfter(m_client.clock(), length + silenceAllowed);
     const Result<bool> sawEvents = co_await readEvents(**exchange, deadline.token());
     if (deadline.timedOut()) {
-        m_client.forgetIdleConnections();
+        if (m_client.isEconomising())
+            m_client.reconnect();
+        else
+            m_client.forgetIdleConnections();
         co_return failure(Error::Kind::Timeout, u"The connection to the server has gone silent."_s,
                           u"Check your network, VPN or proxy."_s);
     }

@@ -6,6 +6,7 @@
 #include "core/runtime/running/counterpart.h"
 #include "core/runtime/writing/eventrecorder.h"
 
+#include "core/objects/moment.h"
 #include <QVariant>
 
 namespace Pilothouse {
@@ -129,6 +130,8 @@ public:
     /// Whether automatic mode and --all may be let loose on those namespaces. None stands for all.
     [[nodiscard]] virtual Result<> mayWriteThroughout(const QStringList &namespaces) const;
     [[nodiscard]] virtual QList<Action> actions(const ObjectId &id) const;
+    /// What its objects remember of their past.
+    [[nodiscard]] virtual QList<Moment> moments() const { return {}; }
     /// What this controller can tell of the secrets in any object of the cluster. It is asked even before start().
     virtual Task<Secrecy> secrecyOf(QJsonObject object, StopToken stop);
 

@@ -22,7 +22,9 @@ CounterpartWatch::CounterpartWatch(Cluster &cluster, Signs signs)
     , m_signs(std::move(signs))
     // Every node renews a Lease of its own, which on a large cluster would be most of our traffic.
     , m_leases(
-          cluster.watch<Lease>({.type = Lease::groupKind(), .fieldSelector = u"metadata.namespace!=kube-node-lease"_s}))
+          cluster.watch<Lease>({.type = Lease::groupKind(),
+                                .namespaceName = cluster.client().isEconomising() ? m_signs.usualNamespace : QString(),
+                                .fieldSelector = u"metadata.namespace!=kube-node-lease"_s}))
 {
     if (!m_signs.deploymentName.isEmpty()) {
         const QString selector = fieldEquals(u"metadata.name"_s, m_signs.deploymentName);

@@ -29,11 +29,14 @@ Reversal Reversal::of(const Step &step, const QJsonObject &stored)
         if (const QJsonValue now = fieldAt(result, change.path); !now.isUndefined())
             setField(reversal.after, change.path, now);
     }
-    const auto isPlain = [&step](const QJsonObject &fields) {
-        return step.secrecy.forDisplay(step.target.type, fields) == fields;
+    // Whether a field is secret may depend on its neighbours, so the whole object is masked.
+    const auto isPlain = [&step](const QJsonObject &whole, const QJsonObject &part) {
+        const QJsonObject shown = step.secrecy.forDisplay(step.target.type, whole);
+        const auto isKept = [&part](const FieldChange &masked) { return !fieldAt(part, masked.path).isUndefined(); };
+        return std::ranges::none_of(changedFields(whole, shown), isKept);
     };
-    reversal.isFitForDisk = step.target.type != secretKind && isPlain(reversal.before) && isPlain(reversal.after)
-                            && step.targetId() == step.target.text()
+    reversal.isFitForDisk = step.target.type != secretKind && isPlain(step.before, reversal.before)
+                            && isPlain(result, reversal.after) && step.targetId() == step.target.text()
                             && QJsonDocument(reversal.toJson()).toJson(QJsonDocument::Compact).size() <= largestOnDisk;
     return reversal;
 }

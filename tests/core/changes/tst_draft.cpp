@@ -45,6 +45,8 @@ private slots:
         const QString bare = "args: [first-marker, second-marker]";
         QCOMPARE(edited(bare, "args: [new, '***', '***']"), R"({"args":["new","first-marker","second-marker"]})");
         VERIFY_CONTAINS(edited(bare, "args: ['***']"), "would be written with ***");
+        VERIFY_CONTAINS(edited("args: [-a, first-marker, -b, second-marker]", "args: [-b, '***', -a, '***']"),
+                        "would be written with ***");
         VERIFY_CONTAINS(edited("url: a/first-marker", "url: b/***"), "spec.url would be written with ***");
     }
 
@@ -66,6 +68,17 @@ private slots:
                 QCOMPARE(fieldAt(undoing.steps().value(0).after, {"spec", "password"}), "a-marker");
             }
         }
+    }
+
+    void whatIsSecretOnlyByItsNeighboursIsNotFitForTheJournal()
+    {
+        Step step{.target = {{"example.com", "Object"}, "a", "b"}, .reason = {}};
+        step.before = yaml("spec: {size: 1, manifest: {apiVersion: v1, kind: Secret, stringData: {dsn: old}}}");
+        step.after = step.before;
+        setField(step.after, {"spec", "size"}, 2);
+        QVERIFY(Reversal::of(step, step.after).isFitForDisk);
+        setField(step.after, {"spec", "manifest", "stringData", "dsn"}, "new");
+        QVERIFY(!Reversal::of(step, step.after).isFitForDisk);
     }
 
     void noLineOfALogShowsASecretOrAControlCharacter()

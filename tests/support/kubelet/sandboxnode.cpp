@@ -104,8 +104,11 @@ std::optional<Step> SandboxNode::nextStepFor(const Pod &pod, const QString &last
         return Step{Verb::Create, {{{}, "Binding"}, pod.id.namespaceName, pod.id.name}, {}, {}, binding};
     }
     if (!lastWords.isEmpty()) {
-        m_kubelet.logs.add(pod.logName(), lastWords.trimmed().toUtf8().split('\n'));
+        // While a container waits to be restarted, the kubelet serves its last run as the current one too.
+        const QByteArrayList lines = lastWords.trimmed().toUtf8().split('\n');
+        m_kubelet.logs.add(pod.logName(), lines);
         m_kubelet.logs.restart(pod.logName());
+        m_kubelet.logs.add(pod.logName(), lines);
     }
     step.after["status"] = pod.statusOnceStarted(!lastWords.isEmpty());
     return step;

@@ -45,7 +45,7 @@ CheckoutPage::CheckoutPage(Repository &repository, Reconciler *cluster)
     , m_graph(new GraphPane)
     , m_table(new RowTable({kindLabel, objectsColumn, noteColumn}, Clock::system(),
                            tr("Kustomizations and releases in the checkout")))
-    , m_panel(new CheckoutPanel)
+    , m_panel(new CheckoutPanel(repository))
     , m_throttle(new QTimer(this))
 {
     m_views->addWidget(m_graph);

@@ -8,6 +8,7 @@
 #include "ui/theme/label.h"
 #include "ui/widgets/zoombutton.h"
 
+#include "ui/pages/blame/blamepane.h"
 #include <QBoxLayout>
 #include <QListWidget>
 #include <QPushButton>
@@ -24,13 +25,14 @@ QString withCount(const QString &label, qsizetype count)
 
 } // namespace
 
-CheckoutPanel::CheckoutPanel()
+CheckoutPanel::CheckoutPanel(Repository &repository)
     : m_summary(new ObjectSummary)
     , m_againstCluster(new Label({}, Label::Tone::Warning))
     , m_edit(makeLinkButton(u"edit"_s))
     , m_tabs(new QTabWidget)
     , m_objects(new QListWidget)
     , m_yaml(new DocumentView(u"yaml"_s, tr("The rendered object")))
+    , m_blame(new BlamePane(repository, nullptr))
     , m_variables(new DocumentView(u"variables"_s, tr("Variables")))
     , m_problems(new DocumentView(u"problems"_s, tr("Errors and warnings")))
     , m_changes(new DocumentView(u"changes"_s, tr("Changes")))
@@ -55,10 +57,11 @@ CheckoutPanel::CheckoutPanel()
     auto *objects = new QSplitter(Qt::Vertical);
     objects->addWidget(m_objects);
     objects->addWidget(m_yaml);
+    objects->addWidget(m_blame);
     objects->setHandleWidth(1);
     objects->setChildrenCollapsible(false);
     objects->setStretchFactor(1, 1);
-    objects->setSizes({132, 300});
+    objects->setSizes({132, 300, 220});
     for (QWidget *tab : std::initializer_list<QWidget *>{objects, m_variables, m_problems, m_changes})
         m_tabs->addTab(tab, {});
     m_tabs->setUsesScrollButtons(false);
@@ -77,8 +80,12 @@ CheckoutPanel::CheckoutPanel()
     connect(m_edit, &QPushButton::clicked, this, [this] { emit locationClicked(m_row.location); });
     connect(m_objects, &QListWidget::currentRowChanged, this, &CheckoutPanel::showObject);
     for (const DocumentView *view : {m_yaml, m_variables, m_problems, m_changes}) {
-        connect(view, &DocumentView::linkClicked, this,
-                [this](const QVariant &link) { emit locationClicked(link.value<Location>()); });
+        connect(view, &DocumentView::linkClicked, this, [this](const QVariant &link) {
+            if (const auto *field = get_if<FieldAddress>(&link))
+                m_blame->present(m_row.objects().value(m_objects->currentRow()).id, *field);
+            else
+                emit locationClicked(link.value<Location>());
+        });
     }
 }
 
@@ -146,6 +153,7 @@ void CheckoutPanel::listObjects()
 
 void CheckoutPanel::showObject()
 {
+    m_blame->dismiss();
     const QList<Flux::RenderedObject> objects = m_row.objects();
     const int index = m_objects->currentRow();
     if (index >= 0 && index < objects.size())

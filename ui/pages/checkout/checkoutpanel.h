@@ -10,9 +10,11 @@ class QTabWidget;
 
 namespace Pilothouse {
 
+class BlamePane;
 class DocumentView;
 class Label;
 class ObjectSummary;
+class Repository;
 
 /// One node of a checkout: why it is in its state, where that is written, and what it renders to.
 class CheckoutPanel : public QStackedWidget
@@ -27,7 +29,7 @@ public:
         std::optional<Flux::KustomizationDiff> changes = {}; ///< No value while no base is chosen.
     };
 
-    CheckoutPanel();
+    explicit CheckoutPanel(Repository &repository);
 
     void present(const Subject &subject, const Graph &graph);
     void clear();
@@ -50,6 +52,7 @@ private:
     QTabWidget *m_tabs;
     QListWidget *m_objects;
     DocumentView *m_yaml;
+    BlamePane *m_blame;
     DocumentView *m_variables;
     DocumentView *m_problems;
     DocumentView *m_changes;

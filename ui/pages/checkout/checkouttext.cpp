@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/yaml/writer.h"
 #include "ui/tabs/detailtext.h"
+#include "ui/widgets/yamlfields.h"
 
 namespace Pilothouse {
 
@@ -79,7 +80,13 @@ QList<Paragraph> describeObject(const RenderedObject &object)
     QList<Paragraph> text = linkTo(object.origin.start);
     if (object.hasPlaceholder)
         text += remark(u"Placeholders stand in for secret values, so this must not be applied as it is."_s);
-    QList<Paragraph> yaml = describeYaml(Yaml::write(object.json));
+    const QString written = Yaml::write(object.json);
+    QList<Paragraph> yaml = describeYaml(written);
+    const QMap<int, FieldAddress> fields = fieldsByLine(yaml.size() > maxParagraphs ? QString() : written);
+    for (const auto &[line, field] : fields.asKeyValueRange()) {
+        if (line > 0 && line <= yaml.size())
+            yaml[line - 1].spans.first().link = yaml[line - 1].spans.last().link = QVariant::fromValue(field);
+    }
     yaml.first().shape = Shape::Section;
     return capped(text + yaml, u"pilothouse render -o yaml"_s);
 }

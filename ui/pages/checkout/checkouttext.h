@@ -5,7 +5,8 @@
 
 namespace Pilothouse {
 
-// What the checkout page says. Each file and line is a link that holds a Location.
+// What the checkout page says. Each file and line is a link that holds a Location,
+// and each field of an object one that holds a FieldAddress.
 
 QList<Paragraph> describeObject(const Flux::RenderedObject &object);
 QString describeInstallation(const Flux::InstalledRelease &installation);

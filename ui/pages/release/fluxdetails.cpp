@@ -1,8 +1,11 @@
 #include "ui/pages/release/fluxdetails.h"
 
 #include "ui/detail/detailpanel.h"
+#include "ui/pages/blame/blamepane.h"
 #include "ui/pages/release/releasetab.h"
 #include "ui/pages/repository/repository.h"
+#include "ui/pages/timeline/timelinetab.h"
+#include "ui/tabs/detailtabs.h"
 #include "ui/tabs/detailtext.h"
 
 namespace Pilothouse {
@@ -68,6 +71,12 @@ Advisor::Lead leadIn(const Flux::Report &report, const QList<ObjectId> &chain, c
 void addFluxDetails(Session &session, Repository &repository, DetailPanel &panel)
 {
     panel.addTab(new ReleaseTab(session, repository), DetailPanel::tr("Release"));
+    panel.addTab(new TimelineTab(session, repository), DetailPanel::tr("Timeline"));
+    auto *blame = new BlamePane(repository, &session);
+    panel.tabs().addUnderYaml(blame);
+    QObject::connect(&panel.tabs(), &DetailTabs::fieldChosen, blame, &BlamePane::present);
+    QObject::connect(&panel.tabs(), &DetailTabs::objectReplaced, blame, &BlamePane::dismiss);
+
     panel.setLeadFinder([&session, &repository](const QList<ObjectId> &chain) {
         if (const Flux::LiveCheckout *checkout = repository.checkout())
             return leadIn(checkout->report(), chain, session.tracer().map());

@@ -83,6 +83,15 @@ void Repository::resume()
         open({last});
 }
 
+Task<std::optional<Repository::Opened>> Repository::whenOpened(StopToken stop)
+{
+    resume();
+    const auto isAtRest = [this] { return !m_isOpening && !(m_checkout && m_checkout->isBusy()); };
+    if (!co_await until(this, &Repository::changed, isAtRest, stop) || !m_checkout || !m_checkout->checkout())
+        co_return std::nullopt;
+    co_return Opened{*m_checkout->checkout(), m_checkout->renderer()};
+}
+
 void Repository::close()
 {
     m_mayResume = false;

@@ -12,6 +12,12 @@ class Repository : public QObject
     Q_OBJECT
 
 public:
+    struct Opened
+    {
+        Flux::Checkout checkout;
+        std::shared_ptr<Flux::Renderer> renderer;
+    };
+
     Repository(Workspace &workspace, Flux::BuildOptions options);
 
     /// The top of a repository opens on the entry that was last used there, or on its only one. Otherwise the user
@@ -32,6 +38,8 @@ public:
     /// Null until there is an entry.
     [[nodiscard]] Flux::LiveCheckout *checkout() const { return m_checkout.get(); }
 
+    /// Resumes the last one if need be, and waits for its render. No value if there is none, or it cannot be read.
+    Task<std::optional<Opened>> whenOpened(StopToken stop);
     [[nodiscard]] const Flux::BuildOptions &options() const { return m_options; }
     void reopen(const Flux::Target &target, const Flux::BuildOptions &options);
     /// Null for none. It need not outlive this.

@@ -6,6 +6,7 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QCompleter>
 #include <QDir>
 #include <QLineEdit>
 #include <QProgressBar>
@@ -36,7 +37,8 @@ RepositoryBar::RepositoryBar(Repository &repository)
     m_progress->setFixedWidth(90);
     m_stop->setObjectName(u"stopRender"_s);
     m_base->setObjectName(u"base"_s);
-    m_base->setPlaceholderText(tr("Git ref, such as main"));
+    m_base->setPlaceholderText(tr("main, or ./another/entry"));
+    m_base->setToolTip(tr("A Git ref, or another cluster's entry"));
     m_base->setClearButtonEnabled(true);
     m_base->setFixedWidth(170);
     m_options->setObjectName(u"renderOptions"_s);
@@ -96,6 +98,9 @@ void RepositoryBar::listEntries()
         listed.append(m_entries->itemData(i).toString());
     // Refilling closes the list under the user's pointer.
     if (listed != paths) {
+        delete m_base->completer();
+        m_base->setCompleter(
+            new QCompleter(QStringList(paths).replaceInStrings(QRegularExpression(u"^"_s), u"./"_s), this));
         m_entries->clear();
         for (const QString &path : std::as_const(paths))
             m_entries->addItem(path.isEmpty() ? u"./"_s : oneLine(path), path);

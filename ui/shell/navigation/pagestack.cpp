@@ -126,7 +126,7 @@ void PageStack::addRow(const QString &title)
     const int row = m_sidebar->count();
 
     m_sidebar->addItem(title);
-    const QKeySequence keys(u"Ctrl+%1"_s.arg(row + 1));
+    const QKeySequence keys(row < 9 ? u"Ctrl+%1"_s.arg(row + 1) : QString());
     m_sidebar->item(row)->setToolTip(keys.toString(QKeySequence::NativeText));
     QAction *action = m_pageActions.emplaceBack(new QAction(title, this));
     action->setShortcut(keys);

@@ -45,7 +45,11 @@ void NamespacePicker::focusInEvent(QFocusEvent *event)
     if (event->reason() == Qt::PopupFocusReason || lineEdit()->isModified())
         return; // The completer has closed, and the user is still typing.
     // After the click that gave the focus, so that typing replaces the text.
-    QMetaObject::invokeMethod(lineEdit(), &QLineEdit::selectAll, Qt::QueuedConnection);
+    const auto selectUnlessTyped = [this] {
+        if (!lineEdit()->isModified())
+            lineEdit()->selectAll();
+    };
+    QMetaObject::invokeMethod(this, selectUnlessTyped, Qt::QueuedConnection);
 }
 
 void NamespacePicker::startListing()

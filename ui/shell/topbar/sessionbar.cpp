@@ -2,9 +2,9 @@
 
 #include "core/base/text.h"
 #include "ui/containers/forwardsbutton.h"
-#include "ui/shell/topbar/lockbutton.h"
 #include "ui/shell/topbar/namespacepicker.h"
 #include "ui/shell/topbar/statustext.h"
+#include "ui/widgets/lockbutton.h"
 
 #include <QBoxLayout>
 

@@ -31,14 +31,17 @@ SignInBanner::SignInBanner(Cluster &cluster, QWidget *host)
 
 void SignInBanner::refresh()
 {
-    const Authenticator::State state = m_cluster.client().authenticator().state();
-    const bool isWorthShowing =
-        state == Authenticator::State::SigningIn && !(m_messages.isEmpty() && m_grace.isActive());
+    const Authenticator &authenticator = m_cluster.client().authenticator();
+    const Authenticator::State state = authenticator.state();
+    const QString &context = m_cluster.config().name;
+    const bool isWorthShowing = state == Authenticator::State::SigningIn && !authenticator.isAwaitingTurn()
+                                && !(m_messages.isEmpty() && m_grace.isActive());
     m_wasShown = m_wasShown || isWorthShowing;
     if (m_wasShown && state == Authenticator::State::Ready && !m_cluster.identity().isEmpty())
-        present(tr("Signed in as %1.").arg(m_cluster.identity()));
+        present(tr("Signed in to %1 as %2.").arg(context, m_cluster.identity()));
     else
-        present(isWorthShowing ? tr("Signing in…\n%1").arg(m_messages).trimmed() : QString(), tr("Cancel"));
+        present(isWorthShowing ? tr("Signing in to %1…\n%2").arg(context, m_messages).trimmed() : QString(),
+                tr("Cancel"));
 }
 
 } // namespace Pilothouse

@@ -14,6 +14,10 @@ class LockButton : public QPushButton
 public:
     LockButton(Session &session, Workspace &workspace);
 
+    [[nodiscard]] bool isFor(const Session &session) const { return &session == &m_session; }
+    /// For one beside the window's own.
+    void giveUpShortcut();
+
 signals:
     void settingsFailed(const Pilothouse::Error &error);
 
@@ -25,6 +29,7 @@ private:
 
     Session &m_session;
     Workspace &m_workspace;
+    QKeySequence m_keys{Qt::CTRL | Qt::Key_L};
 };
 
 } // namespace Pilothouse

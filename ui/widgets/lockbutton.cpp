@@ -1,4 +1,4 @@
-#include "ui/shell/topbar/lockbutton.h"
+#include "ui/widgets/lockbutton.h"
 
 #include "ui/theme/label.h"
 #include "ui/widgets/confirmation.h"
@@ -52,15 +52,22 @@ void LockButton::remember(bool staysUnlocked)
         emit settingsFailed(saved.error());
 }
 
+void LockButton::giveUpShortcut()
+{
+    m_keys = {};
+    refresh();
+}
+
 void LockButton::refresh()
 {
     const bool isLocked = m_session.gate().isLocked();
     const QString locked = m_session.gate().isAllLocked() ? tr("Locked") : tr("Cluster locked");
     setText(isLocked ? locked : tr("Unlocked"));
     setIcon(QIcon(isLocked ? u":/icons/locked.svg"_s : u":/icons/unlocked.svg"_s));
-    setShortcut(Qt::CTRL | Qt::Key_L); // setText() clears it.
-    setToolTip(isLocked ? tr("Nothing can be written to the cluster. Click to unlock (Ctrl+L).")
-                        : tr("Click to lock (Ctrl+L)."));
+    setShortcut(m_keys); // setText() clears it.
+    const QString keys = m_keys.isEmpty() ? QString() : u" (%1)"_s.arg(m_keys.toString(QKeySequence::NativeText));
+    setToolTip((isLocked ? tr("Nothing can be written to the cluster. Click to unlock%1.") : tr("Click to lock%1."))
+                   .arg(keys));
     setStyleProperty(this, "unlocked", !isLocked);
     setEnabled(!m_session.cluster().identity().isEmpty());
 }

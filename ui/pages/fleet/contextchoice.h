@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QDialog>
+
+class QListWidget;
+
+namespace Pilothouse {
+
+/// Asks which contexts make up the fleet. Show it with open(); it deletes itself.
+class ContextChoice : public QDialog
+{
+    Q_OBJECT
+
+public:
+    ContextChoice(QWidget *parent, const QStringList &contexts, const QStringList &chosen);
+
+    [[nodiscard]] QStringList chosen() const;
+
+private:
+    QListWidget *m_list;
+};
+
+} // namespace Pilothouse
