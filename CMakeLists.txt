@@ -18,6 +18,7 @@ find_package(Qt6 6.8 REQUIRED COMPONENTS Core DBus Network Sql WebSockets Widget
 find_package(QCoro6 REQUIRED COMPONENTS Coro)
 find_package(yaml-cpp REQUIRED)
 find_package(simdjson REQUIRED)
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 find_package(OpenSSL 3.5 REQUIRED COMPONENTS Crypto)
 
 set(pilothouse_common_headers <QCoroTask> <QDateTime> <QJsonArray> <QJsonDocument> <QJsonObject> <QNetworkReply>

@@ -54,6 +54,19 @@ Result<ObjectId> findRow(const Reconciler &reconciler, const Selection &selectio
     return found;
 }
 
+/// A table may have a few rows of other kinds, such as what is left over in Consul.
+Result<ObjectId> findRowOfAnyKind(const Reconciler &reconciler, const Selection &selection)
+{
+    Result<ObjectId> id = findRow(reconciler, selection);
+    if (!failedWith(id, Error::Kind::NotFound) || !reconciler.info().reconcileAction.isEmpty())
+        return id;
+    for (const Decision &other : reconciler.rows()) {
+        if (other.id.path() == selection.object && other.listed)
+            return other.id;
+    }
+    return id;
+}
+
 } // namespace
 
 Result<Selection> Selection::read(const Arguments &arguments, const Invocation &invocation)
@@ -164,14 +177,7 @@ Task<Result<QList<Decision>>> selectedRows(Session &session, Selection selection
         co_return trusted(reconciler, rows);
     }
     // Only this row is waited for; another may be stuck on a silent server.
-    Result<ObjectId> id = findRow(reconciler, selection);
-    // A table may have a few rows of other kinds, such as what is left over in Consul.
-    if (failedWith(id, Error::Kind::NotFound) && reconciler.info().reconcileAction.isEmpty()) {
-        for (const ObjectId &other : reconciler.rows().keys()) {
-            if (other.path() == selection.object && reconciler.rows().value(other).listed)
-                id = other;
-        }
-    }
+    const Result<ObjectId> id = findRowOfAnyKind(reconciler, selection);
     if (!id)
         co_return failure(id.error());
     if (!co_await until(&reconciler, &Reconciler::statusChanged, [&] { return reconciler.isSettled(*id); }, stop))

@@ -98,9 +98,12 @@ void printStates(const QList<Flux::Row> &rows)
 void printObjects(const QList<Flux::Row> &rows, bool printsCharts)
 {
     for (const Flux::Row &row : rows) {
+        QString documents;
         for (const Flux::RenderedObject &object :
              printsCharts || !row.isMaker() ? row.objects() : QList<Flux::RenderedObject>())
-            print(u"---\n"_s + Yaml::write(object.json));
+            documents += u"---\n"_s + Yaml::write(object.json);
+        if (!documents.isEmpty())
+            print(documents);
         if (Flux::couldNotBeRendered(row))
             tell(oneLine(u"%1 is %2: %3"_s.arg(nameOfRow(row), stateName(row.state), row.message)));
     }

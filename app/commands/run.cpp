@@ -21,7 +21,8 @@ void log(const Reconciler &reconciler, const QString &text)
     print(u"%1 %2: %3"_s.arg(timeText(Clock::system().now()), reconciler.info().name, oneLine(text)));
 }
 
-Task<Result<>> getReady(Session &session, Reconciler &reconciler, Invocation invocation, bool assumesNoCounterpart, StopToken stop)
+Task<Result<>> getReady(Session &session, Reconciler &reconciler, Invocation invocation, bool assumesNoCounterpart,
+                        StopToken stop)
 {
     const ControllerInfo &info = reconciler.info();
     if (!info.reconcileAction.isEmpty()) {

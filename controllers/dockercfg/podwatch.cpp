@@ -8,7 +8,7 @@ namespace Pilothouse::Dockercfg {
 PodWatch::PodWatch(Cluster &cluster, Clock &clock)
     : m_cluster(cluster)
     , m_clock(clock)
-    , m_pods(cluster.watch<Pod>({podKind}))
+    , m_pods(cluster.watch<Pod>(Pod::all()))
 {
     connect(m_pods.notifier(), &UntypedStore::changed, this, &PodWatch::follow);
     connect(m_pods.notifier(), &UntypedStore::statusChanged, this, &PodWatch::changed);

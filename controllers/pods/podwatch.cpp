@@ -4,7 +4,7 @@
 namespace Pilothouse::Consul {
 
 PodWatch::PodWatch(Cluster &cluster)
-    : m_pods(cluster.watch<Pod>({podKind}))
+    : m_pods(cluster.watch<Pod>(Pod::all()))
     , m_services(cluster.watch<Service>({serviceKind}))
     , m_endpoints(cluster.watch<Endpoints>({endpointsKind}))
     , m_namespaces(cluster, Namespace::all())

@@ -42,6 +42,12 @@ Stage suspensionOf(const QJsonObject &manager)
     return {{step}};
 }
 
+Task<Result<Pass>> freshPass(Session *session, Request request, StopToken stop)
+{
+    const Result<Proposal> proposal = co_await Proposal::of(session, request, stop);
+    co_return proposal.transform([](const Proposal &fresh) { return Pass{fresh.plan, Pass::Sequel::RetryOnly}; });
+}
+
 } // namespace
 
 Task<Result<Proposal>> Proposal::of(Session *session, Request request, StopToken stop)
@@ -76,10 +82,7 @@ Task<Result<Proposal>> Proposal::of(Session *session, Request request, StopToken
 
 Task<RunReport> apply(Session *session, Request request, Plan shown, StopToken stop)
 {
-    const auto nextPass = [session, request](StopToken token) -> Task<Result<Pass>> {
-        const Result<Proposal> proposal = co_await Proposal::of(session, request, token);
-        co_return proposal.transform([](const Proposal &fresh) { return Pass{fresh.plan, Pass::Sequel::RetryOnly}; });
-    };
+    const auto nextPass = std::bind_front(freshPass, session, request);
     RunReport result;
     const auto keepResult = [&result](const RunReport &report) {
         result = report;

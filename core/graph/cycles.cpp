@@ -2,27 +2,38 @@
 
 #include <QSet>
 
+#include <QVarLengthArray>
 #include <ranges>
 
 namespace Pilothouse {
 namespace {
 
+/// For each object by its number, the numbers of those that it points to. Hashing an id costs more than a step does.
+using NumberedEdges = std::vector<QList<qsizetype>>;
+
 /// Appends each object that is newly reached from \a root, after all that it points to.
-void depthFirst(const Adjacency &edges, const ObjectId &root, QSet<ObjectId> &visited, QList<ObjectId> &finished)
+void depthFirst(const NumberedEdges &edges, qsizetype root, std::vector<bool> &visited, QList<qsizetype> &finished)
 {
-    QList<std::pair<ObjectId, QList<ObjectId>>> stack;
-    const auto enter = [&](const ObjectId &id) {
-        if (!visited.contains(id)) {
-            visited.insert(id);
-            stack.emplaceBack(id, edges.value(id));
+    struct Step
+    {
+        qsizetype number = 0;
+        qsizetype edgesTaken = 0;
+    };
+    QVarLengthArray<Step> stack;
+    const auto enter = [&](qsizetype number) {
+        if (!visited[number]) {
+            visited[number] = true;
+            stack.append({number});
         }
     };
     enter(root);
     while (!stack.isEmpty()) {
-        if (QList<ObjectId> &remaining = stack.last().second; remaining.isEmpty())
-            finished.append(stack.takeLast().first);
-        else
-            enter(remaining.takeLast());
+        if (Step &step = stack.last(); step.edgesTaken < edges[step.number].size()) {
+            enter(edges[step.number][step.edgesTaken++]);
+        } else {
+            finished.append(step.number);
+            stack.removeLast();
+        }
     }
 }
 
@@ -30,25 +41,41 @@ void depthFirst(const Adjacency &edges, const ObjectId &root, QSet<ObjectId> &vi
 
 QList<QList<ObjectId>> findCycles(const Adjacency &edges)
 {
-    // Kosaraju's algorithm: walk forwards, then backwards in the reverse order of finishing.
-    Adjacency reversed;
-    QSet<ObjectId> visited;
-    QList<ObjectId> order;
-    for (const auto &[id, targets] : edges.asKeyValueRange()) {
-        depthFirst(edges, id, visited, order);
-        for (const ObjectId &target : targets)
-            reversed[target].append(id);
+    // One that points to nothing is in no cycle, and needs no number.
+    const QList<ObjectId> ids = edges.keys();
+    QHash<ObjectId, qsizetype> numbers;
+    numbers.reserve(ids.size());
+    for (const ObjectId &id : ids)
+        numbers.insert(id, numbers.size());
+    NumberedEdges forwards(ids.size());
+    NumberedEdges backwards(ids.size());
+    for (qsizetype from = 0; const QList<ObjectId> &targets : edges) {
+        for (const ObjectId &target : targets) {
+            if (const qsizetype to = numbers.value(target, -1); to >= 0) {
+                forwards[from].append(to);
+                backwards[to].append(from);
+            }
+        }
+        ++from;
     }
 
+    // Kosaraju's algorithm: walk forwards, then backwards in the reverse order of finishing.
+    std::vector<bool> visited(ids.size());
+    QList<qsizetype> order;
+    for (qsizetype number = 0; number < ids.size(); ++number)
+        depthFirst(forwards, number, visited, order);
+
     QList<QList<ObjectId>> cycles;
-    visited.clear();
-    for (const ObjectId &id : order | std::views::reverse) {
-        QList<ObjectId> group;
-        depthFirst(reversed, id, visited, group);
-        if (group.size() > 1 || (group.size() == 1 && edges.value(id).contains(id))) {
-            std::ranges::sort(group);
-            cycles.append(group);
-        }
+    visited.assign(ids.size(), false);
+    for (const qsizetype number : order | std::views::reverse) {
+        QList<qsizetype> group;
+        depthFirst(backwards, number, visited, group);
+        if (group.isEmpty() || (group.size() == 1 && !forwards[number].contains(number)))
+            continue;
+        QList<ObjectId> &cycle = cycles.emplaceBack();
+        for (const qsizetype member : std::as_const(group))
+            cycle.append(ids[member]);
+        std::ranges::sort(cycle);
     }
     std::ranges::sort(cycles, {}, [](const QList<ObjectId> &group) { return group.first(); });
     return cycles;

@@ -27,8 +27,10 @@ Graph::Graph(const QList<Node> &nodes)
 {
     for (const Node &node : nodes)
         m_nodes.insert(node.id, node);
+    const QSet<ObjectId> known(m_nodes.keyBegin(), m_nodes.keyEnd());
+    m_dependsOn.reserve(nodes.size());
     for (Node &node : m_nodes) {
-        node.links.removeIf([this](const Link &link) { return !m_nodes.contains(link.needed); });
+        node.links.removeIf([&known](const Link &link) { return !known.contains(link.needed); });
         for (const Link &link : std::as_const(node.links)) {
             if (link.kind == Link::Kind::DependsOn)
                 m_dependsOn[node.id].append(link.needed);

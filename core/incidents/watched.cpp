@@ -17,7 +17,7 @@ void Watched::start()
         connect(store.notifier(), &UntypedStore::statusChanged, this, &Watched::changed);
         follow(store.ids());
     };
-    m_pods = m_cluster.watch<Pod>({podKind});
+    m_pods = m_cluster.watch<Pod>(Pod::all());
     listenTo(m_pods);
     for (const GroupKind &type :
          {deploymentKind, statefulSetKind, daemonSetKind, nodeKind, namespaceKind, persistentVolumeClaimKind,

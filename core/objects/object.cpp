@@ -36,7 +36,8 @@ size_t qHash(const GroupKind &type, size_t seed)
 
 size_t qHash(const ObjectId &id, size_t seed)
 {
-    return qHashMulti(seed, id.type.kind, id.namespaceName, id.name);
+    // qHashMulti() would hash each string with no seed, for which Qt does not use the processor's AES instructions.
+    return qHash(id.name, qHash(id.namespaceName, qHash(id.type.kind, seed | 1)));
 }
 
 Object::Object(const GroupKind &type, const QJsonObject &json)

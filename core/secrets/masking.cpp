@@ -5,6 +5,7 @@
 #include "core/yaml/reader.h"
 #include "core/yaml/writer.h"
 
+#include "core/base/memo.h"
 #include <QJsonArray>
 #include <QRegularExpression>
 
@@ -32,7 +33,20 @@ bool isHarmlessAnnotation(const QString &key, const QJsonValue &value)
 bool mayTargetSecret(const QJsonValue &target)
 {
     const QString kind = target[u"kind"].toString();
-    return kind.isEmpty() || secretKind.kind.contains(QRegularExpression(QRegularExpression::anchoredPattern(kind)));
+    if (std::ranges::all_of(kind, [](QChar character) { return character.isLetter(); }))
+        return kind.isEmpty() || kind == secretKind.kind;
+    return secretKind.kind.contains(QRegularExpression(QRegularExpression::anchoredPattern(kind)));
+}
+
+/// A parent hands the same patch to each of its children.
+Result<QList<Yaml::Document>> documentsOfPatch(const QByteArray &patch)
+{
+    static Memo<Result<QList<Yaml::Document>>> parsed(1);
+    if (const auto known = parsed.find(patch))
+        return *known;
+    const Result<QList<Yaml::Document>> documents = Yaml::read(patch);
+    parsed.keep(patch, documents, patch.size());
+    return documents;
 }
 
 /// One walk through one object.
@@ -169,20 +183,26 @@ private:
     /// A patch with a secret in it is written anew, which also drops its comments.
     QString shownPatch(const QString &text, const QJsonValue &target)
     {
-        const Result<QList<Yaml::Document>> documents = Yaml::read(text.toUtf8());
+        const Result<QList<Yaml::Document>> documents = documentsOfPatch(text.toUtf8());
         if (!documents || m_patchDepth == maxPatchesInPatches)
             return mayTargetSecret(target) || documents ? hide(text).toString() : shownText(text, {}).toString();
         ++m_patchDepth;
-        QStringList written;
+        QList<QJsonValue> cleaned;
         bool hasSecret = false;
         for (const Yaml::Document &document : *documents) {
             const QJsonValue clean = document.value.isArray() ? shownOperations(document.value.toArray(), target)
                                                               : shownMergePatch(document.value, target);
             hasSecret = hasSecret || clean != document.value;
-            written.append(Yaml::write(clean));
+            cleaned.append(clean);
         }
         --m_patchDepth;
-        return hasSecret ? written.join(u"---\n") : m_values.maskedIn(text);
+        if (!hasSecret)
+            return m_values.maskedIn(text);
+
+        QStringList written;
+        for (const QJsonValue &document : std::as_const(cleaned))
+            written.append(Yaml::write(document));
+        return written.join(u"---\n");
     }
 
     QJsonValue shownMergePatch(const QJsonValue &patch, const QJsonValue &target)

@@ -17,7 +17,7 @@ Task<Cast> Cast::of(Cluster *cluster, Incidents::CauseMap map, ObjectId id, Stop
 {
     const Graph &graph = map.graph();
     const CauseChain chain = graph.causesOf(id).value(0, {id});
-    const ObjectId cause = chain.last();
+    const ObjectId &cause = chain.last();
     const Lineage lineage = co_await Lineage::of(cluster, cause, stop);
     Cast cast{QList{cause} + lineage.owners, {}};
     if (lineage.manager && lineage.manager->type == fluxReleaseKind)

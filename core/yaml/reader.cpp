@@ -200,7 +200,7 @@ private:
                 throw YAML::ParserException(m_mark, "a key must be a scalar");
             if (value.json.isNull())
                 throw YAML::ParserException(m_mark, "a key is missing or null; if it is that word, quote it");
-            parent.key = value.json.toVariant().toString();
+            parent.key = value.json.isString() ? value.json.toString() : value.json.toVariant().toString();
             parent.keyMerges = value.isMergeKey;
             if (parent.writtenKeys.contains(*parent.key) && m_repeatedKeyLine == 0)
                 m_repeatedKeyLine = m_mark.line + 1;

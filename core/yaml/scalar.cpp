@@ -17,6 +17,9 @@ std::optional<QJsonValue> keyword(const QString &plain)
     static const QStringList nulls = u" ~ null Null NULL"_s.split(u' ');
     static const QStringList truths = u"y Y yes Yes YES true True TRUE on On ON"_s.split(u' ');
     static const QStringList falsehoods = u"n N no No NO false False FALSE off Off OFF"_s.split(u' ');
+    // This is asked of every key and value.
+    if (plain.size() > 5 || (!plain.isEmpty() && !QStringView(u"~nNyYtToOfF").contains(plain.front())))
+        return std::nullopt;
     if (nulls.contains(plain))
         return QJsonValue(QJsonValue::Null);
     if (truths.contains(plain))

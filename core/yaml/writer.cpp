@@ -32,12 +32,22 @@ QString asJson(const QJsonValue &value)
     return text;
 }
 
+bool looksPlain(const QString &text)
+{
+    const auto mayStart = [](QChar character) {
+        return character.unicode() < 0x80 && (character.isLetterOrNumber() || character == u'_' || character == u'/');
+    };
+    const auto mayFollow = [&mayStart](QChar character) {
+        return mayStart(character) || QStringView(u"-.@=+,()'<>: ").contains(character);
+    };
+    return !text.isEmpty() && mayStart(text.front()) && std::ranges::all_of(text, mayFollow) && !text.endsWith(u':')
+           && !text.endsWith(u' ') && !text.contains(u": ");
+}
+
 QString inlineText(const QJsonValue &value)
 {
-    static const QRegularExpression plain(uR"(\A[\w/][\w/.@=+,()'<>:\- ]*(?<![: ])\z)"_s);
     const QString text = value.toString();
-    const bool needsNoQuotes = plain.match(text).hasMatch() && !text.contains(u": ") && typedScalar(text).isString();
-    return needsNoQuotes ? text : asJson(value);
+    return looksPlain(text) && typedScalar(text).isString() ? text : asJson(value);
 }
 
 bool hasOnlyPrintables(const QString &text)
@@ -60,9 +70,11 @@ bool suitsBlockScalar(const QString &text, Quoting quoting)
 {
     static const QRegularExpression asciiLines(uR"(\A[!-~][ -~\n]*[!-~]\n?\z)"_s);
     static const QRegularExpression anyLines(uR"((?s)\A[^ \n].*[^ \n]\n?\z)"_s);
+    if (!text.contains(u'\n'))
+        return false;
     const bool hasForm =
         quoting == Quoting::AsGo ? hasOnlyPrintables(text) && text.contains(anyLines) : text.contains(asciiLines);
-    return text.contains(u'\n') && hasForm && !text.contains(u" \n");
+    return hasForm && !text.contains(u" \n");
 }
 
 bool isBlock(const QJsonValue &value)

@@ -9,7 +9,7 @@ debian_packages=(
     g++ cmake ninja-build ccache mold pkgconf ca-certificates curl git clang-format shellcheck etcd-server
     dbus-daemon
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins qt6-svg-plugins qt6-wayland qt6-websockets-dev qcoro-qt6-dev
-    libqt6sql6-sqlite libkf6syntaxhighlighting-dev libvterm-dev zlib1g-dev
+    libqt6sql6-sqlite libkf6syntaxhighlighting-dev libvterm-dev zlib1g-dev libprotozero-dev
     libkf6archive-dev libyaml-cpp-dev libsimdjson-dev libssl-dev libgraphviz-dev graphviz fonts-dejavu-core fonts-inter
 )
 conda_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 flux=2.8.8 consul=1.7.3 age=1.3.1)

@@ -257,7 +257,7 @@ private slots:
         QTest::newRow("render . --flux-version latest") << "is not a valid version for --flux-version";
         QTest::newRow("render . --changed-since nothing") << "Git cannot read \"nothing\"";
         QTest::newRow("diff . --base=--help") << "Git cannot read \"--help\"";
-        QTest::newRow("diff .") << "Usage: pilothouse diff ENTRY --base REF";
+        QTest::newRow("diff .") << "Usage: pilothouse diff ENTRY (--base REF | --against ENTRY)";
         QTest::newRow("render . --mirror oci://a.example.com") << "is not a valid from=to for --mirror";
         QTest::newRow("render . --cluster-objects charts/web/values.yaml")
             << "values.yaml:1: This is no Kubernetes object";

@@ -24,13 +24,13 @@ void timeFrames(GraphView &view)
 {
     QList<double> zooms{timeFrame(view, [&view] { QTest::keyClick(&view, Qt::Key_0); })};
     QList<double> pans;
-    while (view.transform().m11() < 1) {
+    do {
         for (const int distance : {9, 9, 9, -9, -9, -9}) {
             QScrollBar *bar = view.verticalScrollBar();
             pans.append(timeFrame(view, [=] { bar->setValue(bar->value() + distance); }));
         }
         zooms.append(timeFrame(view, [&view] { QTest::keyClick(&view, Qt::Key_Plus); }));
-    }
+    } while (view.transform().m11() < 1);
     printSpread("  A whole frame, zooming", zooms);
     printSpread("  A whole frame, panning", pans);
 }

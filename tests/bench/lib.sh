@@ -107,5 +107,5 @@ row() {
 }
 
 probe() {
-    STARTED=${EPOCHREALTIME/[.,]/} window-probe "$1" 2> >(grep -v propagateSizeHints >&2)
+    STARTED=${EPOCHREALTIME/[.,]/} window-probe "$@" 2> >(grep -v propagateSizeHints >&2)
 }

@@ -7,6 +7,8 @@
 void probeStart(MainWindow &window);
 void probeChurn(MainWindow &window);
 void probeGraph(MainWindow &window);
+/// It adds to the file that $EDITED names.
+void probeSave(MainWindow &window);
 
 /// Since the time in $STARTED, which the script takes just before it starts this program.
 qint64 millisecondsSinceStart();

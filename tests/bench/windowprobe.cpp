@@ -1,4 +1,5 @@
-// Usage: window-probe (start | churn | graph). Opens the window as pilothouse does, and times it from the inside.
+// Usage: window-probe (start | churn | graph | save) ARGUMENT...
+// Opens the window as pilothouse does with those arguments, and times it from the inside.
 
 #include "app/application.h"
 #include "app/commandline.h"
@@ -30,13 +31,13 @@ void runUntil(const std::function<bool()> &condition)
 int main(int argc, char **argv)
 try {
     const QMap<QString, void (*)(MainWindow &)> probes{
-        {"start", probeStart}, {"churn", probeChurn}, {"graph", probeGraph}};
-    const QString name = std::span(argv, argc).back();
+        {"start", probeStart}, {"churn", probeChurn}, {"graph", probeGraph}, {"save", probeSave}};
+    QStringList words(argv, argv + argc);
+    const QString name = argc > 1 ? words.takeAt(1) : QString();
     if (!probes.contains(name))
         qFatal("Name a probe.");
     QCoreApplication::setApplicationName("pilothouse");
-    const CommandLine line =
-        CommandLine::parse({"pilothouse", "--view", name == "graph" ? "kustomizations" : "pods"}).value();
+    const CommandLine line = CommandLine::parse(words).value();
     const auto application = makeApplication(line.job.display);
     Scope scope;
     const auto windows = line.job.run(line.invocation, scope.token());

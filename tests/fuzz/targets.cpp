@@ -21,6 +21,7 @@
 #include <QCryptographicHash>
 #include <QJsonArray>
 
+#include "core/kube/protobuf/shapes.h"
 #include <numeric>
 
 using namespace Pilothouse;
@@ -53,6 +54,9 @@ void frames(const QByteArray &input)
         if (const Result<ListPage> page = parseListPage(input, podKind, parse))
             require(!page->objects.contains(nullptr), "a list has only objects");
     }
+
+    const QByteArray text = Protobuf::asJson(input, Protobuf::podShape());
+    require(text.isEmpty() || parseAs<Pod>(podKind, text), "what protobuf becomes is JSON");
 }
 
 void kubeconfig(const QByteArray &input)

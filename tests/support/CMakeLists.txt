@@ -1,7 +1,8 @@
 find_package(ZLIB REQUIRED)
-file(GLOB kubelet_sources CONFIGURE_DEPENDS kubelet/*)
+file(GLOB kubelet_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} kubelet/*)
 add_library(flux_stand_in STATIC fluxstandin.cpp fluxstandin.h podnetwork.cpp podnetwork.h ${kubelet_sources})
-set_target_properties(flux_stand_in PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(flux_stand_in PROPERTIES UNITY_BUILD ON)
+compile_each_folder_as_one(flux_stand_in fluxstandin.cpp podnetwork.cpp ${kubelet_sources})
 target_link_libraries(flux_stand_in PUBLIC http_stand_in Qt6::WebSockets PRIVATE ZLIB::ZLIB)
 
 add_executable(flux-stand-in fluxstandinmain.cpp)

@@ -29,7 +29,7 @@ inline void writeLargeRepository(const FluxRepository &repository, int count)
     for (int number = 0; number < count - hubs.size(); ++number) {
         const qsizetype inTeam = number / teams.size();
         const QString prefix = prefixes.value(inTeam / parts.size());
-        const QString part = parts.at(inTeam % parts.size());
+        const QString &part = parts.at(inTeam % parts.size());
         QStringList needs;
         if (number % 2 == 0)
             needs << "{namespace: platform, name: " + hubs.at(number % 3) + '}';

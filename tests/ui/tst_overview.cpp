@@ -164,7 +164,7 @@ private slots:
         ui.click("reconcile");
         EVENTUALLY(!m_world->uidOf("secret/out").isEmpty() && !ui.column(1).contains("app"));
         setStatus("pod/web-a", "phase: Running, containerStatuses: null, conditions: [{type: Ready, status: 'True'}]");
-        EVENTUALLY_EQUAL(ui.column(1), QStringList());
+        EVENTUALLY_EQUAL(ui.column(1).join(' '), "");
     }
 
     void aDeletedSecretIsAnIncidentThoughTheConditionsSayThatItIsSynced()

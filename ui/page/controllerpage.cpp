@@ -299,6 +299,12 @@ void ControllerPage::showStatus()
 
 void ControllerPage::rebuildGraph()
 {
+    // A large graph of undecided rows would only keep the real one waiting.
+    if (!m_wasSettled && m_reconciler.hasBacklog()) {
+        m_graphThrottle.request();
+        return;
+    }
+    m_wasSettled = m_wasSettled || m_reconciler.isSettled();
     const Graph graph(nodes());
     m_panel->setGraph(graph);
     if (!m_hasSelected && m_reconciler.isSettled())

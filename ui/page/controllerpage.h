@@ -74,6 +74,7 @@ private:
     RowFilter m_filter;
     QSet<ObjectId> m_picked;
     bool m_wasActivated = false;
+    bool m_wasSettled = false;
     bool m_hasSelected = false;
     bool m_checksAll = false;
     Banner *m_caveat;
@@ -86,7 +87,7 @@ private:
     RowTable *m_table;
     DetailPanel *m_panel;
     AutomaticSwitch *m_automatic = nullptr;
-    Throttle m_graphThrottle{[this] { rebuildGraph(); }, 30ms};
+    Throttle m_graphThrottle{[this] { rebuildGraph(); }, 30ms, 20, 400ms};
 };
 
 } // namespace Pilothouse

@@ -38,7 +38,7 @@ private:
 
     CellDelegate *m_cells = new CellDelegate(this);
     QList<int> m_fittedWidths;
-    Throttle m_fitting{[this] { fitColumns(); }, {}, 5};
+    Throttle m_fitting{[this] { fitColumns(); }, {}, 5, std::chrono::milliseconds(400)};
 };
 
 } // namespace Pilothouse

@@ -43,6 +43,8 @@ Banner::Banner(const QString &name, QWidget *host)
 
 void Banner::present(const QString &text, const QString &action)
 {
+    if (text.isEmpty() && !m_hasText)
+        return;
     // A count or an age that goes up is nothing new.
     const auto wordsOf = [](QString any) { return any.removeIf([](QChar character) { return character.isDigit(); }); };
     m_isClosed = m_isClosed && wordsOf(text) == wordsOf(m_text->text());

@@ -10,7 +10,9 @@ namespace Pilothouse {
 class Throttle
 {
 public:
-    explicit Throttle(std::function<void()> work, std::chrono::milliseconds shortestDelay = {}, int percent = 20);
+    /// Once requests have kept coming for some seconds, it rests for \a restWhenBusy at least.
+    explicit Throttle(std::function<void()> work, std::chrono::milliseconds shortestDelay = {}, int percent = 20,
+                      std::chrono::milliseconds restWhenBusy = {});
 
     void request();
     [[nodiscard]] bool isPending() const { return m_timer.isActive(); }
@@ -18,6 +20,8 @@ public:
 private:
     std::chrono::milliseconds m_shortestDelay;
     QDeadlineTimer m_rest;
+    QDeadlineTimer m_lull; ///< Expires a second after the last request.
+    QDeadlineTimer m_patience; ///< Expires if there has been no lull for a while.
     QTimer m_timer;
 };
 

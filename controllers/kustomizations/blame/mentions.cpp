@@ -95,6 +95,13 @@ QByteArray fileAround(const Patch &patch, const BlameSubject &subject)
     return found == files.end() ? QByteArray() : (*found)->text().toUtf8();
 }
 
+FieldOrigin mentionIn(const Patch &patch, int line, const BlameSubject &subject, const Inputs &inputs)
+{
+    const QString own = patch.text->origin();
+    const Location place = own.isEmpty() ? placeOfLine(patch, line, fileAround(patch, subject)) : Location{own, line};
+    return {place, isInComponent(patch.location, inputs) ? How::Component : How::Patch};
+}
+
 } // namespace
 
 QList<FieldOrigin> mentionsOfField(const RenderedObject &object, const FieldPath &path, const BlameSubject &subject)
@@ -125,10 +132,7 @@ QList<FieldOrigin> mentionsOfField(const RenderedObject &object, const FieldPath
                 mentions.clear();
             if (line == 0)
                 continue;
-            const QString own = patch.text->origin();
-            const Location place =
-                own.isEmpty() ? placeOfLine(patch, line, fileAround(patch, subject)) : Location{own, line};
-            mentions.prepend({place, isInComponent(patch.location, inputs) ? How::Component : How::Patch});
+            mentions.prepend(mentionIn(patch, line, subject, inputs));
         }
     }
     return mentions;

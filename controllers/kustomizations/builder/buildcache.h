@@ -1,7 +1,7 @@
 #pragma once
 
 #include "controllers/kustomizations/source/diskcache.h"
-#include "controllers/kustomizations/source/memo.h"
+#include "core/base/memo.h"
 
 namespace Pilothouse::Flux {
 

@@ -1,6 +1,7 @@
 #include "controllers/kustomizations/builder/builder.h"
 
 #include "controllers/kustomizations/builder/batch.h"
+#include "controllers/kustomizations/builder/parts.h"
 #include "controllers/kustomizations/kustomize/generator.h"
 #include "controllers/kustomizations/kustomize/kustomize.h"
 #include "controllers/kustomizations/kustomize/schemaneed.h"
@@ -11,9 +12,13 @@
 #include "controllers/kustomizations/specs/artifactgenerator.h"
 #include "controllers/kustomizations/specs/helmrelease.h"
 #include "core/objects/kinds.h"
+#include <QThreadPool>
 
 namespace Pilothouse::Flux {
 namespace {
+
+/// Raise it with each change to BuiltObject::toBytes().
+constexpr qint64 cacheFormat = 2;
 
 bool mayBeNeededByOthers(const Definition &definition, const BuildOptions &options)
 {
@@ -102,7 +107,7 @@ void Builder::render(const QList<Job> &jobs, const std::function<void(qsizetype,
         else if (jobs[index].isProbe && std::ranges::none_of(inputs->definitions, isOfUse))
             deliver(index, {.inputsDigest = build.key});
         else if (const std::optional<QByteArray> known = m_cache.find(build.key))
-            build.objects = BuiltObject::allIn(*known, *inputs);
+            build.objects = BuiltObject::fromBytes(*known, *inputs);
         else
             unknown.append(build);
         deliverIfBuilt(build);
@@ -123,7 +128,9 @@ void Builder::render(const QList<Job> &jobs, const std::function<void(qsizetype,
     for (Build &build : unknown) {
         if (build.objects || stop.stop_requested())
             continue;
-        runAlone(build, stop);
+        runInParts(build, jobs[build.index], stop);
+        if (!build.objects)
+            runAlone(build, stop);
         deliverIfBuilt(build);
     }
 }
@@ -172,8 +179,42 @@ void Builder::runTogether(const QList<Build *> &batch, const StopToken &stop)
         if (entangled[i])
             continue;
         batch[i]->objects = members[i].objects;
-        m_cache.store(batch[i]->key, built[i]);
+        m_cache.store(batch[i]->key, BuiltObject::toBytes(members[i].objects));
     }
+}
+
+void Builder::runInParts(Build &build, const Job &job, const StopToken &stop)
+{
+    const QList<BuildFile> tops = splitIntoParts(build.inputs);
+    if (tops.isEmpty())
+        return;
+
+    const SourceTree files = job.files();
+    const Schema schema = schemaFor(build.inputs);
+    std::vector<Result<QList<BuiltObject>>> parts(tops.size());
+    QThreadPool pool;
+    for (qsizetype i = 0; i < tops.size(); ++i) {
+        pool.start([&, i] {
+            noteProcess();
+            const Inputs inputs = Inputs::of(tops[i], files, stop);
+            const auto read = [&inputs](const QByteArray &built) { return BuiltObject::allIn(built, inputs); };
+            parts[i] = inputs.fault ? cancelled() : runKustomize(inputs, schema, m_options, stop).and_then(read);
+        });
+    }
+    pool.waitForDone();
+
+    QList<BuiltObject> objects;
+    for (const Result<QList<BuiltObject>> &part : parts) {
+        if (!part || (!part->isEmpty() && !part->last().text.endsWith(u'\n')))
+            return;
+        objects += *part;
+    }
+    if (!areIndependent(objects))
+        return;
+    // By way of the cache, so that each is traced back among all the inputs.
+    const QByteArray bytes = BuiltObject::toBytes(objects);
+    m_cache.store(build.key, bytes);
+    build.objects = BuiltObject::fromBytes(bytes, build.inputs);
 }
 
 void Builder::runAlone(Build &build, const StopToken &stop)
@@ -183,7 +224,7 @@ void Builder::runAlone(Build &build, const StopToken &stop)
         runKustomize(build.inputs, schemaFor(build.inputs), m_options, stop).and_then([&](const QByteArray &built) {
             Result<QList<BuiltObject>> objects = BuiltObject::allIn(built, build.inputs);
             if (objects)
-                m_cache.store(build.key, built);
+                m_cache.store(build.key, BuiltObject::toBytes(*objects));
             return objects;
         });
 }
@@ -231,7 +272,7 @@ QByteArray Builder::keyOf(const Inputs &inputs) const
 {
     const BuildFile &top = inputs.buildFiles.first();
     Digest digest;
-    digest << m_programIdentity << top.path << compactJson(top.fields);
+    digest << cacheFormat << m_programIdentity << top.path << compactJson(top.fields);
     for (const auto &[path, file] : inputs.files.asKeyValueRange())
         digest << path << file->digest();
     return digest.result();

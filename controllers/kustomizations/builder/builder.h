@@ -62,6 +62,8 @@ private:
     Output finish(const Build &build, const Job &job, const StopToken &stop);
     /// Leaves without objects those that have to be built alone after all.
     void runTogether(const QList<Build *> &batch, const StopToken &stop);
+    /// Likewise leaves it without if it cannot be split, or a part fails: only the whole gives the right error.
+    void runInParts(Build &build, const Job &job, const StopToken &stop);
     void runAlone(Build &build, const StopToken &stop);
     void noteProcess();
     void tidyOnce();

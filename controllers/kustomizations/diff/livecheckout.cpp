@@ -53,7 +53,7 @@ LiveCheckout::LiveCheckout(Target target, const BuildOptions &options)
 {
     // Editors save in several steps, and Git switches branches a file at a time.
     m_settle.setSingleShot(true);
-    m_settle.setInterval(100ms);
+    m_settle.setInterval(40ms);
     const auto schedule = [this] {
         emit fileSaved();
         if (!m_settle.isActive())
@@ -128,6 +128,7 @@ Task<> LiveCheckout::renderAndCompare(StopToken stop)
     if (*opened) {
         const Checkout checkout = **opened;
         m_renderer->clusterCrds = m_clusterCrds ? m_clusterCrds->known() : QList<Manifest>();
+        m_renderer->silence = m_report.rows.isEmpty() ? 0ms : 400ms;
         const auto onProgress = [this](const Report &partial) { showProgress(partial); };
         const Result<Report> report = co_await m_renderer->render(checkout, {}, onProgress, stop);
         if (stop.stop_requested())

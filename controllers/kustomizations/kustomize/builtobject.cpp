@@ -1,5 +1,7 @@
 #include "controllers/kustomizations/kustomize/builtobject.h"
 
+#include <QJsonArray>
+#include <QJsonDocument>
 #include <QRegularExpression>
 
 namespace Pilothouse::Flux {
@@ -86,6 +88,26 @@ Result<QList<BuiltObject>> BuiltObject::allIn(const QByteArray &built, const Inp
                              culprit.origin.start);
         }
         objects.append({text, manifest});
+    }
+    return objects;
+}
+
+QByteArray BuiltObject::toBytes(const QList<BuiltObject> &objects)
+{
+    QJsonArray list;
+    for (const BuiltObject &object : objects)
+        list.append(QJsonArray{object.text, object.manifest.json});
+    return QJsonDocument(list).toJson(QJsonDocument::Compact);
+}
+
+QList<BuiltObject> BuiltObject::fromBytes(const QByteArray &bytes, const Inputs &inputs)
+{
+    const Origins origins(inputs);
+    QList<BuiltObject> objects;
+    for (const QJsonValue stored : QJsonDocument::fromJson(bytes).array()) {
+        Manifest manifest(stored[1].toObject());
+        manifest.origin = origins.of(manifest.id);
+        objects.append({stored[0].toString(), manifest});
     }
     return objects;
 }

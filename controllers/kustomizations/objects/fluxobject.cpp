@@ -138,7 +138,7 @@ FluxObject::FluxObject(const GroupKind &type, const QJsonObject &json)
     const QJsonValue status = json[u"status"];
     for (const QJsonValue entry : status[u"conditions"].toArray())
         conditions.append(Condition::fromJson(entry[u"type"].toString(), entry.toObject()));
-    if (ready().status != Condition::Status::True) {
+    if (!conditions.isEmpty() && ready().status != Condition::Status::True) {
         // A message may quote a password or a patch from the spec.
         Secrecy secrecy;
         secrecy.values.add(secrecy.hiddenIn(type, {{u"spec"_s, spec}}));

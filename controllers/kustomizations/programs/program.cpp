@@ -11,6 +11,7 @@
 #include <QScopeGuard>
 #include <QStandardPaths>
 
+#include <QTimeZone>
 #include <csignal>
 #include <fcntl.h>
 #include <linux/filter.h>
@@ -129,13 +130,13 @@ QString findProgram(const QString &name)
 QString identityOfProgram(const QString &path)
 {
     const QFileInfo program(path);
-    return u"%1 %2"_s.arg(program.size()).arg(program.lastModified().toMSecsSinceEpoch());
+    return u"%1 %2"_s.arg(program.size()).arg(program.lastModified(QTimeZone::UTC).toMSecsSinceEpoch());
 }
 
 QProcessEnvironment environmentForGo()
 {
     QProcessEnvironment environment;
-    environment.insert(u"GOGC"_s, u"off"_s);
+    environment.insert(u"GOGC"_s, u"400"_s);
     environment.insert(u"GOMEMLIMIT"_s, u"512MiB"_s);
     environment.insert(u"GOMAXPROCS"_s, u"1"_s);
     return environment;

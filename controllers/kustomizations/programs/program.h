@@ -33,7 +33,7 @@ QString findProgram(const QString &name);
 /// Changes when the program is replaced.
 QString identityOfProgram(const QString &path);
 
-/// For kustomize and helm: most runs end before collecting garbage would pay, and each has a core to itself.
+/// For kustomize and helm: they are too short for frequent garbage collection to pay, and each has a core to itself.
 QProcessEnvironment environmentForGo();
 
 } // namespace Pilothouse::Flux

@@ -3,7 +3,7 @@
 #include "controllers/kustomizations/remote/repositories.h"
 #include "controllers/kustomizations/remote/semver.h"
 #include "controllers/kustomizations/source/digest.h"
-#include "controllers/kustomizations/source/memo.h"
+#include "core/base/memo.h"
 
 #include <QJsonArray>
 #include <QUrl>

@@ -150,12 +150,14 @@ Task<std::optional<Renderer::Stocktaking>> Renderer::settle(WorldPtr world, Exte
         if (onFetch)
             onFetch(ended, total);
     };
+    const QDeadlineTimer silenceEnd(silence);
     for (;;) {
+        const bool isWatched = onProgress && silenceEnd.hasExpired();
         QElapsedTimer surveying;
         surveying.start();
         const qsizetype known = jobs.endedCount();
         const auto survey = [world, extent, builder = m_builder, outputs = jobs.outputs(), fetches = jobs.fetches(),
-                             isWatched = bool(onProgress), stop] {
+                             isWatched, stop] {
             world->useFetched(fetches, extent.trial);
             Stocktaking stock{Survey::of(*world, extent, outputs, stop)};
             if (stock.survey.wanted.isEmpty() && !extent.trial.original && !stop.stop_requested())
@@ -168,7 +170,7 @@ Task<std::optional<Renderer::Stocktaking>> Renderer::settle(WorldPtr world, Exte
         if (!stock || stock->survey.wanted.isEmpty())
             co_return stock;
         jobs.start(stock->survey.wanted);
-        if (onProgress)
+        if (isWatched)
             onProgress(stock->report);
         const Duration interval =
             std::max(shortestSurveyInterval, Duration(surveying.elapsed() * surveyIntervalFactor));

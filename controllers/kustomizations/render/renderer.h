@@ -42,6 +42,8 @@ public:
 
     /// Is told how many fetches of a render have ended, and how many there are so far.
     std::function<void(qsizetype, qsizetype)> onFetch;
+    /// How long a render may take before it tells of its progress, which costs as much as its final report does.
+    Duration silence{};
     /// For the kinds whose CRDs the checkout lacks.
     QList<Manifest> clusterCrds;
 

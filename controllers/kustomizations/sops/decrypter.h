@@ -1,7 +1,7 @@
 #pragma once
 
-#include "controllers/kustomizations/source/memo.h"
 #include "core/base/async.h"
+#include "core/base/memo.h"
 #include "core/base/result.h"
 
 #include <QDeadlineTimer>

@@ -1,7 +1,7 @@
 #include "controllers/kustomizations/source/sourcefile.h"
 
 #include "controllers/kustomizations/source/digest.h"
-#include "controllers/kustomizations/source/memo.h"
+#include "core/base/memo.h"
 
 #include <QJsonArray>
 #include <QRegularExpression>
@@ -38,8 +38,8 @@ QString SourceFile::text() const
 
 const Result<QList<Yaml::Document>> &SourceFile::documents() const
 {
-    // Every save makes a new tree, nearly all of whose files have been parsed before.
-    static Memo<Result<QList<Yaml::Document>>> parsed(64);
+    // Every save makes a new tree, nearly all of whose files have been parsed before. Freeing it would delay the exit.
+    static auto &parsed = *new Memo<Result<QList<Yaml::Document>>>(64);
     std::call_once(m_parsing, [this] {
         if (const auto known = bytes() ? parsed.find(digest()) : std::nullopt) {
             m_documents = *known;

@@ -105,9 +105,24 @@ private:
         return nearest.isEmpty() ? nearest : u" Did you mean %1?"_s.arg(nearest);
     }
 
+    [[nodiscard]] bool hasDependencyCycle() const
+    {
+        Adjacency dependencies;
+        dependencies.reserve(m_decisions.size());
+        for (const Decision &decision : m_decisions) {
+            for (const Link &link : decision.links) {
+                if (link.kind == Link::Kind::DependsOn)
+                    dependencies[decision.id].append(link.needed);
+            }
+        }
+        return !findCycles(dependencies).isEmpty();
+    }
+
     /// Flux does not detect cycles; their members wait for ever.
     void markCycles()
     {
+        if (!hasDependencyCycle())
+            return;
         const Graph dependencies = graph();
         for (const auto &[id, members] : dependencies.dependencyLoops().asKeyValueRange()) {
             Decision &decision = m_decisions[id];

@@ -1,4 +1,5 @@
 #include "core/kube/kinds/pod.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse {
 namespace {
@@ -110,6 +111,11 @@ Pod::Pod(const GroupKind &type, JsonView json)
     shareWithPrevious<&Pod::pullSecrets>(*this);
     shareWithPrevious<&Pod::containers>(*this);
     shareWithPrevious<&Pod::originalContainers>(*this);
+}
+
+Query Pod::all()
+{
+    return {.type = podKind, .asProtobuf = true};
 }
 
 QString Pod::serviceAccountOrDefault() const

@@ -4,6 +4,7 @@
 
 #include <QMap>
 
+#include "core/kube/watch/list.h"
 #include <array>
 
 namespace Pilothouse {
@@ -45,6 +46,9 @@ struct Pod : Object
     };
 
     Pod(const GroupKind &type, JsonView json);
+
+    /// The query that all its readers share.
+    static Query all();
 
     /// A static pod names none.
     [[nodiscard]] QString serviceAccountOrDefault() const;

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 
+#include "core/kube/protobuf/shapes.h"
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QRegularExpression>
@@ -37,6 +38,15 @@ Error errorForCode(int code, const QString &message)
     return error;
 }
 
+/// No value if \a body is anything else.
+std::optional<QJsonObject> statusIn(const QByteArray &body)
+{
+    if (const auto envelope = Protobuf::Envelope::open(body); envelope && envelope->kind == "Status")
+        return QJsonDocument::fromJson(Protobuf::asJson(envelope->message, Protobuf::statusShape())).object();
+    const QJsonObject object = QJsonDocument::fromJson(body).object();
+    return object.value(u"kind") == "Status"_L1 ? std::optional(object) : std::nullopt;
+}
+
 } // namespace
 
 Result<QJsonObject> Response::json() const
@@ -63,9 +73,9 @@ QStringList Response::warnings() const
 Error Response::error() const
 {
     static const QRegularExpression markup(u"<[^>]*>?"_s);
-    if (QJsonObject object = QJsonDocument::fromJson(body).object(); object.value(u"kind") == "Status"_L1) {
-        object[u"code"] = status;
-        return errorFromStatus(object);
+    if (std::optional<QJsonObject> object = statusIn(body)) {
+        object->insert(u"code", status);
+        return errorFromStatus(*object);
     }
     const QString excerpt = oneLine(QString::fromUtf8(body.left(4096)).replace(markup, u" "_s), 160);
     const QString answer = u"The server answered HTTP %1"_s.arg(status);

@@ -71,6 +71,8 @@ Request collectionRequest(const ApiResource &resource, const Query &query, bool 
     request.query = {{u"labelSelector"_s, query.labelSelector}, {u"fieldSelector"_s, query.fieldSelector}};
     if (query.asTable)
         request.accept = "application/json;as=Table;g=meta.k8s.io;v=v1,application/json";
+    if (query.asProtobuf && !forWatch)
+        request.accept = "application/vnd.kubernetes.protobuf,application/json";
     if (query.metadataOnly) {
         const QByteArray form = forWatch ? "PartialObjectMetadata" : "PartialObjectMetadataList";
         request.accept = "application/json;as=" + form + ";g=meta.k8s.io;v=v1,application/json";

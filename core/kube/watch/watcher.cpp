@@ -1,6 +1,7 @@
 #include "core/kube/watch/watcher.h"
 
 #include "core/base/log.h"
+#include <QDeadlineTimer>
 
 namespace Pilothouse {
 namespace {
@@ -16,6 +17,8 @@ constexpr auto calmPeriod = 2min;
 constexpr auto pollInterval = 10s;
 constexpr auto installCheckInterval = 3s;
 constexpr int economyFactor = 20;
+/// A batch costs far more than an event in it does, and no screen shows more than this many.
+constexpr Duration shortestBatchInterval = 16ms;
 
 /// Empty unless lists may well succeed where the watch has failed with \a error.
 QString reasonToPoll(const Error &error)
@@ -154,6 +157,7 @@ Task<Result<bool>> Watcher::readEvents(Exchange &exchange, StopToken stop)
         if (frames->isEmpty())
             continue;
 
+        const QDeadlineTimer nextBatch(shortestBatchInterval);
         const auto parse = [frames = *frames, type = m_query.type, parser = m_parse] {
             return parseFrames(frames, type, parser);
         };
@@ -167,6 +171,8 @@ Task<Result<bool>> Watcher::readEvents(Exchange &exchange, StopToken stop)
             emit changed(batch->events);
         if (batch->error)
             co_return failure(*batch->error);
+        if (!nextBatch.hasExpired())
+            co_await sleepFor(Clock::system(), Duration(nextBatch.remainingTime()), stop);
     }
 }
 

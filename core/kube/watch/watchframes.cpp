@@ -2,6 +2,7 @@
 
 #include "core/kube/transport/request.h"
 
+#include "core/kube/protobuf/shapes.h"
 #include <simdjson.h>
 
 namespace Pilothouse {
@@ -58,6 +59,19 @@ Error notAList(const GroupKind &type)
     return {Error::Kind::Rejected, u"The server's answer is not a list of %1 objects."_s.arg(type.kind)};
 }
 
+Result<PageText> splitProtobufPage(const QByteArray &body, const Protobuf::Envelope &envelope, const GroupKind &type)
+{
+    const auto items = Protobuf::fieldsOf(envelope.message, Protobuf::listItemsField);
+    const QJsonDocument metadata = QJsonDocument::fromJson(Protobuf::asJson(envelope.message, Protobuf::listShape()));
+    if (envelope.kind != "PodList" || !items || !metadata.isObject())
+        return failure(notAList(type));
+
+    PageText page{body, {}, metadata[u"resourceVersion"].toString(), metadata[u"continue"].toString(), true};
+    for (const QByteArrayView item : *items)
+        page.items.append(QByteArray::fromRawData(item.data(), item.size()));
+    return page;
+}
+
 } // namespace
 
 Result<QByteArray> FrameSplitter::feed(const QByteArray &bytes)
@@ -99,6 +113,9 @@ WatchBatch parseFrames(const QByteArray &frames, const GroupKind &type, ObjectPa
 
 Result<PageText> splitListPage(const QByteArray &body, const GroupKind &type)
 {
+    if (const std::optional<Protobuf::Envelope> envelope = Protobuf::Envelope::open(body))
+        return splitProtobufPage(body, *envelope, type);
+
     PageText page{body};
     bool isList = false;
     const bool isWhole = forEachMember(page.body, [&](std::string_view key, ondemand::value value) {
@@ -122,7 +139,8 @@ Result<ListPage> parseListPage(const PageText &text, const GroupKind &type, Obje
 {
     ListPage page{{}, text.resourceVersion, text.continueToken};
     for (const QByteArray &item : text.items) {
-        if (!page.objects.emplaceBack(parse(type, item)))
+        const QByteArray json = text.isProtobuf ? Protobuf::asJson(item, Protobuf::podShape()) : item;
+        if (!page.objects.emplaceBack(parse(type, json)))
             return failure(notAList(type));
     }
     return page;

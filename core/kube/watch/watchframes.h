@@ -47,6 +47,7 @@ struct PageText
     QList<QByteArray> items = {}; ///< They point into the body.
     QString resourceVersion = {};
     QString continueToken = {};
+    bool isProtobuf = false;
 };
 
 Result<PageText> splitListPage(const QByteArray &body, const GroupKind &type);

@@ -199,7 +199,8 @@ void Reconciler::takeTurn()
     }
     m_isTurnScheduled = false;
     // A backlog leaves the window its turns, but does not have it sort all its rows after each of ours.
-    if (turn.hasExpired()) {
+    m_hasBacklog = turn.hasExpired();
+    if (m_hasBacklog) {
         scheduleTurn();
         if (!m_silence.hasExpired())
             return;

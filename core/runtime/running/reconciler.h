@@ -49,6 +49,8 @@ public:
     [[nodiscard]] bool isSettled() const;
     /// Likewise, for one row.
     [[nodiscard]] bool isSettled(const ObjectId &id) const;
+    /// More rows are about to be decided, with no wait for anyone else.
+    [[nodiscard]] bool hasBacklog() const { return m_hasBacklog; }
     /// Whether no pass is running or due.
     [[nodiscard]] bool isIdle() const { return m_queue.isIdle(); }
 
@@ -116,6 +118,7 @@ private:
     bool m_isStarted = false;
     bool m_wasLive = false;
     bool m_isTurnScheduled = false;
+    bool m_hasBacklog = false;
     Scope m_scope;
 };
 

@@ -36,6 +36,16 @@ void writeRandomApp(const FluxRepository &repository, const QString &folder, int
                          + perhaps(20, "replicas: [{name: absent, count: 1}]"));
 }
 
+/// Enough for three parts, with a patch for every tenth.
+void writeLongList(const FluxRepository &repository, const QString &moreOfSpec = {})
+{
+    const QString patch = "patches: [{target: {labelSelector: tenth}, patch: '- {op: add, path: /patched, value: 1}'}]";
+    repository.write("cluster/app.yaml", kustomization("app", "app", moreOfSpec.isEmpty() ? patch : moreOfSpec));
+    const QString object = "{apiVersion: example.com/v1, kind: App, metadata: {name: n%1, labels: {%2: a}}, uses: n0}";
+    for (int i = 0; i < 180; ++i)
+        repository.write(u"app/%1.yaml"_s.arg(100 + i), object.arg(i).arg(i % 10 == 0 ? "tenth" : "other"));
+}
+
 QStringList outputsOf(Builder &builder, const QList<Job> &jobs)
 {
     QStringList texts(jobs.size());
@@ -50,7 +60,7 @@ QStringList outputsOf(Builder &builder, const QList<Job> &jobs)
 
 } // namespace
 
-/// Small builds share a process, and must not be able to tell.
+/// Small builds share a process, and a long one is shared among several. Neither must be able to tell.
 class TestBatch : public QObject
 {
     Q_OBJECT
@@ -98,7 +108,47 @@ private slots:
         QCOMPARE(repository.rendered("app1").state, State::Failed);
         QCOMPARE(repository.states().count("=ready"), count - 1);
     }
+
+    void aLongListIsBuiltInPartsAndComesOutAsFluxHasIt()
+    {
+        FluxRepository repository;
+        writeLongList(repository);
+        const Row row = repository.rendered();
+        QCOMPARE(repository.processCount, 3);
+
+        const QString command =
+            "build kustomization app --path app --kustomization-file cluster/app.yaml --dry-run --kubeconfig /dev/null";
+        const Finished flux = runToEnd("flux", command.split(' '), repository.path());
+        QVERIFY2(flux.status == 0, qPrintable(flux.err));
+        const QList<Yaml::Document> expected = Yaml::read(flux.out).value();
+        QCOMPARE(expected.size(), 180);
+        QCOMPARE(row.objects().size(), 180);
+        for (qsizetype i = 0; i < expected.size(); ++i) {
+            QCOMPARE(row.objects()[i].json, expected[i].value.toObject());
+            QCOMPARE(row.objects()[i].origin.start.file, u"app/%1.yaml"_s.arg(100 + i));
+        }
+    }
+
+    void whatOnePartMeansForAnotherIsNotLost()
+    {
+        FluxRepository repository;
+        writeLongList(repository, "targetNamespace: shop");
+        repository.write("app/000.yaml", "{apiVersion: v1, kind: ServiceAccount, metadata: {name: web}}");
+        repository.write("app/999.yaml", "{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, "
+                                         "metadata: {name: web}, subjects: [{kind: ServiceAccount, name: web}]}");
+        QCOMPARE(repository.rendered().objects().last().json["subjects"][0]["namespace"], "shop");
+
+        repository.write("app/000.yaml", "");
+        repository.write("app/999.yaml", "{apiVersion: example.com/v1, kind: App, metadata: {name: n0}}");
+        QCOMPARE(repository.rendered().state, State::Failed);
+
+        repository.write("app/999.yaml", "");
+        writeLongList(repository,
+                      "patches: [{patch: '{apiVersion: example.com/v1, kind: App, metadata: {name: n179}, a: 1}'}]");
+        QCOMPARE(repository.rendered().objects().last().json["a"], 1);
+    }
 };
 
 QTEST_GUILESS_MAIN(TestBatch)
+#include "core/yaml/reader.h"
 #include "tst_batch.moc"

@@ -156,20 +156,31 @@ void CheckoutPage::refresh()
     const LiveCheckout *live = m_repository.checkout();
     m_caveat->present(caveat(), live && !live->caveat().isEmpty() ? tr("Render again") : QString());
 
-    if (m_side == Side::Checkout || !clusterCaveat().isEmpty())
-        m_shown = {report().graph(), {}};
-    else if (m_side == Side::Cluster)
-        m_shown = {Graph(m_cluster->nodes()), {}};
-    else
-        m_shown = Overlay::of(report(), m_cluster->rows());
-    m_graph->setGraph(m_shown.graph, {marks(), products()});
-    fillTable();
+    // Most news is of progress, and comes while the render needs the cores.
+    const bool isSame =
+        m_side == Side::Checkout && m_drawn && m_drawn->isSharedWith(report().rows) && m_drawnMarks == marks();
+    if (!isSame)
+        draw();
 
     const bool hasVanished = !m_selected.name.isEmpty() && !m_shown.graph.nodes().contains(m_selected);
     m_hasSelected = m_hasSelected && hasGraph && !hasVanished;
     if (!m_hasSelected && hasGraph && !live->isBusy())
         selectWorst();
     showSelected();
+}
+
+void CheckoutPage::draw()
+{
+    if (m_side == Side::Checkout || !clusterCaveat().isEmpty())
+        m_shown = {report().graph(), {}};
+    else if (m_side == Side::Cluster)
+        m_shown = {Graph(m_cluster->nodes()), {}};
+    else
+        m_shown = Overlay::of(report(), m_cluster->rows());
+    m_drawn = m_side == Side::Checkout ? std::optional(report().rows) : std::nullopt;
+    m_drawnMarks = marks();
+    m_graph->setGraph(m_shown.graph, {m_drawnMarks, products()});
+    fillTable();
 }
 
 /// The failure that holds up most, or else the most warnings. Selecting a healthy parent would only draw all its edges.

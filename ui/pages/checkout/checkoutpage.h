@@ -44,6 +44,7 @@ private:
     void makeHeader();
     void scheduleRefresh();
     void refresh();
+    void draw();
     void applyFilter();
     void selectWorst();
     void showSelected();
@@ -59,6 +60,8 @@ private:
     Reconciler *m_cluster;
     Side m_side = Side::Checkout;
     Flux::Overlay m_shown;
+    std::optional<QMap<ObjectId, Flux::Row>> m_drawn; ///< No value if the cluster had a part in it.
+    QHash<ObjectId, QString> m_drawnMarks;
     RowFilter m_filter;
     ObjectId m_selected;
     bool m_hasSelected = false;

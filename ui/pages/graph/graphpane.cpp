@@ -94,6 +94,7 @@ void GraphPane::setGraph(const Graph &graph, const GraphExtras &extras)
         }
     }
     m_graph = m_highlights.stateless.isEmpty() ? graph : Graph(nodes);
+    m_outlined.clear();
     refresh();
 }
 
@@ -149,6 +150,7 @@ QWidget *GraphPane::makeControls()
     connect(m_regroup, &QPushButton::clicked, this, [this] {
         m_grouping = m_outline.grouping == Grouping::Namespace ? Grouping::Parent : Grouping::Namespace;
         m_choices.opened.clear();
+        m_outlined.clear();
         refresh();
     });
     m_unfold->setObjectName(u"unfold"_s);
@@ -204,7 +206,8 @@ void GraphPane::refresh()
             arrangeFlow(std::move(shape), m_scope.token());
     }
     present();
-    showControls((nodesAround(m_graph, {}) - wanted - m_highlights.stateless).size());
+    const bool isWhole = !m_focused && m_highlights.filter.namespaceName.isEmpty();
+    showControls(isWhole ? 0 : (nodesAround(m_graph, {}) - wanted - m_highlights.stateless).size());
 }
 
 void GraphPane::present()
@@ -223,7 +226,8 @@ void GraphPane::arrangeMap(const QSet<ObjectId> &nodes)
             && m_highlights.filter.matches(node))
             m_choices.revealed.insert(node.id);
     }
-    const Outline outline = Outline::of(m_graph, nodes, m_grouping);
+    const bool isOutlined = std::exchange(m_outlined, nodes) == nodes;
+    const Outline outline = isOutlined ? m_outline : Outline::of(m_graph, nodes, m_grouping);
     if (!m_flow && outline == m_outline && m_choices == m_laidOutChoices)
         return;
     m_flow.reset();

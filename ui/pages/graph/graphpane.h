@@ -72,6 +72,7 @@ private:
     // What the scene was last laid out from.
     std::optional<GraphShape> m_flow;
     Outline m_outline;
+    QSet<ObjectId> m_outlined; ///< The nodes that it was made of. Empty once it is out of date.
     MapChoices m_laidOutChoices;
     bool m_isArranging = false;
     Scope m_scope;

@@ -137,7 +137,12 @@ void GraphScene::drawEdgesOf(const Graph &graph, const ObjectId &selected)
         const QRectF from = m_anchors.value(edge.from);
         const QRectF to = m_anchors.value(edge.to);
         const auto isSame = [&edge](const EdgeItem *item) { return item->edge() == edge; };
-        if (from.isNull() || to.isNull() || from == to || std::ranges::any_of(m_edges, isSame))
+        // A line to the title of its own box would only cross its neighbours.
+        const auto joinsBoxToMember = [&](const BoxItem *box) {
+            return (from == box->header() || to == box->header()) && box->box().rect.contains(from | to);
+        };
+        if (from.isNull() || to.isNull() || from == to || std::ranges::any_of(m_boxes, joinsBoxToMember)
+            || std::ranges::any_of(m_edges, isSame))
             continue;
         EdgeItem *item = m_passingEdges.emplaceBack(new EdgeItem(edge, directPath(from, to), true));
         item->present(Emphasis::Lit, troubleAlong(graph, edge));

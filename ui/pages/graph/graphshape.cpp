@@ -37,9 +37,12 @@ GraphShape GraphShape::of(const Graph &graph, const QSet<ObjectId> &visible)
 
 QSet<ObjectId> nodesAround(const Graph &graph, const QString &namespaceName)
 {
+    if (namespaceName.isEmpty())
+        return {graph.nodes().keyBegin(), graph.nodes().keyEnd()};
+
     QList<ObjectId> pending;
     for (const Node &node : graph.nodes()) {
-        if (namespaceName.isEmpty() || node.id.namespaceName == namespaceName)
+        if (node.id.namespaceName == namespaceName)
             pending.append(node.id);
     }
     QSet<ObjectId> found(pending.cbegin(), pending.cend());

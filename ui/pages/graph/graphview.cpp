@@ -54,12 +54,12 @@ void GraphView::sceneArranged(bool isAnotherPicture)
         showOpeningView();
     else if (!layout.isMap())
         setSelected(m_selected);
-    m_minimap->refresh();
+    m_minimap->redraw();
 }
 
 void GraphView::sceneRecoloured()
 {
-    m_minimap->update();
+    m_minimap->redraw();
 }
 
 void GraphView::fitAll()

@@ -54,6 +54,13 @@ QRectF ChipItem::boundingRect() const
 
 void ChipItem::paint(QPainter *painter, const QStyleOptionGraphicsItem * /*option*/, QWidget * /*widget*/)
 {
+    // Thousands may be in view by then, and none has a shape that could be told.
+    constexpr qreal speckHeight = 5;
+    if (box().height() * painter->worldTransform().m22() < speckHeight && emphasis() < Emphasis::Lit
+        && mark().isEmpty()) {
+        painter->fillRect(box(), dotColor());
+        return;
+    }
     painter->save();
     if (place().form == GraphLayout::Form::Dot || isFarAway(*painter))
         paintDot(*painter);
@@ -62,19 +69,24 @@ void ChipItem::paint(QPainter *painter, const QStyleOptionGraphicsItem * /*optio
     painter->restore();
 }
 
-void ChipItem::paintDot(QPainter &painter) const
+QColor ChipItem::dotColor() const
 {
-    const Theme &theme = Theme::current();
     const State state = look().worstState();
     const float fullStrength = isFailing(state) || emphasis() >= Emphasis::Lit ? 1 : 0.5F;
     const float strength = emphasis() == Emphasis::Dimmed ? fullStrength * 0.6F : fullStrength;
-    painter.setBrush(tinted(theme.surface, theme.colorOf(state), strength));
+    return tinted(Theme::current().surface, Theme::current().colorOf(state), strength);
+}
+
+void ChipItem::paintDot(QPainter &painter) const
+{
+    const Theme &theme = Theme::current();
+    painter.setBrush(dotColor());
     if (emphasis() >= Emphasis::Lit)
         painter.setPen(QPen(theme.accent, 1.5));
     else
         painter.setPen(mark().isEmpty() ? QPen(Qt::NoPen) : QPen(theme.change, 1.5));
     // A failure is told by its shape too.
-    const qreal radius = state == State::Failed ? 0 : std::min(box().height(), 9.0) / 2;
+    const qreal radius = look().worstState() == State::Failed ? 0 : std::min(box().height(), 9.0) / 2;
     painter.drawRoundedRect(box(), radius, radius);
 }
 
@@ -194,7 +206,7 @@ void BoxItem::paint(QPainter *painter, const QStyleOptionGraphicsItem * /*option
     for (const State state : std::as_const(states)) {
         painter->setPen(isFailing(state) ? theme.colorOf(state) : theme.muted);
         const qreal left =
-            drawLeftwards(*painter, line, line.right(), QString::number(m_counts.value(state))) - glyphSize - 2;
+            drawLeftwards(*painter, line, line.right(), QLocale().toString(m_counts.value(state))) - glyphSize - 2;
         paintStateGlyph(*painter, glyphAt(left, line).adjusted(1, 1, -1, -1), state);
         line.setRight(left - 2);
     }

@@ -17,6 +17,7 @@ public:
     void paint(QPainter *painter, const QStyleOptionGraphicsItem *option, QWidget *widget) override;
 
 private:
+    [[nodiscard]] QColor dotColor() const;
     void paintDot(QPainter &painter) const;
     void paintChip(QPainter &painter) const;
     /// From the right. It gives the width that is left.

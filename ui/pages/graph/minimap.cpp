@@ -41,12 +41,20 @@ QTransform Minimap::fromScene() const
            * QTransform::fromTranslate(inner.left(), inner.top());
 }
 
-void Minimap::paintEvent(QPaintEvent * /*event*/)
+void Minimap::redraw()
+{
+    m_picture = {};
+    refresh();
+}
+
+QPixmap Minimap::pictureOfScene() const
 {
     const Theme &theme = Theme::current();
     const QTransform transform = fromScene();
-    QPainter painter(this);
-    painter.fillRect(rect(), theme.surface);
+    QPixmap picture(size() * devicePixelRatio());
+    picture.setDevicePixelRatio(devicePixelRatio());
+    picture.fill(theme.surface);
+    QPainter painter(&picture);
     for (const BoxItem *box : m_scene.boxItems())
         painter.fillRect(transform.mapRect(box->box().rect), theme.border);
     // What fails is drawn last, and at least two pixels high.
@@ -59,10 +67,27 @@ void Minimap::paintEvent(QPaintEvent * /*event*/)
                                  tinted(theme.surface, theme.colorOf(state), isTrouble ? 1 : 0.4F));
         }
     }
+    return picture;
+}
+
+void Minimap::changeEvent(QEvent *event)
+{
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange)
+        m_picture = {};
+    QWidget::changeEvent(event);
+}
+
+void Minimap::paintEvent(QPaintEvent * /*event*/)
+{
+    if (m_picture.size() != size() * devicePixelRatio())
+        m_picture = pictureOfScene();
+    const Theme &theme = Theme::current();
+    QPainter painter(this);
+    painter.drawPixmap(0, 0, m_picture);
     painter.setPen(theme.muted);
     painter.drawRect(rect().adjusted(0, 0, -1, -1));
     painter.setPen(QPen(theme.accent, 2));
-    painter.drawRect(transform.mapRect(inView()) & QRectF(rect()).adjusted(1, 1, -1, -1));
+    painter.drawRect(fromScene().mapRect(inView()) & QRectF(rect()).adjusted(1, 1, -1, -1));
 }
 
 void Minimap::mousePressEvent(QMouseEvent *event)

@@ -17,11 +17,14 @@ public:
 
     /// Call it when the view or the scene has changed.
     void refresh();
+    /// Likewise, once the scene has changed.
+    void redraw();
 
 signals:
     void moved();
 
 protected:
+    void changeEvent(QEvent *event) override;
     void paintEvent(QPaintEvent *event) override;
     void mousePressEvent(QMouseEvent *event) override;
     void mouseMoveEvent(QMouseEvent *event) override;
@@ -29,9 +32,11 @@ protected:
 private:
     [[nodiscard]] QRectF inView() const;
     [[nodiscard]] QTransform fromScene() const;
+    [[nodiscard]] QPixmap pictureOfScene() const;
 
     GraphView &m_view;
     GraphScene &m_scene;
+    QPixmap m_picture;
 };
 
 } // namespace Pilothouse

@@ -212,7 +212,7 @@ private:
         const auto tellOfMost = [&](const QHash<ObjectId, ObjectId> &links, const QString &words) {
             ObjectId commonest;
             if (const qsizetype share = largestShareOf(links, &commonest); share > 1 && isMost(share, kustomizations))
-                sentences.append(words.arg(QString::number(share), commonest.type.kind, commonest.name));
+                sentences.append(words.arg(u"%L1"_s.arg(share), commonest.type.kind, commonest.name));
         };
         tellOfMost(parents, u"%1 applied by %2 %3"_s);
         tellOfMost(sources, u"%1 from %2 %3"_s);

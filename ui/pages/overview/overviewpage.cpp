@@ -164,9 +164,10 @@ void OverviewPage::noteArrivals()
         return;
     // Nothing is known of the age of those that were there at the first look.
     const QDateTime arrival = m_arrivals ? m_session.clock().now() : QDateTime();
-    const auto earlier = std::exchange(m_arrivals, QHash<ObjectId, QDateTime>()).value_or(QHash<ObjectId, QDateTime>());
+    const auto earlier = m_arrivals.value_or(QHash<ObjectId, QDateTime>());
+    QHash<ObjectId, QDateTime> &current = m_arrivals.emplace();
     for (const Incident &incident : tracer.map().incidents())
-        m_arrivals->insert(incident.cause.id, earlier.value(incident.cause.id, arrival));
+        current.insert(incident.cause.id, earlier.value(incident.cause.id, arrival));
 }
 
 QDateTime OverviewPage::sinceOf(const Incident &incident) const

@@ -5,9 +5,9 @@
 
 #include <optional>
 
-namespace Pilothouse::Flux {
+namespace Pilothouse {
 
-/// Results by the digest of what they were made from, shared between threads. The least recently used are dropped.
+/// Results by what they were made from, or its digest, shared between threads. The least recently used are dropped.
 template<typename Value>
 class Memo
 {
@@ -36,4 +36,4 @@ private:
     QCache<QByteArray, Value> m_values;
 };
 
-} // namespace Pilothouse::Flux
+} // namespace Pilothouse
