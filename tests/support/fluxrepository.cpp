@@ -113,6 +113,7 @@ const Flux::Report &FluxRepository::render(const QString &changedSince)
 {
     const Result<Flux::Checkout> checkout = Flux::Checkout::open(target);
     Flux::Renderer renderer(options);
+    renderer.silence = silence;
     const Result<Flux::Report> result =
         checkout ? finish(renderer.render(*checkout, changedSince, onProgress, {})) : failure(checkout.error());
     if (!result)

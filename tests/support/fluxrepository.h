@@ -62,6 +62,7 @@ public:
     int processCount = 0;
     int chartCount = 0;
     Flux::Renderer::ProgressHandler onProgress;
+    Duration silence{};
 
 private:
     QTemporaryDir m_scratch;

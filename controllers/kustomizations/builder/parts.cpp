@@ -31,14 +31,25 @@ bool reachesBeyondItsFolder(const BuildFile &file)
     return std::ranges::any_of(fields, [&file](const QString &field) { return file.fields.contains(field); });
 }
 
-/// No two are alike, and none is of a built-in kind that another may refer to. Kustomize ignores a namespace's own
-/// namespace, and takes none for "default".
+/// Kustomize's rules for references go by these names, in whatever group.
+bool mayBeReferredTo(const GroupKind &type)
+{
+    static const QStringList kinds =
+        u"ClusterRole ConfigMap Deployment IngressClass PersistentVolume PersistentVolumeClaim PriorityClass "
+        u"ReplicaSet "
+        "ReplicationController Role Secret Service ServiceAccount StatefulSet StorageClass ValidatingAdmissionPolicy"_s
+            .split(u' ');
+    return kinds.contains(type.kind);
+}
+
+/// No two are alike, and none is of a kind that another may refer to. Kustomize ignores a namespace's own namespace,
+/// and takes none for "default".
 bool areUnrelated(const QList<ObjectId> &ids)
 {
     QSet<ObjectId> distinct;
     for (ObjectId id : ids) {
         const bool isCustom = id.type.group.contains(u'.') && !id.type.group.endsWith(u".k8s.io");
-        if (!isCustom && id.type != namespaceKind)
+        if (isCustom ? mayBeReferredTo(id.type) : id.type != namespaceKind)
             return false;
         if (!isCustom || id.namespaceName == u"default")
             id.namespaceName.clear();
@@ -54,8 +65,8 @@ QList<BuildFile> splitIntoParts(const Inputs &whole)
     const BuildFile &top = whole.buildFiles.first();
     const QStringList resources = stringsOf(top.fields[u"resources"]);
     const qsizetype count = resources.size() / resourcesInAPart;
-    if (count < 2 || whole.holdsSecrets || !whole.plugins.isEmpty() || !treatsEachObjectByItself(top)
-        || std::ranges::any_of(whole.buildFiles, reachesBeyondItsFolder))
+    if (count < 2 || whole.holdsSecrets || whole.repeatsResource || !whole.plugins.isEmpty()
+        || !treatsEachObjectByItself(top) || std::ranges::any_of(whole.buildFiles, reachesBeyondItsFolder))
         return {};
 
     QList<ObjectId> ids;

@@ -212,6 +212,7 @@ private:
         const std::optional<QString> path = resolve(reference);
         const QString key =
             u"%1\n%2\n%3"_s.arg(path.value_or(QString()), layer.namespaceName, layer.pluginFolder.value_or(u"/"_s));
+        m_inputs.repeatsResource = m_inputs.repeatsResource || (path && m_visited.contains(key));
         if (!path || m_visited.contains(key))
             return;
         m_visited.insert(key);

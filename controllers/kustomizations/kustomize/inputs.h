@@ -43,6 +43,7 @@ struct Inputs
         decryptable; ///< The files that Flux would decrypt, each with the name that gives its format.
     QStringList decryptedValues; ///< Of patches.
     bool holdsSecrets = false; ///< Beyond what is on disk, so that it may be staged only in memory.
+    bool repeatsResource = false; ///< Its objects are among the definitions only once.
     QList<RemoteBase> lackedBases; ///< Not in the tree. There is no building without them.
     std::optional<Error> fault; ///< The first reason why kustomize must not be run.
 };

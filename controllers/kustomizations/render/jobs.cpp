@@ -118,13 +118,16 @@ Task<> Jobs::fetch(Remote remote, StopToken stop)
     wakeSoon();
 }
 
-Task<bool> Jobs::advance(qsizetype known, Duration interval, StopToken stop)
+Task<bool> Jobs::advance(qsizetype known, Duration interval, QDeadlineTimer latest, StopToken stop)
 {
     const QDeadlineTimer deadline(interval);
     const auto isRunningDry = [this] { return m_started.size() - m_outputs.size() <= m_pool.maxThreadCount(); };
-    while (!stop.stop_requested() && (endedCount() == known || (!isRunningDry() && !deadline.hasExpired()))) {
+    while (!stop.stop_requested() && !latest.hasExpired()
+           && (endedCount() == known || (!isRunningDry() && !deadline.hasExpired()))) {
         Wakeup wakeup(stop);
         m_waiter = &wakeup;
+        if (!latest.isForever())
+            Clock::system().callAfter(Duration(latest.remainingTime()), wakeup.context(), [this] { wakeSoon(); });
         co_await wakeup;
         m_waiter = nullptr;
     }

@@ -2,6 +2,7 @@
 
 #include "controllers/kustomizations/fetch/fetcher.h"
 #include "controllers/kustomizations/survey/survey.h"
+#include <QDeadlineTimer>
 
 class QThreadPool;
 
@@ -23,7 +24,8 @@ public:
     /// Starts those that are new.
     void start(const Backlog &wanted);
     /// Returns once more than \a known have ended, and either a core is about to idle or \a interval is up.
-    Task<bool> advance(qsizetype known, Duration interval, StopToken stop);
+    /// At \a latest it returns in any case.
+    Task<bool> advance(qsizetype known, Duration interval, QDeadlineTimer latest, StopToken stop);
 
     FetchHandler onFetch;
 

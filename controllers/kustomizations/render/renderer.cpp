@@ -174,7 +174,8 @@ Task<std::optional<Renderer::Stocktaking>> Renderer::settle(WorldPtr world, Exte
             onProgress(stock->report);
         const Duration interval =
             std::max(shortestSurveyInterval, Duration(surveying.elapsed() * surveyIntervalFactor));
-        if (!co_await jobs.advance(known, interval, stop))
+        const QDeadlineTimer latest = onProgress && !isWatched ? silenceEnd : QDeadlineTimer(QDeadlineTimer::Forever);
+        if (!co_await jobs.advance(known, interval, latest, stop))
             co_return std::nullopt;
     }
 }

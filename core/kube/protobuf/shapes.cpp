@@ -44,6 +44,11 @@ Shape nameShape()
     return {{1, "name"}};
 }
 
+Shape namedValueShape()
+{
+    return {{1, "name"}, {2, "value"}};
+}
+
 /// Of a Secret or a ConfigMap.
 Shape referenceShape(quint32 optionalField)
 {
@@ -57,8 +62,8 @@ Shape containerShape()
                           object(4, "secretKeyRef", referenceShape(3))};
     const Shape variable{{1, "name"}, {2, "value"}, object(3, "valueFrom", valueFrom)};
     const Shape envFrom{object(2, "configMapRef", referenceShape(2)), object(3, "secretRef", referenceShape(2))};
-    const Shape header{{1, "name"}, {2, "value"}};
-    const Shape httpGet{{1, "path"}, {2, "port", IntegerOrText}, objects(5, "httpHeaders", header)};
+
+    const Shape httpGet{{1, "path"}, {2, "port", IntegerOrText}, objects(5, "httpHeaders", namedValueShape())};
     const Shape handler{object(1, "exec", {{1, "command", Text, List}}), object(2, "httpGet", httpGet)};
     return {
         {1, "name"},
@@ -94,10 +99,13 @@ Shape podSpecShape()
     return {
         objects(1, "volumes", {inlined(2, volumeSourceShape())}),
         objects(2, "containers", containerShape()),
+        {7, "nodeSelector", Text, Map},
         {8, "serviceAccountName"},
         {10, "nodeName"},
+        object(14, "securityContext", {objects(7, "sysctls", namedValueShape())}),
         objects(15, "imagePullSecrets", nameShape()),
         objects(20, "initContainers", containerShape()),
+        object(26, "dnsConfig", {objects(3, "options", namedValueShape())}),
         objects(34, "ephemeralContainers", {inlined(1, containerShape())}),
     };
 }

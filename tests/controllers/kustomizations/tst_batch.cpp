@@ -147,6 +147,44 @@ private slots:
                       "patches: [{patch: '{apiVersion: example.com/v1, kind: App, metadata: {name: n179}, a: 1}'}]");
         QCOMPARE(repository.rendered().objects().last().json["a"], 1);
     }
+
+    void aCustomKindWithABuiltInNameIsStillReferredTo()
+    {
+        FluxRepository repository;
+        writeLongList(repository);
+        repository.write("app/000/kustomization.yaml", "{namePrefix: p-, resources: [web.yaml]}");
+        repository.write("app/000/web.yaml",
+                         "{apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: web}}");
+        repository.write("app/999.yaml", "{apiVersion: example.com/v1, kind: Ingress, metadata: {name: web}, "
+                                         "spec: {backend: {serviceName: web}}}");
+        QCOMPARE(repository.rendered().objects().last().json.value("spec")["backend"]["serviceName"], "p-web");
+    }
+
+    void aFileThatTwoPartsListFailsThoughAPatchDeletesItsObject()
+    {
+        FluxRepository repository;
+        writeLongList(repository, "patches: [{target: {name: n0}, patch: '{$patch: delete, apiVersion: example.com/v1, "
+                                  "kind: App, metadata: {name: n0}}'}]");
+        QCOMPARE(repository.rendered().objects().size(), 179);
+        repository.write("app/999/kustomization.yaml", "resources: [../100.yaml]");
+        QCOMPARE(repository.rendered().state, State::Failed);
+    }
+
+    void aFailureIsToldOnceTheSilenceIsOverThoughNoJobHasEnded()
+    {
+        FluxRepository repository;
+        repository.write("cluster/all.yaml", kustomization("slow", "slow") + kustomization("broken", "absent"));
+        repository.write("slow/a.yaml", configMap("a"));
+        const QString told = repository.outside("told");
+        repository.wrapKustomize(u"until [ -e '%1' ]; do sleep 0.05; done"_s.arg(told));
+        repository.silence = 1s;
+        repository.onProgress = [&told](const Report &partial) {
+            if (std::ranges::contains(partial.rows, State::Failed, &Row::state))
+                writeFile(told, {});
+        };
+        repository.render();
+        QCOMPARE(repository.states(), "broken=failed slow=ready");
+    }
 };
 
 QTEST_GUILESS_MAIN(TestBatch)

@@ -9,7 +9,7 @@
 
 namespace {
 
-/// It has every field of the shape.
+/// It has a credential wherever a spec can have one.
 const QString pod = R"(
 apiVersion: v1
 kind: Pod
@@ -26,6 +26,9 @@ metadata:
 spec:
   serviceAccountName: web
   nodeName: node
+  nodeSelector: {token: from-selector}
+  dnsConfig: {options: [{name: token, value: from-dns}]}
+  securityContext: {sysctls: [{name: net.token, value: from-sysctl}]}
   imagePullSecrets: [{name: pull}, {name: other}]
   initContainers: [{name: migrate, image: migrate, args: ["", --password=from-arguments]}]
   containers:
@@ -55,7 +58,8 @@ spec:
 )";
 
 const QString secretValues =
-    "from-arguments from-environment from-header from-probe from-hook from-csi from-flex from-git";
+    "from-arguments from-environment from-header from-probe from-hook from-csi from-flex from-git "
+    "from-selector from-dns from-sysctl";
 
 QString statusWith(const QString &container)
 {
