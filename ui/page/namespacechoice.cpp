@@ -2,24 +2,20 @@
 
 #include "core/base/result.h"
 #include "ui/theme/label.h"
+#include "ui/widgets/checklist.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
-#include <QListWidget>
 #include <QPushButton>
 
 namespace Pilothouse {
 
 NamespaceChoice::NamespaceChoice(QWidget *parent, const QStringList &namespaces, const QString &suggested)
     : QDialog(parent)
-    , m_list(new QListWidget)
+    , m_list(new CheckList(tr("Namespaces"), namespaces, {suggested}))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Automatic mode"));
-    m_list->setObjectName(u"entries"_s);
-    m_list->setAccessibleName(tr("Namespaces"));
-    for (const QString &name : namespaces)
-        (new QListWidgetItem(name, m_list))->setCheckState(name == suggested ? Qt::Checked : Qt::Unchecked);
 
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton *confirm = buttons->addButton(tr("Show what it will write…"), QDialogButtonBox::AcceptRole);
@@ -38,12 +34,7 @@ NamespaceChoice::NamespaceChoice(QWidget *parent, const QStringList &namespaces,
 
 QStringList NamespaceChoice::chosen() const
 {
-    QStringList names;
-    for (int row = 0; row < m_list->count(); ++row) {
-        if (m_list->item(row)->checkState() == Qt::Checked)
-            names.append(m_list->item(row)->text());
-    }
-    return names;
+    return m_list->checked();
 }
 
 } // namespace Pilothouse

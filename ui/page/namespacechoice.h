@@ -2,9 +2,9 @@
 
 #include <QDialog>
 
-class QListWidget;
-
 namespace Pilothouse {
+
+class CheckList;
 
 /// Asks in which namespaces automatic mode may write. Show it with open(); it deletes itself.
 class NamespaceChoice : public QDialog
@@ -17,7 +17,7 @@ public:
     [[nodiscard]] QStringList chosen() const;
 
 private:
-    QListWidget *m_list;
+    CheckList *m_list;
 };
 
 } // namespace Pilothouse

@@ -1,5 +1,6 @@
 #include "controllers/kustomizations/builder/parts.h"
 
+#include "controllers/kustomizations/kustomize/schemaneed.h"
 #include "core/objects/kinds.h"
 
 #include <QJsonArray>
@@ -36,9 +37,8 @@ bool mayBeReferredTo(const GroupKind &type)
 {
     static const QStringList kinds =
         u"ClusterRole ConfigMap Deployment IngressClass PersistentVolume PersistentVolumeClaim PriorityClass "
-        u"ReplicaSet "
-        "ReplicationController Role Secret Service ServiceAccount StatefulSet StorageClass ValidatingAdmissionPolicy"_s
-            .split(u' ');
+        "ReplicaSet ReplicationController Role Secret Service ServiceAccount StatefulSet StorageClass "
+        "ValidatingAdmissionPolicy"_s.split(u' ');
     return kinds.contains(type.kind);
 }
 
@@ -48,7 +48,7 @@ bool areUnrelated(const QList<ObjectId> &ids)
 {
     QSet<ObjectId> distinct;
     for (ObjectId id : ids) {
-        const bool isCustom = id.type.group.contains(u'.') && !id.type.group.endsWith(u".k8s.io");
+        const bool isCustom = !isBuiltIn(id.type);
         if (isCustom ? mayBeReferredTo(id.type) : id.type != namespaceKind)
             return false;
         if (!isCustom || id.namespaceName == u"default")

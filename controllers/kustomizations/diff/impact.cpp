@@ -1,5 +1,6 @@
 #include "controllers/kustomizations/diff/impact.h"
 
+#include "controllers/kustomizations/kustomize/schemaneed.h"
 #include "controllers/kustomizations/survey/report.h"
 #include "core/objects/kinds.h"
 
@@ -38,8 +39,7 @@ bool isImmutable(const QString &field, const RenderedObject &before)
     const GroupKind &type = before.id.type;
     if ((type == configMapKind || type == secretKind) && before.json[u"immutable"].toBool() && field.contains(contents))
         return true;
-    const bool isBuiltIn = !type.group.contains(u'.') || type.group.endsWith(u".k8s.io");
-    return isBuiltIn && patterns.contains(type.kind) && field.contains(patterns.value(type.kind));
+    return isBuiltIn(type) && patterns.contains(type.kind) && field.contains(patterns.value(type.kind));
 }
 
 /// Writing out what the server has filled in anyway changes nothing.

@@ -11,7 +11,7 @@ struct BuiltObject
     /// Splits kustomize's output, and traces each object back to the file that it came from.
     static Result<QList<BuiltObject>> allIn(const QByteArray &built, const Inputs &inputs);
 
-    /// For the cache. Reading this is ten times as fast as reading the YAML again.
+    /// For the cache. Reading this is several times as fast as reading the YAML again.
     static QByteArray toBytes(const QList<BuiltObject> &objects);
     static QList<BuiltObject> fromBytes(const QByteArray &bytes, const Inputs &inputs);
 

@@ -5,12 +5,6 @@
 namespace Pilothouse::Flux {
 namespace {
 
-/// Errs towards yes: the Gateway API's kinds count too.
-bool isBuiltIn(const GroupKind &type)
-{
-    return !type.group.contains(u'.') || type.group.endsWith(u".k8s.io");
-}
-
 bool holdsList(const QJsonValue &value)
 {
     const QJsonObject members = value.toObject();
@@ -46,6 +40,11 @@ bool changesKind(const QJsonValue &operation)
 }
 
 } // namespace
+
+bool isBuiltIn(const GroupKind &type)
+{
+    return !type.group.contains(u'.') || type.group.endsWith(u".k8s.io");
+}
 
 bool canSkipSchema(const Inputs &inputs)
 {

@@ -2,33 +2,26 @@
 
 #include "core/base/result.h"
 #include "ui/theme/label.h"
+#include "ui/widgets/checklist.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
-#include <QListWidget>
 #include <QPushButton>
 
 namespace Pilothouse {
 
 ContextChoice::ContextChoice(QWidget *parent, const QStringList &contexts, const QStringList &chosen)
     : QDialog(parent)
-    , m_list(new QListWidget)
+    , m_list(new CheckList(tr("Contexts"), contexts, chosen))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Fleet"));
-    m_list->setObjectName(u"entries"_s);
-    m_list->setAccessibleName(tr("Contexts"));
-    for (const QString &name : contexts)
-        (new QListWidgetItem(name, m_list))->setCheckState(chosen.contains(name) ? Qt::Checked : Qt::Unchecked);
 
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(tr("Connect"), QDialogButtonBox::AcceptRole)->setObjectName(u"confirm"_s);
     QPushButton *all = buttons->addButton(tr("Select all"), QDialogButtonBox::ResetRole);
     all->setObjectName(u"selectAll"_s);
-    connect(all, &QPushButton::clicked, this, [this] {
-        for (int row = 0; row < m_list->count(); ++row)
-            m_list->item(row)->setCheckState(Qt::Checked);
-    });
+    connect(all, &QPushButton::clicked, m_list, &CheckList::checkAll);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
@@ -40,12 +33,7 @@ ContextChoice::ContextChoice(QWidget *parent, const QStringList &contexts, const
 
 QStringList ContextChoice::chosen() const
 {
-    QStringList names;
-    for (const QListWidgetItem *item : m_list->findItems({}, Qt::MatchContains)) {
-        if (item->checkState() == Qt::Checked)
-            names.append(item->text());
-    }
-    return names;
+    return m_list->checked();
 }
 
 } // namespace Pilothouse

@@ -2,9 +2,9 @@
 
 #include <QDialog>
 
-class QListWidget;
-
 namespace Pilothouse {
+
+class CheckList;
 
 /// Asks which contexts make up the fleet. Show it with open(); it deletes itself.
 class ContextChoice : public QDialog
@@ -17,7 +17,7 @@ public:
     [[nodiscard]] QStringList chosen() const;
 
 private:
-    QListWidget *m_list;
+    CheckList *m_list;
 };
 
 } // namespace Pilothouse
