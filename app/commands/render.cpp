@@ -4,6 +4,7 @@
 #include "app/cli/selection.h"
 #include "controllers/kustomizations/diff/annotations.h"
 #include "controllers/kustomizations/survey/survey.h"
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/yaml/writer.h"
 
@@ -95,13 +96,22 @@ void printStates(const QList<Flux::Row> &rows)
     printTable(table);
 }
 
+QString asDocuments(const QList<Flux::RenderedObject> &objects)
+{
+    QString documents;
+    for (const Flux::RenderedObject &object : objects)
+        documents += u"---\n"_s + Yaml::write(object.json);
+    return documents;
+}
+
 void printObjects(const QList<Flux::Row> &rows, bool printsCharts)
 {
-    for (const Flux::Row &row : rows) {
-        QString documents;
-        for (const Flux::RenderedObject &object :
-             printsCharts || !row.isMaker() ? row.objects() : QList<Flux::RenderedObject>())
-            documents += u"---\n"_s + Yaml::write(object.json);
+    std::vector<QString> texts(rows.size());
+    onAllCores(rows.size(), [&](qsizetype i) {
+        if (printsCharts || !rows[i].isMaker())
+            texts[i] = asDocuments(rows[i].objects());
+    });
+    for (const auto &[row, documents] : std::views::zip(rows, texts)) {
         if (!documents.isEmpty())
             print(documents);
         if (Flux::couldNotBeRendered(row))

@@ -29,6 +29,8 @@ public:
     [[nodiscard]] QString maskedIn(const QString &text) const;
     [[nodiscard]] bool areIn(const QString &text) const { return maskedIn(text) != text; }
 
+    bool operator==(const SecretValues &other) const { return m_forms == other.m_forms; }
+
 private:
     void addForm(const QString &form);
     void addParts(const QString &value);

@@ -11,8 +11,8 @@
 #include "controllers/kustomizations/source/digest.h"
 #include "controllers/kustomizations/specs/artifactgenerator.h"
 #include "controllers/kustomizations/specs/helmrelease.h"
+#include "core/base/parallel.h"
 #include "core/objects/kinds.h"
-#include <QThreadPool>
 
 namespace Pilothouse::Flux {
 namespace {
@@ -35,6 +35,17 @@ Output outputLacking(const QList<RemoteBase> &bases)
     const Remote first{.url = bases.first().url};
     return {.failure = errorAt(message.arg(first.text()), bases.first().location, Error::Kind::Refused),
             .lackedBases = bases};
+}
+
+/// A key that is lacking now may be there for the next render.
+bool mayNeedKeys(const Inputs &inputs, const QList<BuiltObject> &objects)
+{
+    const auto isEncrypted = [](const SourceFilePtr &file) {
+        return file->bytes().value_or(QByteArray()).contains("ENC[");
+    };
+    const auto isSecret = [](const BuiltObject &object) { return object.manifest.id.type == secretKind; };
+    return inputs.holdsSecrets || std::ranges::any_of(inputs.files, isEncrypted)
+           || std::ranges::any_of(objects, isSecret);
 }
 
 Schema schemaFor(const Inputs &inputs)
@@ -96,12 +107,13 @@ void Builder::render(const QList<Job> &jobs, const std::function<void(qsizetype,
 
     QList<Build> unknown;
     for (qsizetype index = 0; index < jobs.size() && !stop.stop_requested(); ++index) {
-        const Result<Inputs> inputs = inputsOf(jobs[index], stop);
+        const auto footprint = std::make_shared<Footprint>();
+        const Result<Inputs> inputs = inputsOf(jobs[index], footprint, stop);
         if (!inputs) {
             deliver(index, {.failure = inputs.error(), .inputsDigest = inputs.error().message.toUtf8()});
             continue;
         }
-        Build build{index, *inputs, keyOf(*inputs)};
+        Build build{index, *inputs, keyOf(*inputs), footprint};
         if (!inputs->lackedBases.isEmpty())
             deliver(index, outputLacking(inputs->lackedBases));
         else if (jobs[index].isProbe && std::ranges::none_of(inputs->definitions, isOfUse))
@@ -135,8 +147,9 @@ void Builder::render(const QList<Job> &jobs, const std::function<void(qsizetype,
     }
 }
 
-Result<Inputs> Builder::inputsOf(const Job &job, const StopToken &stop)
+Result<Inputs> Builder::inputsOf(Job job, const std::shared_ptr<Footprint> &footprint, const StopToken &stop)
 {
+    job.tree = std::make_shared<const SourceTree>(job.tree->tracedInto(footprint));
     Result<Inputs> inputs = job.inputs(m_options.profile);
     if (inputs && inputs->fault)
         return failure(*inputs->fault);
@@ -154,6 +167,8 @@ Output Builder::finish(const Build &build, const Job &job, const StopToken &stop
                             : Output{.failure = objects.error()};
     output.warnings += build.inputs.buildFiles.first().droppedKeys;
     output.inputsDigest = build.key;
+    if (objects && !job.remoteBases && !(job.kustomization->decrypts && mayNeedKeys(build.inputs, *objects)))
+        output.footprint = build.footprint;
     // A parent can substitute a real or a supplied value into its child's spec.
     output.isFitForDisk = !output.failure && output.plainSecrets.isEmpty() && output.copiedSecrets.isEmpty()
                           && !build.inputs.holdsSecrets && !m_options.showsSecrets && m_options.supplied.isEmpty();
@@ -192,16 +207,12 @@ void Builder::runInParts(Build &build, const Job &job, const StopToken &stop)
     const SourceTree files = job.files();
     const Schema schema = schemaFor(build.inputs);
     std::vector<Result<QList<BuiltObject>>> parts(tops.size());
-    QThreadPool pool;
-    for (qsizetype i = 0; i < tops.size(); ++i) {
-        pool.start([&, i] {
-            noteProcess();
-            const Inputs inputs = Inputs::of(tops[i], files, stop);
-            const auto read = [&inputs](const QByteArray &built) { return BuiltObject::allIn(built, inputs); };
-            parts[i] = inputs.fault ? cancelled() : runKustomize(inputs, schema, m_options, stop).and_then(read);
-        });
-    }
-    pool.waitForDone();
+    onAllCores(tops.size(), [&](qsizetype i) {
+        noteProcess();
+        const Inputs inputs = Inputs::of(tops[i], files, stop);
+        const auto read = [&inputs](const QByteArray &built) { return BuiltObject::allIn(built, inputs); };
+        parts[i] = inputs.fault ? cancelled() : runKustomize(inputs, schema, m_options, stop).and_then(read);
+    });
 
     QList<BuiltObject> objects;
     for (const Result<QList<BuiltObject>> &part : parts) {

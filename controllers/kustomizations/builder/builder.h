@@ -55,10 +55,11 @@ private:
         qsizetype index = 0;
         Inputs inputs;
         QByteArray key;
+        FootprintPtr footprint;
         std::optional<Result<QList<BuiltObject>>> objects = {};
     };
 
-    Result<Inputs> inputsOf(const Job &job, const StopToken &stop);
+    Result<Inputs> inputsOf(Job job, const std::shared_ptr<Footprint> &footprint, const StopToken &stop);
     Output finish(const Build &build, const Job &job, const StopToken &stop);
     /// Leaves without objects those that have to be built alone after all.
     void runTogether(const QList<Build *> &batch, const StopToken &stop);

@@ -2,28 +2,14 @@
 
 #include "controllers/kustomizations/checkout/declarations.h"
 #include "controllers/kustomizations/checkout/entrybuild.h"
+#include "controllers/kustomizations/checkout/scan.h"
 #include "controllers/kustomizations/kustomize/generator.h"
 #include "controllers/kustomizations/specs/artifactgenerator.h"
+#include "core/base/parallel.h"
 #include "core/objects/kinds.h"
-
-#include <QThreadPool>
 
 namespace Pilothouse::Flux {
 namespace {
-
-bool isIndexed(const GroupKind &type)
-{
-    return type == configMapKind || type == secretKind || type == helmReleaseKind || type == artifactGeneratorKind
-           || type.group == sourceGroup;
-}
-
-/// Those in components are nearly always templates.
-KustomizationPtr predicted(const Definition &definition)
-{
-    if (definition.isInComponent || !Kustomization::isOne(definition))
-        return nullptr;
-    return std::make_shared<Kustomization>(definition);
-}
 
 /// \a written, with its Kustomizations and sources as \a built has them. No value if that changes none.
 std::optional<QList<Definition>> asBuilt(const QList<Definition> &written, const Output &built)
@@ -128,7 +114,7 @@ private:
     void addEntryLevel(const QList<Definition> &definitions)
     {
         const qsizetype before = m_unscanned.size();
-        add(definitions, std::nullopt);
+        add(Scan::of(definitions), std::nullopt);
         m_entryLevel += m_unscanned.sliced(before);
         // The bootstrap Kustomization, and any that applies its own file and its source's, must come from this
         // repository.
@@ -146,16 +132,12 @@ private:
         }
     }
 
-    void add(const QList<Definition> &definitions, const std::optional<ObjectId> &owner)
+    void add(const Scan &scan, const std::optional<ObjectId> &owner)
     {
-        for (Definition definition : definitions) {
-            if (definition.id.namespaceName.isEmpty())
-                definition.id.namespaceName = fluxNamespace;
-            if (const KustomizationPtr kustomization = predicted(definition))
-                addKustomization(kustomization, owner);
-            else if (isIndexed(definition.id.type))
-                addToIndex(definition, owner);
-        }
+        for (const KustomizationPtr &kustomization : scan.kustomizations)
+            addKustomization(kustomization, owner);
+        for (const Definition &definition : scan.indexed)
+            addToIndex(definition, owner);
     }
 
     void addKustomization(const KustomizationPtr &kustomization, const std::optional<ObjectId> &owner)
@@ -192,41 +174,29 @@ private:
             m_unscanned.remove(0, generation.size());
 
             // Parsing is most of the time that an unchanged checkout takes, so it gets every core.
-            std::vector<Inputs> found(generation.size());
-            QThreadPool pool;
-            for (qsizetype i = 0; const ObjectId &id : generation) {
+            std::vector<Scan> found(generation.size());
+            QList<Prediction> predictions;
+            for (const ObjectId &id : generation) {
                 Prediction &prediction = m_catalog.kustomizations[id];
                 prediction.tree = m_sources.resolve(sourceOf(id), m_catalog.sourceDefinitions).tree;
-                pool.start([this, prediction, &inputs = found[i++]] { inputs = scan(prediction, scanForDiscovery); });
+                predictions.append(prediction);
             }
-            pool.waitForDone();
+            onAllCores(generation.size(), [&](qsizetype i) {
+                if (const Prediction &prediction = predictions.at(i); prediction.tree && !m_stop.stop_requested())
+                    found[i] = Scan::of(*prediction.kustomization, *prediction.tree, m_stop);
+            });
             for (qsizetype i = 0; i < generation.size(); ++i)
                 record(m_catalog.kustomizations[generation[i]], found[i]);
         }
     }
 
-    [[nodiscard]] Inputs scan(const Prediction &prediction, const Scanner &scanner) const
+    void record(Prediction &prediction, const Scan &scan)
     {
-        if (!prediction.tree || m_stop.stop_requested())
-            return {};
-        const Result<BuildFile> top = buildFileFor(*prediction.kustomization, *prediction.tree, {}, scanner);
-        return top ? Inputs::of(*top, *prediction.tree, m_stop) : Inputs();
-    }
-
-    void record(Prediction &prediction, const Inputs &inputs)
-    {
-        const Kustomization &kustomization = *prediction.kustomization;
-        const SourceTreePtr &tree = prediction.tree;
-        if (!tree)
-            return;
-        for (const QString &path : BuildFile::pathsIn(*tree, kustomization.folder))
-            prediction.reads.insert(tree->file(path)->origin());
-        for (const SourceFilePtr &file : inputs.files)
-            prediction.reads.insert(file->origin());
-        for (const QString &file : std::as_const(prediction.reads))
-            m_readers[file].append(kustomization.id);
-        if (kustomization.remoteCluster.isEmpty())
-            add(inputs.definitions, kustomization.id);
+        const ObjectId id = prediction.kustomization->id;
+        prediction.reads = scan.reads;
+        for (const QString &file : scan.reads)
+            m_readers[file].append(id);
+        add(scan, id);
     }
 
     /// People apply the first Kustomization by hand, and so often leave it out of the build file beside it.
@@ -290,7 +260,8 @@ private:
     {
         const ObjectId &id = job.kustomization->id;
         Prediction implied{job.kustomization, std::nullopt, job.tree};
-        Inputs inputs = scan(implied, scanAsFlux);
+        const Result<BuildFile> top = buildFileFor(*job.kustomization, *job.tree, {});
+        Inputs inputs = top ? Inputs::of(*top, *job.tree, m_stop) : Inputs();
         // One bad file need not stop the rest: what no build file comes near is certain to be as it is written.
         QSet<QString> certain;
         if (m_catalog.entryOutput && m_catalog.entryOutput->failure && inputs.buildFiles.value(0).isGenerated) {
@@ -301,7 +272,7 @@ private:
         }
         inputs.definitions.removeIf(
             [&certain](const Definition &definition) { return certain.contains(definition.origin.start.file); });
-        record(implied, inputs);
+        record(implied, Scan::of(*job.kustomization, *job.tree, inputs));
         m_catalog.kustomizations.insert(id, implied);
         for (const ObjectId &childId : std::as_const(m_entryLevel)) {
             Prediction &child = m_catalog.kustomizations[childId];

@@ -209,6 +209,19 @@ Result<SourceTree> Checkout::listFiles(const StopToken &stop) const
     return workingTree(folder, entry, {}, stop);
 }
 
+void Checkout::keepUnchanged(const Checkout &earlier)
+{
+    const auto keepIn = [](SourceTreePtr &now, const SourceTreePtr &before) {
+        auto kept = std::make_shared<SourceTree>(*now);
+        if (before)
+            kept->keepUnchanged(*before);
+        now = kept;
+    };
+    keepIn(tree, earlier.tree);
+    for (const auto &[place, outside] : outsideTrees.asKeyValueRange())
+        keepIn(outside, earlier.outsideTrees.value(place));
+}
+
 Checkout Checkout::withEntry(const QString &path, const StopToken &stop) const
 {
     Checkout moved = *this;

@@ -30,6 +30,8 @@ struct Checkout
     [[nodiscard]] Result<Checkout> atCommit(const QString &name, const StopToken &stop) const;
     /// What its folder holds now, without what Git ignores.
     [[nodiscard]] Result<SourceTree> listFiles(const StopToken &stop) const;
+    /// Takes over the files that \a earlier has read and that are unchanged.
+    void keepUnchanged(const Checkout &earlier);
     /// The same files, seen from another entry, with the root found again.
     [[nodiscard]] Checkout withEntry(const QString &path, const StopToken &stop = {}) const;
     /// What is written in the entry's folder.

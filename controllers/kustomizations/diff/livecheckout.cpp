@@ -41,7 +41,9 @@ bool isOutdated(const Checkout &checkout, const StopToken &stop)
         return now.has_value();
     return std::ranges::any_of(checkout.tree->files(), [&](const SourceFilePtr &before) {
         const SourceFilePtr after = now->file(before->origin());
-        return !after || stop.stop_requested() || (before->wasRead() && before->digest() != after->digest());
+        if (!after || stop.stop_requested())
+            return true;
+        return before->wasRead() && !before->standsFor(*after) && before->digest() != after->digest();
     });
 }
 
@@ -53,7 +55,7 @@ LiveCheckout::LiveCheckout(Target target, const BuildOptions &options)
 {
     // Editors save in several steps, and Git switches branches a file at a time.
     m_settle.setSingleShot(true);
-    m_settle.setInterval(40ms);
+    m_settle.setInterval(15ms);
     const auto schedule = [this] {
         emit fileSaved();
         if (!m_settle.isActive())
@@ -119,7 +121,12 @@ Task<> LiveCheckout::renderAndCompare(StopToken stop)
     m_progress = {};
     m_fetchProgress = {};
     emit changed();
-    const auto open = [target = m_target, stop] { return Checkout::open(target, stop); };
+    const auto open = [target = m_target, earlier = m_checkout.value_or(Checkout()), stop] {
+        Result<Checkout> checkout = Checkout::open(target, stop);
+        if (checkout)
+            checkout->keepUnchanged(earlier);
+        return checkout;
+    };
     const std::optional<Result<Checkout>> opened = co_await onWorker(open, stop);
     if (!opened)
         co_return;

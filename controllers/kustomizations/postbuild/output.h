@@ -1,6 +1,7 @@
 #pragma once
 
 #include "controllers/kustomizations/remote/remotebase.h"
+#include "controllers/kustomizations/source/footprint.h"
 #include "controllers/kustomizations/specs/secrets.h"
 #include "core/secrets/secretvalues.h"
 
@@ -46,6 +47,7 @@ struct Output
     QList<Suspicion> suspicions = {};
     QStringList matchedTargets = {}; ///< The subjects that other builds need not be suspected of.
     QByteArray inputsDigest = {};
+    FootprintPtr footprint = {}; ///< Of a build in its source. Null if the same files may come to something else.
     bool hasUncheckedValues = false; ///< The chart has a schema for them, of which a part could not be fetched.
     /// Set for a chart that may draw values at random. It renders it once more, and so blocks.
     std::function<RandomFields(const StopToken &)> findRandomFields = {};

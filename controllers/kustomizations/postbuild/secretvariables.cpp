@@ -1,6 +1,7 @@
 #include "controllers/kustomizations/postbuild/secretvariables.h"
 
 #include "controllers/kustomizations/postbuild/expansion.h"
+#include "core/base/memo.h"
 #include "core/objects/kinds.h"
 #include "core/secrets/masking.h"
 #include "core/yaml/writer.h"
@@ -18,12 +19,17 @@ FieldPath variablesFieldOf(const GroupKind &type)
     return type == configMapKind ? FieldPath{u"data"_s} : FieldPath();
 }
 
-/// Saves reading images, and parsing dashboards.
-bool mayUseVariables(const SourceFile &file)
+/// Saves reading images.
+bool mayBeManifest(const QString &path)
 {
-    static const QRegularExpression manifestName(uR"((\.ya?ml|\.json|Kustomization)\z)"_s);
+    return path.endsWith(u".yaml") || path.endsWith(u".yml") || path.endsWith(u".json")
+           || path.endsWith(u"Kustomization");
+}
+
+/// Saves parsing dashboards.
+bool mayUseVariables(const QString &text)
+{
     static const QRegularExpression manifestText(u"apiVersion|stringData|/data"_s);
-    const QString text = file.origin().contains(manifestName) ? file.text() : QString();
     return text.contains(u"${") && text.contains(manifestText);
 }
 
@@ -42,12 +48,29 @@ QStringList variablesMaskedIn(const Manifest &manifest)
 void SecretVariables::readFrom(const SourceTree &tree)
 {
     for (const SourceFilePtr &file : tree.files()) {
-        if (!mayUseVariables(*file))
+        if (!mayBeManifest(file->origin()))
             continue;
-        for (const Yaml::Document &document : file->documents().value_or(QList<Yaml::Document>()))
-            readFrom(document.value);
+        const SecretVariables own = of(*file);
+        m_secret += own.m_secret;
+        m_public += own.m_public;
+        m_madeOf += own.m_madeOf;
     }
     addWhatTheyAreMadeOf();
+}
+
+SecretVariables SecretVariables::of(const SourceFile &file)
+{
+    // Never freed, since a worker may still be at it during the exit.
+    static auto &remembered = *new Memo<SecretVariables>(64);
+    if (const std::optional<SecretVariables> known = remembered.find(file.digest()))
+        return *known;
+    SecretVariables own;
+    if (mayUseVariables(file.text())) {
+        for (const Yaml::Document &document : file.documents().value_or(QList<Yaml::Document>()))
+            own.readFrom(document.value);
+    }
+    remembered.keep(file.digest(), own, 0);
+    return own;
 }
 
 void SecretVariables::readFrom(const QJsonValue &document)

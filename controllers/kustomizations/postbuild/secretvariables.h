@@ -26,7 +26,14 @@ public:
     /// The fields in which a ConfigMap or a Kustomization sets one.
     [[nodiscard]] QList<FieldPath> definedIn(const Manifest &object) const;
 
+    /// Whether the same variables are secret.
+    bool operator==(const SecretVariables &other) const
+    {
+        return m_secret - m_public == other.m_secret - other.m_public;
+    }
+
 private:
+    static SecretVariables of(const SourceFile &file);
     void readFrom(const QJsonValue &document);
     void addWhatTheyAreMadeOf();
 

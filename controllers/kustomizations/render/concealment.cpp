@@ -3,8 +3,6 @@
 #include "controllers/kustomizations/postbuild/outputsecrecy.h"
 #include "core/objects/kinds.h"
 
-#include <QThreadPool>
-
 namespace Pilothouse::Flux {
 namespace {
 
@@ -108,22 +106,18 @@ public:
     {
     }
 
-    void conceal(Row &row) const
+    /// The very same list, if nothing in it is secret.
+    [[nodiscard]] QList<RenderedObject> shownObjects(const Output &output) const
     {
-        Output output = row.output ? *row.output : Output();
         const OutputSecrecy secrecy(output, m_secretVariables, m_travelling);
-        SecretValues own = secrecy.values();
-        own.unite(secrecy.keptValues());
-        const SecretValues ownUnmistakable = own.unmistakable();
-        const auto shownText = [&](const QString &text) {
-            return forDisplay(own.maskedIn(m_unmistakable.maskedIn(text)));
-        };
-
-        for (RenderedObject &object : output.objects) {
-            const QJsonObject shown = shownObject(object, {secrecy.fieldsOf(object), ownUnmistakable});
-            if (shown == object.json)
+        const SecretValues ownUnmistakable = ownValuesOf(secrecy).unmistakable();
+        QList<RenderedObject> objects = output.objects;
+        for (qsizetype i = 0; i < objects.size(); ++i) {
+            const RenderedObject &plain = output.objects[i];
+            const QJsonObject shown = shownObject(plain, {secrecy.fieldsOf(plain), ownUnmistakable});
+            if (shown == plain.json)
                 continue;
-            output.isFitForDisk = false;
+            RenderedObject &object = objects[i];
             object.hasPlaceholder = true;
             object.json = shown;
             const ObjectId shownId = Manifest(shown).id;
@@ -131,6 +125,22 @@ public:
             if (!shownId.namespaceName.isEmpty() && !object.id.namespaceName.isEmpty())
                 object.id.namespaceName = shownId.namespaceName;
         }
+        return objects;
+    }
+
+    /// \a objects are what shownObjects() has made of its output.
+    void conceal(Row &row, const QList<RenderedObject> &objects) const
+    {
+        Output output = row.output ? *row.output : Output();
+        const OutputSecrecy secrecy(output, m_secretVariables, m_travelling);
+        const SecretValues own = ownValuesOf(secrecy);
+        const SecretValues ownUnmistakable = own.unmistakable();
+        const auto shownText = [&](const QString &text) {
+            return forDisplay(own.maskedIn(m_unmistakable.maskedIn(text)));
+        };
+
+        output.isFitForDisk = output.isFitForDisk && objects.isSharedWith(output.objects);
+        output.objects = objects;
         if (row.definition)
             row.definition->json = shownObject(*row.definition, {secrecy.fieldsOf(*row.definition), ownUnmistakable});
         for (Variable &variable : output.variables) {
@@ -152,6 +162,13 @@ public:
     }
 
 private:
+    static SecretValues ownValuesOf(const OutputSecrecy &secrecy)
+    {
+        SecretValues own = secrecy.values();
+        own.unite(secrecy.keptValues());
+        return own;
+    }
+
     [[nodiscard]] QJsonObject shownObject(const RenderedObject &object, Secrecy secrecy) const
     {
         // Even a short value that a patch gives to a child's variable is masked there.
@@ -179,7 +196,7 @@ private:
 
 } // namespace
 
-void conceal(Survey &survey, SecretVariables secretVariables)
+void conceal(Survey &survey, SecretVariables secretVariables, ConcealmentMemo &memo)
 {
     for (const Survey::Entry &entry : std::as_const(survey.entries)) {
         if (entry.output)
@@ -189,11 +206,12 @@ void conceal(Survey &survey, SecretVariables secretVariables)
     handDownSecrets(survey, secretVariables, travelling);
     handUpSecrets(survey);
     const Concealer concealer(secretVariables, travelling);
-    // By now the cores have nothing else to do.
-    QThreadPool pool;
-    for (Row *row : survey.producers())
-        pool.start([&concealer, row] { concealer.conceal(*row); });
-    pool.waitForDone();
+    const QList<Row *> rows = survey.producers();
+    QList<OutputPtr> outputs = outputsOf(rows);
+    std::ranges::replace(outputs, nullptr, std::make_shared<const Output>());
+    const std::vector<QList<RenderedObject>> objects =
+        memo.run({secretVariables, travelling}, outputs, std::bind_front(&Concealer::shownObjects, &concealer));
+    onAllCores(rows.size(), [&](qsizetype i) { concealer.conceal(*rows[i], objects[i]); });
 }
 
 } // namespace Pilothouse::Flux

@@ -24,8 +24,10 @@ QList<KeyedJobs<AnyJob>> dealtOut(const KeyedJobs<AnyJob> &jobs, qsizetype cores
 
 } // namespace
 
-Jobs::Jobs(std::shared_ptr<Builder> builder, SourceFetcher &fetcher, QThreadPool &pool, const StopToken &stop)
+Jobs::Jobs(std::shared_ptr<Builder> builder, std::shared_ptr<OutputCache> cache, SourceFetcher &fetcher,
+           QThreadPool &pool, const StopToken &stop)
     : m_builder(std::move(builder))
+    , m_cache(std::move(cache))
     , m_fetcher(fetcher)
     , m_pool(pool)
     , m_fetches(fetcher.recent())
@@ -58,9 +60,12 @@ void Jobs::startLot(const KeyedJobs<AnyJob> &lot, Run run)
         wakeSoon();
     });
     watcher->setFuture(promise->future());
-    m_pool.start([run, jobs, promise, stop = m_scope.token()] {
-        const Deliver deliver = [&promise](qsizetype index, Output output) {
-            promise->addResult(std::make_shared<const Output>(std::move(output)), static_cast<int>(index));
+    m_pool.start([run, jobs, promise, cache = m_cache, stop = m_scope.token()] {
+        const Deliver deliver = [&](qsizetype index, Output output) {
+            const auto shared = std::make_shared<const Output>(std::move(output));
+            if (!stop.stop_requested())
+                cache->keep(jobs[index], shared);
+            promise->addResult(shared, static_cast<int>(index));
         };
         promise->start();
         run(jobs, deliver, stop);

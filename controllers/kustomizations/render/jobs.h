@@ -15,7 +15,9 @@ public:
     /// Is told how many fetches have ended, and how many there are so far.
     using FetchHandler = std::function<void(qsizetype, qsizetype)>;
 
-    Jobs(std::shared_ptr<Builder> builder, SourceFetcher &fetcher, QThreadPool &pool, const StopToken &stop);
+    /// Each output is also left in \a cache.
+    Jobs(std::shared_ptr<Builder> builder, std::shared_ptr<OutputCache> cache, SourceFetcher &fetcher,
+         QThreadPool &pool, const StopToken &stop);
 
     [[nodiscard]] const Outputs &outputs() const { return m_outputs; }
     [[nodiscard]] const Fetches &fetches() const { return m_fetches; }
@@ -43,6 +45,7 @@ private:
     void wakeSoon();
 
     std::shared_ptr<Builder> m_builder;
+    std::shared_ptr<OutputCache> m_cache;
     SourceFetcher &m_fetcher;
     QThreadPool &m_pool;
     QSet<QByteArray> m_started;

@@ -1,11 +1,6 @@
 #include "controllers/kustomizations/render/renderer.h"
 
-#include "controllers/kustomizations/render/concealment.h"
-#include "controllers/kustomizations/render/crosschecks.h"
-#include "controllers/kustomizations/render/explain.h"
 #include "controllers/kustomizations/render/jobs.h"
-#include "controllers/kustomizations/render/suspicions.h"
-#include "controllers/kustomizations/render/validation.h"
 #include "controllers/kustomizations/survey/selection.h"
 
 #include <QElapsedTimer>
@@ -16,41 +11,6 @@ namespace {
 constexpr Duration shortestSurveyInterval = 150ms;
 /// Surveys may take this share of one core while builds are queued.
 constexpr int surveyIntervalFactor = 10;
-
-/// Charts make most of the objects, and masking them again for each glimpse would slow the render down.
-Report glimpseOf(Survey survey, World &world)
-{
-    for (Survey::Maker &maker : survey.makers) {
-        if (maker.state == State::Ready)
-            maker.output = {};
-    }
-    if (!world.options.showsSecrets)
-        conceal(survey, world.secretVariables);
-    return explain(survey, world);
-}
-
-Report finalReportOf(Survey survey, World &world, Builder &builder, const StopToken &stop)
-{
-    for (Survey::Entry &entry : survey.entries) {
-        if (const Kustomization &own = *entry.kustomization; !own.isImplied)
-            entry.definition = wiped(Manifest(own.json, own.origin), false);
-    }
-    if (world.options.checksSchemas)
-        validate(survey, world, stop);
-    confirmSuspicions(survey, world);
-    if (!world.options.showsSecrets) {
-        conceal(survey, world.secretVariables);
-        for (const Row *row : survey.producers()) {
-            if (row->output && !row->output->inputsDigest.isEmpty())
-                builder.keepOnDisk(*row->output);
-        }
-    }
-    Report report = explain(survey, world);
-    crossCheck(report, stop);
-    for (Row &row : report.rows)
-        row.warnings = folded(row.warnings);
-    return report;
-}
 
 } // namespace
 
@@ -70,14 +30,18 @@ Task<Result<Renderer::WorldPtr>> Renderer::discover(Checkout checkout, QString r
     const Result<SharedOptions> shared = (co_await onWorker(readOptions, stop)).value_or(cancelled());
     if (!shared)
         co_return failure(shared.error());
-    if (const BuildOptions options = shared->appliedTo(m_givenOptions); options != m_builder->options())
+    if (const BuildOptions options = shared->appliedTo(m_givenOptions); options != m_builder->options()) {
         m_builder = std::make_shared<Builder>(options);
+        m_outputCache = std::make_shared<OutputCache>();
+    }
 
-    const auto read = [checkout = shared->appliedTo(checkout), ref, builder = m_builder,
+    const auto read = [checkout = shared->appliedTo(checkout), ref, builder = m_builder, cache = m_outputCache,
                        ofCluster = clusterCrds + shared->clusterObjects, stop] {
         const Result<Checkout> side = ref.isEmpty() ? Result<Checkout>(checkout) : checkout.at(ref, stop);
         return side.transform([&](const Checkout &files) {
-            return std::make_shared<World>(World::discover(files, *builder, ofCluster, stop));
+            auto world = std::make_shared<World>(World::discover(files, *builder, ofCluster, stop));
+            world->earlier = cache;
+            return world;
         });
     };
     co_return (co_await onWorker(read, stop)).value_or(cancelled());
@@ -145,30 +109,35 @@ Task<Result<Survey>> Renderer::tryOut(Checkout checkout, Extent extent, StopToke
 Task<std::optional<Renderer::Stocktaking>> Renderer::settle(WorldPtr world, Extent extent, ProgressHandler onProgress,
                                                             StopToken stop)
 {
-    Jobs jobs(m_builder, m_fetcher, m_pool, stop);
+    Jobs jobs(m_builder, m_outputCache, m_fetcher, m_pool, stop);
     jobs.onFetch = [this](qsizetype ended, qsizetype total) {
         if (onFetch)
             onFetch(ended, total);
     };
     const QDeadlineTimer silenceEnd(silence);
+    const auto reporter = std::make_shared<Reporter>(m_reporter);
     for (;;) {
         const bool isWatched = onProgress && silenceEnd.hasExpired();
         QElapsedTimer surveying;
         surveying.start();
         const qsizetype known = jobs.endedCount();
         const auto survey = [world, extent, builder = m_builder, outputs = jobs.outputs(), fetches = jobs.fetches(),
-                             isWatched, stop] {
+                             reporter, isWatched, stop] {
             world->useFetched(fetches, extent.trial);
             Stocktaking stock{Survey::of(*world, extent, outputs, stop)};
             if (stock.survey.wanted.isEmpty() && !extent.trial.original && !stop.stop_requested())
-                stock.report = finalReportOf(stock.survey, *world, *builder, stop);
+                stock.report = reporter->finalReportOf(stock.survey, *world, *builder, stop);
             else if (isWatched && !stop.stop_requested())
-                stock.report = glimpseOf(stock.survey, *world);
+                stock.report = reporter->glimpseOf(stock.survey, *world);
             return stock;
         };
         std::optional<Stocktaking> stock = co_await onWorker(survey, stop);
-        if (!stock || stock->survey.wanted.isEmpty())
+        if (!stock || stop.stop_requested())
+            co_return std::nullopt;
+        if (stock->survey.wanted.isEmpty()) {
+            m_reporter = *reporter;
             co_return stock;
+        }
         jobs.start(stock->survey.wanted);
         if (isWatched)
             onProgress(stock->report);

@@ -4,9 +4,8 @@
 #include "controllers/kustomizations/checkout/checkout.h"
 #include "controllers/kustomizations/checkout/sharedoptions.h"
 #include "controllers/kustomizations/fetch/fetcher.h"
-#include "controllers/kustomizations/survey/report.h"
+#include "controllers/kustomizations/render/reporter.h"
 
-#include "controllers/kustomizations/survey/survey.h"
 #include <QThreadPool>
 
 namespace Pilothouse::Flux {
@@ -57,6 +56,8 @@ private:
 
     BuildOptions m_givenOptions;
     std::shared_ptr<Builder> m_builder;
+    std::shared_ptr<OutputCache> m_outputCache = std::make_shared<OutputCache>();
+    Reporter m_reporter;
     SourceFetcher m_fetcher;
     QThreadPool m_pool;
 };

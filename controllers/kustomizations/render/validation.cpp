@@ -1,7 +1,7 @@
 #include "controllers/kustomizations/render/validation.h"
 
-#include "controllers/kustomizations/schemas/schemas.h"
 #include "core/base/text.h"
+#include "core/objects/kinds.h"
 
 namespace Pilothouse::Flux {
 namespace {
@@ -15,19 +15,30 @@ public:
         : m_survey(survey)
     {
         for (const Row *row : survey.producers()) {
-            for (const RenderedObject &object : row->objects())
-                m_own.add(Manifest(object.unmasked));
+            for (const RenderedObject &object : row->objects()) {
+                if (object.id.type == crdKind)
+                    m_own.add(Manifest(object.unmasked));
+            }
         }
         for (const Manifest &object : world.clusterObjects)
             m_ofCluster.add(object);
     }
 
-    void check(Row &row) const
+    [[nodiscard]] std::pair<Schemas, Schemas> schemas() const { return {m_own, m_ofCluster}; }
+
+    [[nodiscard]] QList<SchemaFindings> check(const Output &output) const
+    {
+        QList<SchemaFindings> findings;
+        for (const RenderedObject &object : output.objects)
+            findings.append((isByCluster(object) ? m_ofCluster : m_own).check(object.unmasked));
+        return findings;
+    }
+
+    void report(const QList<SchemaFindings> &findings, Row &row) const
     {
         QList<Error> errors;
-        for (const RenderedObject &object : row.objects()) {
-            const bool isByCluster = !m_own.hasCrdOf(object.id.type) && m_ofCluster.hasCrdOf(object.id.type);
-            const std::optional<QList<SchemaFault>> faults = (isByCluster ? m_ofCluster : m_own).check(object.unmasked);
+        for (qsizetype index = 0; const RenderedObject &object : row.output->objects) {
+            const SchemaFindings &faults = findings.at(index++);
             if (!faults) {
                 row.unchecked.append(object.id);
                 continue;
@@ -35,7 +46,7 @@ public:
             ++row.checkedCount;
             for (const SchemaFault &fault : faults->mid(0, mostFaultsOfOneRow - errors.size())) {
                 const QString message = u"%1 would refuse %2 %3: %4 %5."_s.arg(
-                    isByCluster ? u"By the cluster's CRD, the server"_s : u"The server"_s, object.id.type.kind,
+                    isByCluster(object) ? u"By the cluster's CRD, the server"_s : u"The server"_s, object.id.type.kind,
                     object.id.name, oneLine(fault.field, 300), fault.problem);
                 errors.append(errorAt(message + adviceOn(fault, object, row), locate(fault, object, row)));
             }
@@ -49,6 +60,11 @@ public:
     }
 
 private:
+    [[nodiscard]] bool isByCluster(const RenderedObject &object) const
+    {
+        return !m_own.hasCrdOf(object.id.type) && m_ofCluster.hasCrdOf(object.id.type);
+    }
+
     static QString adviceOn(const SchemaFault &fault, const RenderedObject &object, const Row &row)
     {
         if (!fault.needsQuotes)
@@ -73,13 +89,17 @@ private:
 
 } // namespace
 
-void validate(Survey &survey, const World &world, const StopToken &stop)
+void validate(Survey &survey, const World &world, ValidationMemo &memo, const StopToken &stop)
 {
     const Validation validation(survey, world);
-    for (Row *row : survey.producers()) {
-        if (!stop.stop_requested())
-            validation.check(*row);
-    }
+    QList<Row *> rows = survey.producers();
+    rows.removeIf([](const Row *row) { return !row->output || !row->isRendered(); });
+    const auto check = [&](const Output &output) {
+        return stop.stop_requested() ? QList<SchemaFindings>() : validation.check(output);
+    };
+    const std::vector<QList<SchemaFindings>> findings = memo.run(validation.schemas(), outputsOf(rows), check);
+    for (qsizetype i = 0; i < rows.size() && !stop.stop_requested(); ++i)
+        validation.report(findings[i], *rows[i]);
 }
 
 } // namespace Pilothouse::Flux

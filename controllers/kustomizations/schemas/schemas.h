@@ -25,6 +25,8 @@ public:
     /// A placeholder suits any field, since nothing is known of the value that it stands for.
     [[nodiscard]] std::optional<QList<SchemaFault>> check(const QJsonObject &object) const;
 
+    bool operator==(const Schemas &) const = default;
+
 private:
     QMultiHash<GroupKind, QJsonArray> m_versions;
 };

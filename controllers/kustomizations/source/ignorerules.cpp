@@ -39,6 +39,12 @@ bool IgnoreRules::ignores(const QString &path, bool isFolder) const
 /// A pattern that matches a folder matches all that is in it.
 bool IgnoreRules::Rule::matches(const QStringList &names, bool isFolder) const
 {
+    // Nearly all patterns are of one name, at any depth.
+    if (segments.size() == 2 && !segments.first() && segments.last()) {
+        const auto candidates = names | std::views::take(names.size() - (needsFolder && !isFolder ? 1 : 0));
+        return std::ranges::any_of(candidates,
+                                   [&glob = *segments.last()](const QString &name) { return glob.matches(name); });
+    }
     QList<bool> reached(names.size() + 1);
     reached[0] = true;
     for (const std::optional<Glob> &segment : segments) {

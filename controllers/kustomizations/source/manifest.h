@@ -17,6 +17,8 @@ struct Origin
         int documentLine = 0;
         Location place;
         bool isInline = false; ///< It stands in another file, at that place.
+
+        bool operator==(const Patch &) const = default;
     };
 
     /// The line of \a field, such as "spec.dependsOn[0]", or else of the nearest one around it.
@@ -27,6 +29,8 @@ struct Origin
     [[nodiscard]] Origin below(const QString &field) const;
     /// What to do to the line of \a field, so that its value is text.
     [[nodiscard]] QString adviceToQuote(const QString &field) const;
+
+    bool operator==(const Origin &) const = default;
 
     Location start;
     QHash<QString, int> lines = {};

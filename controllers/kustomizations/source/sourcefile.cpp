@@ -1,6 +1,7 @@
 #include "controllers/kustomizations/source/sourcefile.h"
 
 #include "controllers/kustomizations/source/digest.h"
+#include "core/base/files.h"
 #include "core/base/memo.h"
 
 #include <QJsonArray>
@@ -15,9 +16,25 @@ SourceFile::SourceFile(QString origin, Loader loader)
 {
 }
 
+SourceFile::SourceFile(QString origin, const QString &place)
+    : m_origin(std::move(origin))
+    , m_loader([place] { return readFile(place, maxMebibytes); })
+    , m_place(place)
+{
+}
+
+bool SourceFile::standsFor(const SourceFile &other) const
+{
+    return m_wasRead && m_bytes && m_stamp && m_place == other.m_place && m_origin == other.m_origin
+           && m_stamp == FileStamp::of(m_place);
+}
+
 const Result<QByteArray> &SourceFile::bytes() const
 {
     std::call_once(m_reading, [this] {
+        if (const auto stamp = m_place.isEmpty() ? std::nullopt : FileStamp::of(m_place);
+            stamp && stamp->isConclusive())
+            m_stamp = stamp;
         m_bytes = m_loader();
         m_digest = m_bytes ? digestOf(*m_bytes) : QByteArray();
         m_wasRead = true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "controllers/kustomizations/source/filestamp.h"
 #include "controllers/kustomizations/source/manifest.h"
 #include "core/yaml/reader.h"
 
@@ -17,10 +18,14 @@ public:
     using Loader = std::function<Result<QByteArray>()>;
 
     SourceFile(QString origin, Loader loader);
+    /// One that is on disk, at \a place.
+    SourceFile(QString origin, const QString &place);
 
     /// Its path for people: from the top of the checkout, or absolute.
     [[nodiscard]] const QString &origin() const { return m_origin; }
     [[nodiscard]] bool wasRead() const { return m_wasRead; }
+    /// Whether it has been read from the place of \a other, and is certain not to have changed there since.
+    [[nodiscard]] bool standsFor(const SourceFile &other) const;
 
     [[nodiscard]] const Result<QByteArray> &bytes() const;
     [[nodiscard]] const QByteArray &digest() const;
@@ -39,6 +44,8 @@ public:
 private:
     QString m_origin;
     Loader m_loader;
+    QString m_place;
+    mutable std::optional<FileStamp> m_stamp;
     mutable std::once_flag m_reading;
     mutable std::once_flag m_parsing;
     mutable std::atomic<bool> m_wasRead = false;

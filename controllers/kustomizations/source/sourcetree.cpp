@@ -1,7 +1,6 @@
 #include "controllers/kustomizations/source/sourcetree.h"
 
 #include "controllers/kustomizations/source/ignorerules.h"
-#include "core/base/files.h"
 #include "core/base/text.h"
 
 #include <QSet>
@@ -54,7 +53,6 @@ Result<SourceTree> SourceTree::ofFolder(const QString &folder, const QString &or
 void SourceTree::addListed(const std::filesystem::directory_entry &entry, const QString &path, const QString &origin)
 {
     const std::string &place = entry.path().native();
-    const auto load = [file = QString::fromStdString(place)] { return readFile(file, SourceFile::maxMebibytes); };
     std::error_code error;
     if (entry.is_symlink(error))
         omit(path, Omission::SymbolicLink);
@@ -63,7 +61,7 @@ void SourceTree::addListed(const std::filesystem::directory_entry &entry, const 
     else if (!entry.is_regular_file(error))
         omit(path, Omission::SpecialFile);
     else if (QByteArrayView(place).isValidUtf8())
-        addFile(path, std::make_shared<SourceFile>(origin, load));
+        addFile(path, std::make_shared<SourceFile>(origin, QString::fromStdString(place)));
     else
         addFile(path, misnamedFile(origin));
 }
@@ -95,10 +93,43 @@ void SourceTree::graft(const QString &folder, const SourceTree &other)
         omit(childPath(folder, path), why);
 }
 
+void SourceTree::keepUnchanged(const SourceTree &earlier)
+{
+    for (const auto &[path, file] : m_files.asKeyValueRange()) {
+        if (const SourceFilePtr known = earlier.file(path); known && known->standsFor(*file))
+            file = known;
+    }
+}
+
+SourceTree SourceTree::tracedInto(const std::shared_ptr<Footprint> &footprint) const
+{
+    SourceTree traced = *this;
+    traced.m_footprint = footprint;
+    return traced;
+}
+
+SourceFilePtr SourceTree::file(const QString &path) const
+{
+    SourceFilePtr found = m_files.value(path);
+    if (m_footprint)
+        m_footprint->files.insert(path, found);
+    return found;
+}
+
+bool SourceTree::isFolder(const QString &path) const
+{
+    const bool isOne = m_folders.contains(path);
+    if (m_footprint)
+        m_footprint->isFolder.insert(path, isOne);
+    return isOne;
+}
+
 QStringList SourceTree::entriesOf(const QString &folder) const
 {
     QStringList entries = m_folders.value(folder);
     entries.sort();
+    if (m_footprint)
+        m_footprint->entries.insert(folder, entries);
     return entries;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "controllers/kustomizations/source/footprint.h"
 #include "controllers/kustomizations/source/paths.h"
-#include "controllers/kustomizations/source/sourcefile.h"
 #include "core/base/async.h"
 
 #include <filesystem>
@@ -31,11 +31,15 @@ public:
     /// Adds all of \a other below \a folder.
     void graft(const QString &folder, const SourceTree &other);
     void omit(const QString &path, Omission why) { m_omitted.insert(path, why); }
+    /// Takes over the files that \a earlier has read and that are unchanged, so that they are not read again.
+    void keepUnchanged(const SourceTree &earlier);
+    /// A copy, for one thread, that notes in \a footprint what file(), isFolder(), contains() and entriesOf() answer.
+    [[nodiscard]] SourceTree tracedInto(const std::shared_ptr<Footprint> &footprint) const;
 
-    [[nodiscard]] SourceFilePtr file(const QString &path) const { return m_files.value(path); }
+    [[nodiscard]] SourceFilePtr file(const QString &path) const;
     [[nodiscard]] const QHash<QString, SourceFilePtr> &files() const { return m_files; }
-    [[nodiscard]] bool isFolder(const QString &path) const { return m_folders.contains(path); }
-    [[nodiscard]] bool contains(const QString &path) const { return isFolder(path) || m_files.contains(path); }
+    [[nodiscard]] bool isFolder(const QString &path) const;
+    [[nodiscard]] bool contains(const QString &path) const { return file(path) || isFolder(path); }
     [[nodiscard]] QStringList folders() const { return m_folders.keys(); }
     /// The paths of what is directly in \a folder, in byte order.
     [[nodiscard]] QStringList entriesOf(const QString &folder) const;
@@ -52,6 +56,7 @@ private:
     QHash<QString, SourceFilePtr> m_files;
     QHash<QString, QStringList> m_folders{{u""_s, {}}};
     QHash<QString, Omission> m_omitted;
+    std::shared_ptr<Footprint> m_footprint;
 };
 
 using SourceTreePtr = std::shared_ptr<const SourceTree>;

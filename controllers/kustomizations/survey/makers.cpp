@@ -201,7 +201,7 @@ void Makers::startRelease(Maker &maker, WaitFor waitFor)
     ownerOf(maker).ingredients += key;
     if (m_extent.isProbe)
         close(maker, State::Skipped);
-    else if (!take(maker, key))
+    else if (!take(maker, outputAmong(m_outputs, m_world, key, job)))
         m_survey.wanted.releases.append({key, job});
 }
 
@@ -241,13 +241,12 @@ void Makers::startSet(Maker &maker, WaitFor waitFor)
     }
     const QByteArray key = job.key();
     ownerOf(maker).ingredients += key;
-    if (!take(maker, key))
+    if (!take(maker, outputAmong(m_outputs, m_world, key, job)))
         m_survey.wanted.sets.append({key, job});
 }
 
-bool Makers::take(Maker &maker, const QByteArray &key)
+bool Makers::take(Maker &maker, const OutputPtr &output)
 {
-    const OutputPtr output = m_outputs.value(key);
     if (!output) {
         close(maker, State::Pending);
         return false;

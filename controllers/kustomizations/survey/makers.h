@@ -33,8 +33,8 @@ private:
     void startRelease(Maker &maker, WaitFor waitFor);
     void startSet(Maker &maker, WaitFor waitFor);
     [[nodiscard]] ValuesInput lastResortFor(const ObjectId &id) const;
-    /// False if there is no output for \a key yet.
-    bool take(Maker &maker, const QByteArray &key);
+    /// False if there is no \a output yet.
+    bool take(Maker &maker, const OutputPtr &output);
     void fail(Maker &maker, const Error &cause);
     void close(Maker &maker, State state, const QString &message = {});
     Survey::Entry &ownerOf(const Maker &maker);

@@ -43,6 +43,14 @@ QList<Warning> warningsIn(const QList<Row> &rows)
     return folded(all);
 }
 
+QList<OutputPtr> outputsOf(const QList<Row *> &rows)
+{
+    QList<OutputPtr> outputs;
+    for (const Row *row : rows)
+        outputs.append(row->output);
+    return outputs;
+}
+
 void Report::foldWarnings(const QList<Row> &among)
 {
     QHash<QString, Warning> untold;

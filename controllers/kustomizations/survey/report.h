@@ -57,6 +57,7 @@ struct Row : Node
 /// Each once, with its count.
 QList<Warning> folded(const QList<Warning> &warnings);
 QList<Warning> warningsIn(const QList<Row> &rows);
+QList<OutputPtr> outputsOf(const QList<Row *> &rows);
 
 /// A checkout as far as it has been rendered.
 struct Report

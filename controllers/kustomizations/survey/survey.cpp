@@ -395,7 +395,7 @@ private:
     OutputPtr outputOf(Job &job, Entry &entry)
     {
         const OutputPtr built = job.kustomization->isImplied ? m_catalog.entryOutput : nullptr;
-        OutputPtr output = built ? built : m_outputs.value(job.key());
+        OutputPtr output = built ? built : outputAmong(m_outputs, m_world, job.key(), job);
         QList<RemoteBase> bases;
         for (int depth = 0; output && !output->lackedBases.isEmpty(); ++depth) {
             bases += output->lackedBases;

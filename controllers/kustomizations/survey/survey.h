@@ -11,6 +11,14 @@ namespace Pilothouse::Flux {
 /// The output of each job that has finished, by its key.
 using Outputs = QHash<QByteArray, OutputPtr>;
 
+/// Of this render or of an earlier one. Null if the job has yet to end.
+template<typename AnyJob>
+OutputPtr outputAmong(const Outputs &outputs, World &world, const QByteArray &key, const AnyJob &job)
+{
+    const auto found = outputs.constFind(key);
+    return found != outputs.cend() ? *found : world.recall(key, job);
+}
+
 template<typename AnyJob>
 using KeyedJobs = QList<std::pair<QByteArray, AnyJob>>;
 

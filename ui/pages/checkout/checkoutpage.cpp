@@ -58,7 +58,6 @@ CheckoutPage::CheckoutPage(Repository &repository, Reconciler *cluster)
     makeHeader();
 
     m_throttle->setSingleShot(true);
-    m_throttle->setInterval(30ms);
     connect(m_throttle, &QTimer::timeout, this, &CheckoutPage::refresh);
     connect(&repository, &Repository::changed, this, &CheckoutPage::scheduleRefresh);
     if (cluster) {
@@ -143,8 +142,11 @@ const Report &CheckoutPage::report() const
 
 void CheckoutPage::scheduleRefresh()
 {
-    if (!m_throttle->isActive())
-        m_throttle->start();
+    // News of progress can wait, and a new report cannot.
+    if (m_drawn && !m_drawn->isSharedWith(report().rows))
+        m_throttle->start(0ms);
+    else if (!m_throttle->isActive())
+        m_throttle->start(30ms);
 }
 
 void CheckoutPage::refresh()
