@@ -55,6 +55,7 @@ void frames(const QByteArray &input)
             require(!page->objects.contains(nullptr), "a list has only objects");
     }
 
+    std::ignore = continueTokenAtStart(input);
     const QByteArray text = Protobuf::asJson(input, Protobuf::podShape());
     require(text.isEmpty() || parseAs<Pod>(podKind, text), "what protobuf becomes is JSON");
 }

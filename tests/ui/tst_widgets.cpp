@@ -134,6 +134,37 @@ private slots:
         QCOMPARE(table.verticalScrollBar()->value(), 150);
     }
 
+    void onlyChangesBelowTheViewWaitAndTheyComeBeforeItScrolls()
+    {
+        const TestClock clock;
+        RowTable table({}, clock, "table");
+        table.rows().update(readyRows(300), {});
+        table.show();
+        QVERIFY(QTest::qWaitForWindowExposed(&table));
+        const auto idInRow = [&table](int row) { return table.idAt(table.model()->index(row, 0)); };
+
+        table.updateSoon({}, {idOf(200)});
+        QCOMPARE(table.model()->rowCount(), 300);
+        EVENTUALLY_EQUAL(table.model()->rowCount(), 299);
+
+        table.updateSoon({}, {idOf(201)});
+        table.updateSoon({Decision{{idOf(250), State::Failed}}}, {});
+        QCOMPARE(idInRow(0), idOf(250));
+        QCOMPARE(table.model()->rowCount(), 298);
+        table.updateSoon({}, {idOf(0)});
+        QCOMPARE(idInRow(1), idOf(1));
+
+        table.updateSoon({Decision{{idOf(400), State::Ready}}}, {});
+        QTest::keyClick(&table, Qt::Key_End);
+        QCOMPARE(table.idAt(table.currentIndex()), idOf(400));
+        table.scrollToTop();
+        table.updateSoon({}, {idOf(202)});
+        table.verticalScrollBar()->setValue(190);
+        QCOMPARE(table.model()->rowCount(), 297);
+        table.updateSoon({}, {idOf(400)});
+        QVERIFY(!table.selectionModel()->hasSelection());
+    }
+
     void whenTheSelectedRowGoesNoOtherTakesItsPlace()
     {
         const TestClock clock;

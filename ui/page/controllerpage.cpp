@@ -271,7 +271,7 @@ void ControllerPage::updateRows(const QList<ObjectId> &ids)
         else
             gone.append(id);
     }
-    m_table->rows().update(present, gone);
+    m_table->updateSoon(present, gone);
     keepSelection();
     m_graphThrottle.request();
 }

@@ -192,6 +192,12 @@ QList<ObjectId> RowModel::ids() const
     return {keys.begin(), keys.end()};
 }
 
+bool RowModel::wouldStandBelow(const Row &row, int position) const
+{
+    const Entry entry{row, sortKeyOf(row)};
+    return !isWanted(entry) || precedes(m_shown.at(position), &entry);
+}
+
 int RowModel::rowCount(const QModelIndex &parent) const
 {
     return parent.isValid() ? 0 : static_cast<int>(m_shown.size());

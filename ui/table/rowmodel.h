@@ -43,6 +43,8 @@ public:
     [[nodiscard]] QModelIndex indexOf(const ObjectId &id) const;
     /// Hidden or not.
     [[nodiscard]] QList<ObjectId> ids() const;
+    /// Whether \a row would be shown below the one that is at \a position, or not at all.
+    [[nodiscard]] bool wouldStandBelow(const Row &row, int position) const;
 
     [[nodiscard]] int rowCount(const QModelIndex &parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex &parent = {}) const override;

@@ -5,9 +5,16 @@
 
 #include <QHeaderView>
 
+#include <QScrollBar>
 #include <ranges>
 
 namespace Pilothouse {
+namespace {
+
+/// More than this is a list that loads, and no churn.
+constexpr qsizetype mostWaitingAtOnce = 100;
+
+} // namespace
 
 RowTable::RowTable(const QStringList &factColumns, const Clock &clock, const QString &accessibleName)
     : LiveTable(u"table"_s, accessibleName)
@@ -16,6 +23,62 @@ RowTable::RowTable(const QStringList &factColumns, const Clock &clock, const QSt
     LiveTable::setModel(m_rows);
     sortByColumn(RowModel::StateColumn, Qt::AscendingOrder);
     connect(this, &LiveTable::columnsFitted, this, &RowTable::placeReason);
+
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(250ms);
+    connect(&m_patience, &QTimer::timeout, this, &RowTable::catchUp);
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &RowTable::catchUp);
+    connect(header(), &QHeaderView::sortIndicatorChanged, this, &RowTable::catchUp);
+}
+
+RowModel &RowTable::rows()
+{
+    catchUp();
+    return *m_rows;
+}
+
+void RowTable::updateSoon(const QList<RowModel::Row> &present, const QList<ObjectId> &gone)
+{
+    if (!isOutOfSight(present, gone)) {
+        rows().update(present, gone);
+        return;
+    }
+    for (const ObjectId &id : gone)
+        m_waiting.insert(id, std::nullopt);
+    for (const RowModel::Row &row : present)
+        m_waiting.insert(row.id, row);
+    if (!m_patience.isActive())
+        m_patience.start();
+}
+
+bool RowTable::isOutOfSight(const QList<RowModel::Row> &present, const QList<ObjectId> &gone) const
+{
+    const int last = indexAt({0, viewport()->height()}).row();
+    const auto isNowHidden = [&](const ObjectId &id) {
+        const QModelIndex index = m_rows->indexOf(id);
+        return !index.isValid() || (index.row() > last && !selectionModel()->isSelected(index));
+    };
+    const auto staysHidden = [&](const RowModel::Row &row) {
+        return isNowHidden(row.id) && m_rows->wouldStandBelow(row, last);
+    };
+    return last >= 0 && present.size() + gone.size() <= mostWaitingAtOnce && std::ranges::all_of(gone, isNowHidden)
+           && std::ranges::all_of(present, staysHidden);
+}
+
+void RowTable::catchUp()
+{
+    m_patience.stop();
+    if (m_waiting.isEmpty())
+        return;
+    QList<RowModel::Row> present;
+    QList<ObjectId> gone;
+    for (const auto &[id, row] : std::exchange(m_waiting, {}).asKeyValueRange()) {
+        if (row)
+            present.append(*row);
+        else
+            gone.append(id);
+    }
+    m_rows->update(present, gone);
 }
 
 void RowTable::showOnlyFacts(bool withNamespace)
@@ -30,6 +93,8 @@ void RowTable::showOnlyFacts(bool withNamespace)
 
 void RowTable::select(const ObjectId &id)
 {
+    if (m_waiting.contains(id))
+        catchUp();
     const QModelIndex index = m_rows->indexOf(id);
     if (!index.isValid())
         selectionModel()->clear();
@@ -39,6 +104,7 @@ void RowTable::select(const ObjectId &id)
 
 void RowTable::selectMany(const QList<ObjectId> &ids)
 {
+    catchUp();
     QList<int> rows;
     for (const ObjectId &id : ids)
         rows.append(m_rows->indexOf(id).row());
@@ -71,6 +137,7 @@ void RowTable::drawRow(QPainter *painter, const QStyleOptionViewItem &option, co
 
 void RowTable::resizeEvent(QResizeEvent *event)
 {
+    catchUp();
     LiveTable::resizeEvent(event);
     placeReason();
 }
@@ -91,6 +158,7 @@ void RowTable::placeReason()
 
 void RowTable::keyPressEvent(QKeyEvent *event)
 {
+    catchUp();
     LiveTable::keyPressEvent(event);
     announceSelection();
 }

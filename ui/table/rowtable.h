@@ -3,6 +3,8 @@
 #include "ui/table/livetable.h"
 #include "ui/table/rowmodel.h"
 
+#include <QTimer>
+
 namespace Pilothouse {
 
 /// The sortable, filterable table of a page, in terms of ids rather than indexes.
@@ -13,7 +15,11 @@ class RowTable : public LiveTable
 public:
     RowTable(const QStringList &factColumns, const Clock &clock, const QString &accessibleName);
 
-    [[nodiscard]] RowModel &rows() const { return *m_rows; }
+    /// With all changes in it.
+    [[nodiscard]] RowModel &rows();
+    /// Like RowModel::update(), but changes that are below the last row in view may wait a moment. Every row that
+    /// comes, goes or moves makes Qt lay out all the others.
+    void updateSoon(const QList<RowModel::Row> &present, const QList<ObjectId> &gone);
     /// Leaves out the state and the reason. A row that is failing then has its glyph before its name.
     void showOnlyFacts(bool withNamespace);
     /// Clears the selection if the row is not in the table. Does not emit picked().
@@ -36,12 +42,16 @@ protected:
     void rowsAboutToBeRemoved(const QModelIndex &parent, int start, int end) override;
 
 private:
+    [[nodiscard]] bool isOutOfSight(const QList<RowModel::Row> &present, const QList<ObjectId> &gone) const;
+    void catchUp();
     void announceSelection();
     /// Where its column would be too narrow to read, the reason goes under the row; then the namespace too.
     void placeReason();
     [[nodiscard]] int reasonColumn() const { return m_rows->columnCount() - 1; }
 
     RowModel *m_rows;
+    QHash<ObjectId, std::optional<RowModel::Row>> m_waiting; ///< No value for one that has gone.
+    QTimer m_patience;
     bool m_showsOnlyFacts = false;
 };
 

@@ -3,7 +3,6 @@
 #include "controllers/kustomizations/builder/batch.h"
 #include "controllers/kustomizations/builder/parts.h"
 #include "controllers/kustomizations/kustomize/generator.h"
-#include "controllers/kustomizations/kustomize/kustomize.h"
 #include "controllers/kustomizations/kustomize/schemaneed.h"
 #include "controllers/kustomizations/kustomize/stage.h"
 #include "controllers/kustomizations/programs/program.h"
@@ -142,7 +141,7 @@ void Builder::render(const QList<Job> &jobs, const std::function<void(qsizetype,
             continue;
         runInParts(build, jobs[build.index], stop);
         if (!build.objects)
-            runAlone(build, stop);
+            build.objects = builtOnce(build.inputs, schemaFor(build.inputs), stop);
         deliverIfBuilt(build);
     }
 }
@@ -208,10 +207,8 @@ void Builder::runInParts(Build &build, const Job &job, const StopToken &stop)
     const Schema schema = schemaFor(build.inputs);
     std::vector<Result<QList<BuiltObject>>> parts(tops.size());
     onAllCores(tops.size(), [&](qsizetype i) {
-        noteProcess();
         const Inputs inputs = Inputs::of(tops[i], files, stop);
-        const auto read = [&inputs](const QByteArray &built) { return BuiltObject::allIn(built, inputs); };
-        parts[i] = inputs.fault ? cancelled() : runKustomize(inputs, schema, m_options, stop).and_then(read);
+        parts[i] = inputs.fault ? cancelled() : builtOnce(inputs, schema, stop);
     });
 
     QList<BuiltObject> objects;
@@ -228,16 +225,17 @@ void Builder::runInParts(Build &build, const Job &job, const StopToken &stop)
     build.objects = BuiltObject::fromBytes(bytes, build.inputs);
 }
 
-void Builder::runAlone(Build &build, const StopToken &stop)
+Result<QList<BuiltObject>> Builder::builtOnce(const Inputs &inputs, Schema schema, const StopToken &stop)
 {
+    const QByteArray key = keyOf(inputs);
+    if (const std::optional<QByteArray> known = m_cache.find(key))
+        return BuiltObject::fromBytes(*known, inputs);
     noteProcess();
-    build.objects =
-        runKustomize(build.inputs, schemaFor(build.inputs), m_options, stop).and_then([&](const QByteArray &built) {
-            Result<QList<BuiltObject>> objects = BuiltObject::allIn(built, build.inputs);
-            if (objects)
-                m_cache.store(build.key, BuiltObject::toBytes(*objects));
-            return objects;
-        });
+    const auto read = [&inputs](const QByteArray &built) { return BuiltObject::allIn(built, inputs); };
+    Result<QList<BuiltObject>> objects = runKustomize(inputs, schema, m_options, stop).and_then(read);
+    if (objects)
+        m_cache.store(key, BuiltObject::toBytes(*objects));
+    return objects;
 }
 
 void Builder::noteProcess()

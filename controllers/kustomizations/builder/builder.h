@@ -1,6 +1,7 @@
 #pragma once
 
 #include "controllers/kustomizations/builder/buildcache.h"
+#include "controllers/kustomizations/kustomize/kustomize.h"
 #include "controllers/kustomizations/postbuild/postbuild.h"
 #include "controllers/kustomizations/postbuild/secretvariables.h"
 #include "controllers/kustomizations/sops/decrypter.h"
@@ -65,7 +66,8 @@ private:
     void runTogether(const QList<Build *> &batch, const StopToken &stop);
     /// Likewise leaves it without if it cannot be split, or a part fails: only the whole gives the right error.
     void runInParts(Build &build, const Job &job, const StopToken &stop);
-    void runAlone(Build &build, const StopToken &stop);
+    /// From the cache, or else from a process of its own.
+    Result<QList<BuiltObject>> builtOnce(const Inputs &inputs, Schema schema, const StopToken &stop);
     void noteProcess();
     void tidyOnce();
 

@@ -24,10 +24,25 @@ public:
     }
 
 private:
-    [[nodiscard]] Graph graph() const { return Graph({m_decisions.cbegin(), m_decisions.cend()}); }
+    /// Only those that wait or are waited for, which in a healthy cluster are none.
+    [[nodiscard]] Graph graphOfWaits() const
+    {
+        QSet<ObjectId> involved;
+        for (const Decision &decision : m_decisions) {
+            for (const Link &link : decision.links) {
+                if (link.holdsUp)
+                    involved << decision.id << link.needed;
+            }
+        }
+        QList<Node> nodes;
+        for (const ObjectId &id : std::as_const(involved))
+            nodes.append(*m_decisions.constFind(id));
+        return Graph(nodes);
+    }
 
     void assessObjects()
     {
+        m_decisions.reserve(m_snapshot.objects.size());
         for (const auto &object : m_snapshot.objects)
             m_decisions.insert(object->id, assess(*object, m_snapshot));
     }
@@ -123,7 +138,7 @@ private:
     {
         if (!hasDependencyCycle())
             return;
-        const Graph dependencies = graph();
+        const Graph dependencies({m_decisions.cbegin(), m_decisions.cend()});
         for (const auto &[id, members] : dependencies.dependencyLoops().asKeyValueRange()) {
             Decision &decision = m_decisions[id];
             const QString loop = loopPhrase(members);
@@ -143,7 +158,7 @@ private:
 
     void explainWaits()
     {
-        const Graph waits = graph();
+        const Graph waits = graphOfWaits();
         // A suspended cause will not move by itself any more than a failed one.
         const auto isStuck = [](const Node &node) {
             return node.state == State::Failed || node.state == State::Suspended;

@@ -14,6 +14,8 @@ namespace {
 using protozero::pbf_reader;
 using WireType = protozero::pbf_wire_type;
 
+constexpr QByteArrayView magic("k8s\0", 4);
+
 pbf_reader readerOf(QByteArrayView message)
 {
     return {message.data(), static_cast<size_t>(message.size())};
@@ -212,7 +214,6 @@ QByteArray asJson(QByteArrayView message, const Shape &shape)
 
 std::optional<Envelope> Envelope::open(QByteArrayView body)
 {
-    constexpr QByteArrayView magic("k8s\0", 4);
     if (!body.startsWith(magic))
         return std::nullopt;
     try {
@@ -221,6 +222,27 @@ std::optional<Envelope> Envelope::open(QByteArrayView body)
         return message.isNull() ? std::nullopt : std::optional(Envelope{bytesIn(bytesIn(wrapper, 1), 2), message});
     } catch (const protozero::exception &) {
         return std::nullopt;
+    }
+}
+
+QByteArrayView Envelope::headOfMessage(QByteArrayView start)
+{
+    if (!start.startsWith(magic))
+        return {};
+    try {
+        pbf_reader wrapper = readerOf(start.sliced(magic.size()));
+        if (!wrapper.next(2, WireType::length_delimited))
+            return {};
+        // The reader would refuse the message, whose length is that of the whole page.
+        const char *message = wrapper.data().data();
+        protozero::skip_varint(&message, start.end());
+        pbf_reader fields = readerOf({message, start.end()});
+        if (!fields.next())
+            return {};
+        fields.skip();
+        return {message, fields.data().data()};
+    } catch (const protozero::exception &) {
+        return {};
     }
 }
 

@@ -40,6 +40,8 @@ struct Envelope
 {
     /// No value for any other encoding, or if it is malformed.
     static std::optional<Envelope> open(QByteArrayView body);
+    /// The message cut off after its first field, given the first bytes of a body. Empty if they are too few.
+    static QByteArrayView headOfMessage(QByteArrayView start);
 
     QByteArrayView kind;
     QByteArrayView message;

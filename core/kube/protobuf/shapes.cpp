@@ -139,7 +139,7 @@ Shape podStatusShape()
 
 const Shape &listShape()
 {
-    static const Shape shape{inlined(1, {{2, "resourceVersion"}, {3, "continue"}})};
+    static const Shape shape{inlined(1, {{2, "resourceVersion"}, {3, "continue"}, {4, "remainingItemCount", Integer}})};
     return shape;
 }
 

@@ -106,7 +106,7 @@ Task<Result<QByteArray>> Exchange::read(StopToken stop)
     co_return QByteArray();
 }
 
-Task<Result<Response>> Exchange::finish(StopToken stop)
+Task<Result<Response>> Exchange::finish(std::function<void(const QByteArray &)> onFirstPiece, StopToken stop)
 {
     Result<Response> response = co_await head(stop);
     while (response) {
@@ -118,6 +118,8 @@ Task<Result<Response>> Exchange::finish(StopToken stop)
         // Before it is added, which would take a block of twice the limit.
         if (response->body.size() + piece->size() >= maxBodySize)
             co_return failure(Error::Kind::Rejected, u"The server's answer is larger than 512 MiB."_s);
+        if (onFirstPiece && response->body.isEmpty())
+            onFirstPiece(*piece);
         response->body += *piece;
     }
     co_return response;

@@ -32,7 +32,8 @@ public:
     /// Holds the server back while that much is waiting to be read.
     void limitUnread(qint64 size) { m_reply->setReadBufferSize(size); }
     /// The head and what is left of the body.
-    Task<Result<Response>> finish(StopToken stop);
+    Task<Result<Response>> finish(StopToken stop) { return finish({}, std::move(stop)); }
+    Task<Result<Response>> finish(std::function<void(const QByteArray &)> onFirstPiece, StopToken stop);
 
     /// Whether the connection broke after it was made, so that the server may have seen the request.
     [[nodiscard]] bool wasCutOff() const;

@@ -1,54 +1,30 @@
 #include "core/kube/watch/list.h"
 
+#include "core/kube/watch/pager.h"
+
 namespace Pilothouse {
 namespace {
 
-/// How many objects to ask for; zero for all.
-struct PageSizes
-{
-    int first = 0;
-    int later = 0;
-};
+/// The first is a screenful or two. The later ones are larger than kubectl's, since each costs a round trip.
+constexpr Pager::Sizes pageSizes{250, 1000};
 
-/// The first is a screenful or two. The later ones are larger than kubectl's, since the server idles between one page
-/// and the request for the next.
-constexpr PageSizes pageSizes{250, 1000};
-
-Task<Result<PageText>> fetchPage(Client &client, Request request, int size, QString token, GroupKind type,
-                                 StopToken stop)
-{
-    if (size > 0)
-        request.query.emplaceBack(u"limit"_s, QString::number(size));
-    request.query.emplaceBack(u"continue"_s, token);
-    const auto response = co_await client.get(request, stop);
-    if (!response)
-        co_return failure(response.error());
-    const auto split = [body = response->body, type] { return splitListPage(body, type); };
-    const Result<PageText> page = (co_await onWorker(split, stop)).value_or(cancelled());
-    if (page && !token.isEmpty() && page->continueToken == token)
-        co_return failure(Error::Kind::Rejected, u"The server keeps sending the same page of a list."_s);
-    co_return page;
-}
-
-Task<Result<ListPage>> listPages(Client &client, Request request, PageSizes sizes, GroupKind type, ObjectParser parse,
-                                 PageHandler onPage, StopToken stop)
+Task<Result<ListPage>> listPages(Client &client, Request request, Pager::Sizes sizes, GroupKind type,
+                                 ObjectParser parse, PageHandler onPage, StopToken stop)
 {
     ListPage all;
-    // The next page travels while this one is parsed.
-    Task<Result<PageText>> fetching = fetchPage(client, request, sizes.first, {}, type, stop);
-    const Scope lookAhead(stop);
+    Pager pager(client, request, sizes, type, stop);
     while (true) {
-        Result<PageText> text = co_await std::exchange(fetching, {});
+        Result<Pager::Page> text = co_await pager.next();
         if (!text)
             co_return failure(text.error());
         const QString token = text->continueToken;
-        if (!token.isEmpty())
-            fetching = fetchPage(client, request, sizes.later, token, type, lookAhead.token());
+        const bool isPreview = text->isPreview;
         auto parsePage = [page = *std::move(text), type, parse] { return parseListPage(page, type, parse); };
         const Result<ListPage> page = (co_await onWorker(std::move(parsePage), stop)).value_or(cancelled());
         if (!page)
             co_return page;
-        all.objects += page->objects;
+        if (!isPreview)
+            all.objects += page->objects;
         all.resourceVersion = page->resourceVersion;
         if (token.isEmpty())
             co_return all;
@@ -94,7 +70,7 @@ Task<Result<ListPage>> listAll(Client &client, Request request, GroupKind type, 
         if (!failedWith(list, Error::Kind::Expired))
             co_return list;
     }
-    const PageSizes whole;
+    const Pager::Sizes whole;
     co_return co_await listPages(client, request, whole, type, parse, onPage, stop);
 }
 

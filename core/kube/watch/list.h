@@ -14,8 +14,8 @@ struct Query
     QString fieldSelector = {};
     bool metadataOnly = false;
     bool asTable = false; ///< As the rows that kubectl prints.
-    bool asProtobuf =
-        false; ///< For pods. It costs the server far less, but has only the fields of Protobuf::podShape().
+    /// For pods. It costs the server far less, but has only the fields of Protobuf::podShape().
+    bool asProtobuf = false;
 
     auto operator<=>(const Query &) const = default;
 };

@@ -1,12 +1,15 @@
 #include "core/kube/watch/watchframes.h"
 
+#include "core/base/parallel.h"
+#include "core/kube/protobuf/shapes.h"
 #include "core/kube/transport/request.h"
 
-#include "core/kube/protobuf/shapes.h"
 #include <simdjson.h>
 
 namespace Pilothouse {
 namespace {
+
+constexpr qsizetype largestUsualPage = 1000;
 
 // Envelopes are only cut up here. Each object's text goes to its own parser.
 namespace ondemand = simdjson::ondemand;
@@ -59,14 +62,27 @@ Error notAList(const GroupKind &type)
     return {Error::Kind::Rejected, u"The server's answer is not a list of %1 objects."_s.arg(type.kind)};
 }
 
+QJsonDocument listMetadataOf(QByteArrayView message)
+{
+    return QJsonDocument::fromJson(Protobuf::asJson(message, Protobuf::listShape()));
+}
+
+void readMetadata(const QJsonDocument &metadata, PageText &page)
+{
+    page.resourceVersion = metadata[u"resourceVersion"].toString();
+    page.continueToken = metadata[u"continue"].toString();
+    page.remainingCount = metadata[u"remainingItemCount"].toInteger();
+}
+
 Result<PageText> splitProtobufPage(const QByteArray &body, const Protobuf::Envelope &envelope, const GroupKind &type)
 {
     const auto items = Protobuf::fieldsOf(envelope.message, Protobuf::listItemsField);
-    const QJsonDocument metadata = QJsonDocument::fromJson(Protobuf::asJson(envelope.message, Protobuf::listShape()));
+    const QJsonDocument metadata = listMetadataOf(envelope.message);
     if (envelope.kind != "PodList" || !items || !metadata.isObject())
         return failure(notAList(type));
 
-    PageText page{body, {}, metadata[u"resourceVersion"].toString(), metadata[u"continue"].toString(), true};
+    PageText page{.body = body, .isProtobuf = true};
+    readMetadata(metadata, page);
     for (const QByteArrayView item : *items)
         page.items.append(QByteArray::fromRawData(item.data(), item.size()));
     return page;
@@ -123,9 +139,7 @@ Result<PageText> splitListPage(const QByteArray &body, const GroupKind &type)
             const std::string_view kind = value.get_string().value();
             isList = kind.ends_with("List") || kind == "Table";
         } else if (key == "metadata") {
-            const QJsonDocument metadata = QJsonDocument::fromJson(textOf(value));
-            page.resourceVersion = metadata[u"resourceVersion"].toString();
-            page.continueToken = metadata[u"continue"].toString();
+            readMetadata(QJsonDocument::fromJson(textOf(value)), page);
         } else if ((key == "items" || key == "rows") && !value.is_null()) {
             for (const ondemand::value item : value.get_array())
                 page.items.append(textOf(item));
@@ -135,15 +149,26 @@ Result<PageText> splitListPage(const QByteArray &body, const GroupKind &type)
     return isWhole && isList ? Result<PageText>(page) : failure(notAList(type));
 }
 
+QString continueTokenAtStart(const QByteArray &start)
+{
+    return listMetadataOf(Protobuf::Envelope::headOfMessage(start))[u"continue"].toString();
+}
+
 Result<ListPage> parseListPage(const PageText &text, const GroupKind &type, ObjectParser parse)
 {
-    ListPage page{{}, text.resourceVersion, text.continueToken};
-    for (const QByteArray &item : text.items) {
-        const QByteArray json = text.isProtobuf ? Protobuf::asJson(item, Protobuf::podShape()) : item;
-        if (!page.objects.emplaceBack(parse(type, json)))
-            return failure(notAList(type));
-    }
-    return page;
+    std::vector<ObjectPtr> objects(text.items.size());
+    const auto parseItem = [&](qsizetype index) {
+        const QByteArray &item = text.items[index];
+        objects[index] = parse(type, text.isProtobuf ? Protobuf::asJson(item, Protobuf::podShape()) : item);
+    };
+    // While there are pages to come, the other cores are better left to the server and the window.
+    if (text.items.size() > largestUsualPage)
+        onAllCores(text.items.size(), parseItem);
+    else
+        std::ranges::for_each(std::views::iota(qsizetype(), text.items.size()), parseItem);
+    if (std::ranges::contains(objects, nullptr))
+        return failure(notAList(type));
+    return ListPage{{objects.cbegin(), objects.cend()}, text.resourceVersion, text.continueToken};
 }
 
 Result<ListPage> parseListPage(const QByteArray &body, const GroupKind &type, ObjectParser parse)

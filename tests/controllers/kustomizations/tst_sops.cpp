@@ -75,6 +75,8 @@ private slots:
         QCOMPARE(namesIn(app), QStringList({"s", "rest"}));
         QCOMPARE(fieldOf(app, "stringData.word"), "..PLACEHOLDER_word..");
         QVERIFY(app.objects().first().hasPlaceholder);
+        // The key may be there for the next render.
+        QVERIFY(!app.output->footprint);
     }
 
     void envsFilesAndPatchesAreDecryptedBeforeTheBuild()

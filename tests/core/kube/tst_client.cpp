@@ -308,6 +308,29 @@ private slots:
         QCOMPARE(m_server->received().size(), 5);
     }
 
+    void aPreviewIsShownButNotKeptAndALargeListGoesOnInPages()
+    {
+        for (const auto &[remaining, names] : {std::pair(5'000, "whole"), std::pair(5'000'000, "first later")}) {
+            m_server->answerWith([remaining](const ScriptedServer::Received &request) -> ScriptedServer::Answer {
+                if (request.target.contains("continue"))
+                    return {200, listOf("later")};
+                const QByteArray count =
+                    R"("remainingItemCount": )" + QByteArray::number(remaining) + R"(, "continue")";
+                const QByteArray first = listOf("first", "next").replace(R"("continue")", count);
+                return {200, request.target.contains("limit") ? first : listOf("whole")};
+            });
+            Client client(m_server->config(), Clock::system());
+            QStringList shown;
+            const auto show = [&shown](const QList<ObjectPtr> &objects) { shown << objects.first()->id.name; };
+            const ListPage list = finish(listAll(client, anything, {}, &parseAs<Object>, show, {})).value();
+            QStringList listed;
+            for (const ObjectPtr &object : list.objects)
+                listed << object->id.name;
+            QCOMPARE(shown, {"first"});
+            QCOMPARE(listed.join(' '), names);
+        }
+    }
+
     void olderDiscoveryGivesWhatItCanWhenAGroupFails()
     {
         m_server->answerWith([](const ScriptedServer::Received &request) -> ScriptedServer::Answer {

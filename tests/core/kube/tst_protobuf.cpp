@@ -115,10 +115,12 @@ class TestProtobuf : public QObject
         return finish(cluster.list<T>(query, {})).value();
     }
 
-    QByteArray listBody()
+    QByteArray listBody(const QString &limit = {})
     {
         Client client(m_plane.configFor("operator"), Clock::system());
-        const Request request{.path = {"api", "v1", "pods"}, .accept = "application/vnd.kubernetes.protobuf"};
+        const Request request{.path = {"api", "v1", "pods"},
+                              .query = {{"limit", limit}},
+                              .accept = "application/vnd.kubernetes.protobuf"};
         return finish(client.get(request, {})).value().body;
     }
 
@@ -212,6 +214,71 @@ private slots:
             QVERIFY(!parseListPage(body.first(size), podKind, &parseAs<Object>));
     }
 
+    void theFirstBytesOfAPageNameTheNextOrNothing()
+    {
+        const QByteArray body = listBody("4");
+        const QString token = splitListPage(body, podKind).value().continueToken;
+        QVERIFY(!token.isEmpty());
+        const qsizetype end = body.indexOf(token.toUtf8()) + token.size();
+        for (qsizetype size = 0; size < end; ++size)
+            QCOMPARE(continueTokenAtStart(body.first(size)), "");
+        QCOMPARE(continueTokenAtStart(body.first(end + 10)), token);
+        QCOMPARE(continueTokenAtStart(listBody()), "");
+
+        QRandomGenerator random(2);
+        int namedCount = 0;
+        for (int round = 0; round < 5000; ++round)
+            namedCount += continueTokenAtStart(mutated(body.first(end + 10), random)).isEmpty() ? 0 : 1;
+        QVERIFY(namedCount > 0 && namedCount < 5000);
+    }
+
+    void pagesThatOverlapInTimeComeInOrder()
+    {
+        Client client(m_plane.configFor("operator"), Clock::system());
+        Request request{.path = {"api", "v1", "pods"}, .accept = "application/vnd.kubernetes.protobuf"};
+        // With a selector the server does not tell how many remain, so they are not fetched whole.
+        request.query = {{"labelSelector", "app=web"}};
+        Pager pager(client, request, {1, 2}, podKind, {});
+        QList<ObjectId> paged;
+        for (bool hasMore = true; hasMore;) {
+            const ListPage page = parseListPage(finish(pager.next()).value(), podKind, &parseAs<Pod>).value();
+            for (const ObjectPtr &object : page.objects)
+                paged.append(object->id);
+            hasMore = !page.continueToken.isEmpty();
+        }
+        QList<ObjectId> whole;
+        for (const PodPtr &one : list<Pod>({podKind}))
+            whole.append(one->id);
+        QCOMPARE(paged, whole);
+    }
+
+    void aSmallListOfManyPagesIsFetchedWholeAfterAPreview()
+    {
+        Client client(m_plane.configFor("operator"), Clock::system());
+        for (const char *accept : {"application/json", "application/vnd.kubernetes.protobuf"}) {
+            Pager pager(client, {.path = {"api", "v1", "pods"}, .accept = accept}, {1, 2}, podKind, {});
+            const Pager::Page first = finish(pager.next()).value();
+            QCOMPARE(first.items.size(), 1);
+            QVERIFY(first.isPreview);
+            const Pager::Page second = finish(pager.next()).value();
+            QCOMPARE(second.items.size(), 10);
+            QVERIFY(!second.isPreview && second.continueToken.isEmpty());
+        }
+    }
+
+    void theNextPageIsAskedForWhileOneStillTravelsButNoMoreThanThat()
+    {
+        ScriptedServer server;
+        server.answerWith({{.body = listBody("4").chopped(100), .staysOpen = true}});
+        Client client(server.config(), Clock::system());
+        const Pager pager(client, {{"pods"}}, {4, 4}, podKind, {});
+        EVENTUALLY_EQUAL(server.received().size(), 2);
+        QVERIFY(server.received().last().target.contains("continue="));
+        server.answerWith({{.body = "{}"}});
+        VERIFY_OK(finish(client.get({{"other"}}, {})));
+        QCOMPARE(server.received().size(), 3);
+    }
+
     void anyBytesBecomeJsonOrNothing()
     {
         const QByteArray body = listBody();
@@ -230,4 +297,6 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestProtobuf)
+#include "core/kube/watch/pager.h"
+#include "tests/support/scriptedserver.h"
 #include "tst_protobuf.moc"

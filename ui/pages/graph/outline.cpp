@@ -56,7 +56,7 @@ public:
                 continue;
             node.links.removeIf([&](const Link &link) { return !ids.contains(link.needed) || link.needed == node.id; });
             for (const Link &link : std::as_const(node.links))
-                m_users[link.needed].insert(node.id);
+                noteUser(link.needed, node.id);
             m_nodes.append(node);
         }
     }
@@ -85,6 +85,16 @@ public:
 private:
     static bool isMost(qsizetype part, qsizetype whole) { return part * 10 >= whole * 7; }
 
+    void noteUser(const ObjectId &needed, const ObjectId &user)
+    {
+        if (isApplier(needed))
+            return;
+        if (const auto known = m_soleUsers.find(needed); known == m_soleUsers.end())
+            m_soleUsers.insert(needed, user);
+        else if (*known != user)
+            known->reset();
+    }
+
     void host(const ObjectId &guest, const ObjectId &by)
     {
         if (m_outline.memberAround(by) == guest)
@@ -106,11 +116,11 @@ private:
                 host(release, parent);
         }
         for (const Node &node : std::as_const(m_nodes)) {
-            const QSet<ObjectId> users = m_users.value(node.id);
+
             if (const std::optional<ObjectId> maker = linkedBy(node, Link::Kind::Maker); maker && !isApplier(node.id))
                 host(node.id, *maker);
-            else if (users.size() == 1 && !isApplier(node.id))
-                host(node.id, *users.cbegin());
+            else if (const std::optional<ObjectId> user = m_soleUsers.value(node.id))
+                host(node.id, *user);
         }
     }
 
@@ -141,8 +151,12 @@ private:
         }
         m_outline.hubs.removeIf([](const auto entry) { return entry.value() < Outline::hubSize; });
 
-        QList<ObjectId> ids = titles.keys();
-        std::ranges::sort(ids);
+        // The nodes are in the order of their ids, which settles ties.
+        QList<ObjectId> ids;
+        for (const Node &node : std::as_const(m_nodes)) {
+            if (titles.contains(node.id))
+                ids.append(node.id);
+        }
         std::ranges::stable_sort(ids, isBeforeByName, &ObjectId::name);
         QHash<QString, QList<ObjectId>> byTitle;
         QSet<ObjectId> followers;
@@ -220,7 +234,7 @@ private:
     }
 
     QList<Node> m_nodes;
-    QHash<ObjectId, QSet<ObjectId>> m_users;
+    QHash<ObjectId, std::optional<ObjectId>> m_soleUsers; ///< No value for what several need. Appliers are left out.
     QHash<ObjectId, QList<ObjectId>> m_followers;
     QSet<ObjectId> m_listed;
     Outline m_outline;

@@ -141,7 +141,7 @@ void ResourceTable::updateRows(const QList<ObjectId> &ids)
         else
             gone.append(id);
     }
-    m_table->rows().update(present, gone);
+    m_table->updateSoon(present, gone);
     m_table->select(m_selected);
     showStatus();
 }
