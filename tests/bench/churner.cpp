@@ -1,5 +1,6 @@
-// Usage: churner FOLDER SECONDS. Changes 200 pods a second in the control plane of that folder. Of every ten changes,
-// one deletes a pod, one makes its successor under a new name, and eight give a pod a new address and readiness.
+// Usage: churner FOLDER SECONDS RATE. Changes that many pods a second in the control plane of that folder. Of every ten
+// changes, one deletes a pod, one makes its successor under a new name, and eight give a pod a new address and
+// readiness.
 //
 // It writes to etcd, and the API server serves the changes from there. Taking that many writes itself, the API server
 // needs more than a core, and on a small machine its watches fall seconds behind.
@@ -11,8 +12,6 @@
 #include <QUuid>
 
 namespace {
-
-constexpr auto spacing = 5ms;
 
 /// As etcd holds it, with marks for what varies.
 QByteArray modelFrom(QJsonObject pod)
@@ -48,8 +47,9 @@ public:
         }
     }
 
-    Task<> run(std::chrono::seconds length)
+    Task<> run(std::chrono::seconds length, int rate)
     {
+        const std::chrono::microseconds spacing = std::chrono::microseconds(1s) / rate;
         std::println("ready");
         std::fflush(stdout);
         Clock &clock = Clock::system();
@@ -60,7 +60,7 @@ public:
             change(sent);
         }
         while (m_unanswered > 0)
-            co_await sleepFor(clock, spacing, {});
+            co_await sleepFor(clock, 5ms, {});
         const std::chrono::duration<double> spent = clock.steady() - start;
         std::println("{:.0f} changes a second were stored, and {} refused", m_stored / spent.count(), m_refused);
     }
@@ -129,7 +129,7 @@ try {
         qFatal("That is not the folder of a sandbox.");
     config->server = QUrl(contentsOf(folder + "/etcd-url").trimmed());
     Churner churner(*config, QJsonDocument::fromJson(contentsOf(folder + "/pods.json"))["items"].toArray());
-    finish(churner.run(std::chrono::seconds(arguments.value(2).toInt())));
+    finish(churner.run(std::chrono::seconds(arguments.value(2).toInt()), arguments.value(3).toInt()));
 } catch (const std::exception &fault) {
     qFatal("%s", fault.what());
 }

@@ -84,7 +84,7 @@ create_pods() {
 # For that many seconds. From here on the servers give way to the window, which would not share a machine with them.
 start_churn() {
     ps -L --format tid= --ppid "$control_plane" | xargs renice --priority 10 >/dev/null
-    serve nice churner "$scratch" "$1"
+    serve nice churner "$scratch" "$1" "${RATE:-200}"
 }
 
 microseconds() {

@@ -1,7 +1,7 @@
-// Usage: relay PORT (record FILE | pods FILE COPIES). Passes plain HTTP on to that port of loopback, and prints its
-// own.
+// Usage: relay PORT (record FILE | list FILE COPIES PATH). Passes plain HTTP on to that port of loopback, and prints
+// its own.
 //   record  appends each request to FILE, on a line: port, method, target, three headers and body, between tabs.
-//   pods    answers for the list of all pods itself, with that many renamed copies of the list in FILE.
+//   list    answers for the list at PATH itself, with the one in FILE, that many times over under other names.
 
 #include "core/kube/watch/watchframes.h"
 #include "tests/support/httpstandin.h"
@@ -32,25 +32,27 @@ Hook recorder(const QString &path, quint16 port)
     };
 }
 
-Hook podReplayer(const QString &path, int copies)
+Hook replayer(const QString &listFile, int copies, const QString &path)
 {
-    QFile file(path);
+    QFile file(listFile);
     const PageText list = splitListPage(file.open(QIODevice::ReadOnly) ? file.readAll() : "", {}).value();
-    QByteArrayList pods;
+    QByteArrayList objects;
     for (int copy = 0; copy < copies; ++copy) {
-        for (QByteArray pod : list.items)
-            pods.append(pod.replace(R"("name":"app-)", R"("name":"app)" + QByteArray::number(copy) + '-'));
+        const QByteArray name = R"("name":"app)" + (copy == 0 ? QByteArray() : QByteArray::number(copy)) + '-';
+        for (const QByteArray &object : list.items)
+            objects.append(QByteArray(object.constData(), object.size()).replace(R"("name":"app-)", name));
     }
-    return [pods, version = list.resourceVersion](const HttpStandIn::Request &request) -> std::optional<QByteArray> {
+    return [objects, path,
+            version = list.resourceVersion](const HttpStandIn::Request &request) -> std::optional<QByteArray> {
         const QUrl url(request.target);
         const QUrlQuery query(url);
-        if (url.path() != "/api/v1/pods" || query.hasQueryItem("watch") || query.hasQueryItem("fieldSelector"))
+        if (url.path() != path || query.hasQueryItem("watch") || query.hasQueryItem("fieldSelector"))
             return std::nullopt;
         const qsizetype first = query.queryItemValue("continue").toInt();
-        const QByteArrayList page = pods.mid(first, query.queryItemValue("limit").toInt());
+        const QByteArrayList page = objects.mid(first, query.queryItemValue("limit").toInt());
         const qsizetype next = first + page.size();
-        const QString head = R"({"kind":"PodList","metadata":{"resourceVersion":"%1","continue":"%2"},"items":[)";
-        const QString token = next < pods.size() ? QString::number(next) : QString();
+        const QString head = R"({"kind":"List","metadata":{"resourceVersion":"%1","continue":"%2"},"items":[)";
+        const QString token = next < objects.size() ? QString::number(next) : QString();
         return HttpStandIn::answer(200, head.arg(version, token).toUtf8() + page.join(',') + "]}");
     };
 }
@@ -82,8 +84,9 @@ try {
     const QCoreApplication application(argc, argv);
     const QStringList arguments = QCoreApplication::arguments();
     const quint16 port = arguments.value(1).toUShort();
-    const Hook hook = arguments.value(2) == "record" ? recorder(arguments.value(3), port)
-                                                     : podReplayer(arguments.value(3), arguments.value(4).toInt());
+    const Hook hook = arguments.value(2) == "record"
+                          ? recorder(arguments.value(3), port)
+                          : replayer(arguments.value(3), arguments.value(4).toInt(), arguments.value(5));
     QTcpServer listener;
     QObject::connect(&listener, &QTcpServer::pendingConnectionAvailable, &listener,
                      [&] { relay(listener.nextPendingConnection(), port, hook); });

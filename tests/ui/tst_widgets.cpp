@@ -154,6 +154,7 @@ private slots:
         table.updateSoon({}, {idOf(0)});
         QCOMPARE(idInRow(1), idOf(1));
 
+        table.select(idOf(1));
         table.updateSoon({Decision{{idOf(400), State::Ready}}}, {});
         QTest::keyClick(&table, Qt::Key_End);
         QCOMPARE(table.idAt(table.currentIndex()), idOf(400));

@@ -93,7 +93,9 @@ void RowTable::showOnlyFacts(bool withNamespace)
 
 void RowTable::select(const ObjectId &id)
 {
-    if (m_waiting.contains(id))
+    // Selecting a row scrolls to where it stands.
+    if (const QModelIndex held = m_rows->indexOf(id);
+        m_waiting.contains(id) || (held.isValid() && held != currentIndex().siblingAtColumn(0)))
         catchUp();
     const QModelIndex index = m_rows->indexOf(id);
     if (!index.isValid())

@@ -49,6 +49,7 @@ struct Output
     QByteArray inputsDigest = {};
     FootprintPtr footprint = {}; ///< Of a build in its source. Null if the same files may come to something else.
     bool hasUncheckedValues = false; ///< The chart has a schema for them, of which a part could not be fetched.
+    bool isMakeshift = false; ///< A run of helm for it was cut short, so another try may come to something else.
     /// Set for a chart that may draw values at random. It renders it once more, and so blocks.
     std::function<RandomFields(const StopToken &)> findRandomFields = {};
 

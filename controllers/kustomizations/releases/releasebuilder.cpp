@@ -41,12 +41,21 @@ public:
         , m_helm(helm)
         , m_job(job)
         , m_release(*job.release)
-
         , m_stop(stop)
     {
     }
 
     Output run()
+    {
+        Output output = render();
+        output.isMakeshift = output.isMakeshift || m_wasCutShort;
+        return output;
+    }
+
+private:
+    enum class Schema { Check, Skip };
+
+    Output render()
     {
         const Result<Values> values = Values::of(m_release, m_job.inputs);
         if (!values)
@@ -84,9 +93,6 @@ public:
             output.findRandomFields = std::bind_front(findRandomFields, m_builder, m_job, objects->templated);
         return output;
     }
-
-private:
-    enum class Schema { Check, Skip };
 
     static RandomFields findRandomFields(const std::shared_ptr<Builder> &builder, const ReleaseJob &job,
                                          const QList<Manifest> &first, const StopToken &stop)
@@ -154,6 +160,8 @@ private:
         Result<ChartObjects> objects = rendered(values, schema);
         if (objects)
             m_builder->cache().store(key, objects->toBytes());
+        else if (objects.error().kind != Error::Kind::Failed)
+            m_wasCutShort = true;
         return objects;
     }
 
@@ -214,8 +222,8 @@ private:
     Helm &m_helm;
     const ReleaseJob &m_job;
     const HelmRelease &m_release;
-
     const StopToken &m_stop;
+    bool m_wasCutShort = false;
 };
 
 } // namespace

@@ -21,6 +21,12 @@ Renderer::Renderer(const BuildOptions &options)
 {
 }
 
+void Renderer::forgetFetches()
+{
+    m_fetcher.forget();
+    m_outputCache = std::make_shared<OutputCache>();
+}
+
 Task<Result<Renderer::WorldPtr>> Renderer::discover(Checkout checkout, QString ref, StopToken stop)
 {
     if (m_givenOptions.kustomize.isEmpty())

@@ -36,8 +36,8 @@ public:
     Task<Result<Stocktaking>> takeStock(Checkout checkout, QString ref, StopToken stop);
     /// With the edit that \a extent has as its trial.
     Task<Result<Survey>> tryOut(Checkout checkout, Extent extent, StopToken stop);
-    /// The next render asks the servers again what a tag, a branch or a range stands for.
-    void forgetFetches() { m_fetcher.forget(); }
+    /// The next render asks the servers again what a tag, a branch or a range stands for, and reuses no output.
+    void forgetFetches();
 
     /// Is told how many fetches of a render have ended, and how many there are so far.
     std::function<void(qsizetype, qsizetype)> onFetch;

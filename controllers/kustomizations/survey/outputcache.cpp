@@ -5,15 +5,14 @@
 namespace Pilothouse::Flux {
 namespace {
 
-/// A guess, since measuring would cost as much as the cache saves.
-constexpr qsizetype bytesOfAnObject = 8192;
+/// Both sides of a diff, and one more so that a new edit does not push the base out.
+constexpr qsizetype mostVersions = 3;
 
 } // namespace
 
 OutputPtr OutputCache::find(const Job &job)
 {
-    OutputPtr output = job.remoteBases ? nullptr : find(signatureOf(job));
-    return output && output->footprint->holdsIn(*job.tree) ? output : nullptr;
+    return job.remoteBases ? nullptr : find(signatureOf(job), job.tree.get());
 }
 
 void OutputCache::keep(const Job &job, const OutputPtr &output)
@@ -24,8 +23,7 @@ void OutputCache::keep(const Job &job, const OutputPtr &output)
 
 void OutputCache::keep(const ReleaseJob &job, const OutputPtr &output)
 {
-    // Helm may have run out of time, also in the run that tells which fields are secret.
-    if (!output->failure && (output->plainSecrets.isEmpty() || output->warnings.isEmpty()))
+    if (!output->failure && !output->isMakeshift)
         keep(signatureOf(job), output);
 }
 
@@ -37,7 +35,8 @@ void OutputCache::keep(const SetJob &job, const OutputPtr &output)
 
 OutputCache::Signature OutputCache::signatureOf(const Job &job)
 {
-    Signature signature{job.kustomization->fingerprint + job.variablesDigest() + (job.isProbe ? "probe" : ""),
+    Signature signature{job.kustomization->id,
+                        job.kustomization->fingerprint + job.variablesDigest() + (job.isProbe ? "probe" : ""),
                         {job.kustomization->origin}};
     for (const Manifest &source : job.variableSources)
         signature.origins.append(source.origin);
@@ -47,9 +46,9 @@ OutputCache::Signature OutputCache::signatureOf(const Job &job)
 OutputCache::Signature OutputCache::signatureOf(const ReleaseJob &job)
 {
     const HelmRelease &release = *job.release;
-    Signature signature{job.key() + (release.checksValues ? "checked" : "") + (job.chart->schemaLack ? "lack" : ""),
-                        {release.origin},
-                        {release.secretValueFields}};
+    Digest key;
+    key << job.key() << static_cast<qint64>(release.checksValues) << job.chart->schemaLack.value_or(Error()).message;
+    Signature signature{release.id, key.result(), {release.origin}, {release.secretValueFields}};
     for (const ValuesInput &input : job.inputs) {
         const RenderedObject object = input.object.value_or(RenderedObject());
         signature.origins.append(object.origin);
@@ -60,22 +59,34 @@ OutputCache::Signature OutputCache::signatureOf(const ReleaseJob &job)
 
 OutputCache::Signature OutputCache::signatureOf(const SetJob &job)
 {
-    Signature signature{job.key() + digestOf(compactJson(job.set.unmasked)), {job.set.origin}, {job.set.secretFields}};
+    Signature signature{
+        job.set.id, job.key() + digestOf(compactJson(job.set.unmasked)), {job.set.origin}, {job.set.secretFields}};
     for (const Manifest &provider : job.providers)
         signature.origins.append(provider.origin);
     return signature;
 }
 
-OutputPtr OutputCache::find(const Signature &signature)
+OutputPtr OutputCache::find(const Signature &signature, const SourceTree *tree)
 {
-    const auto kept = m_outputs.find(signature.key);
-    return kept && kept->first == signature ? kept->second : nullptr;
+    const auto fits = [&](const Version &version) {
+        return version.signature == signature && (!tree || version.output->footprint->holdsIn(*tree));
+    };
+    const QMutexLocker lock(&m_mutex);
+    QList<Version> &versions = m_versions[signature.producer];
+    const auto found = std::ranges::find_if(versions, fits);
+    if (found == versions.end())
+        return nullptr;
+    versions.move(found - versions.begin(), 0);
+    return versions.first().output;
 }
 
 void OutputCache::keep(const Signature &signature, const OutputPtr &output)
 {
-    const qsizetype read = output->footprint ? output->footprint->byteCount() : 0;
-    m_outputs.keep(signature.key, {signature, output}, read + (output->objects.size() * bytesOfAnObject));
+    const QMutexLocker lock(&m_mutex);
+    QList<Version> &versions = m_versions[signature.producer];
+    versions.prepend({signature, output});
+    if (versions.size() > mostVersions)
+        versions.removeLast();
 }
 
 } // namespace Pilothouse::Flux

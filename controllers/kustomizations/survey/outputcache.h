@@ -12,17 +12,18 @@ class OutputCache
 public:
     /// Null if the job has to be run.
     OutputPtr find(const Job &job);
-    OutputPtr find(const ReleaseJob &job) { return find(signatureOf(job)); }
-    OutputPtr find(const SetJob &job) { return find(signatureOf(job)); }
+    OutputPtr find(const ReleaseJob &job) { return find(signatureOf(job), nullptr); }
+    OutputPtr find(const SetJob &job) { return find(signatureOf(job), nullptr); }
 
     void keep(const Job &job, const OutputPtr &output);
     void keep(const ReleaseJob &job, const OutputPtr &output);
     void keep(const SetJob &job, const OutputPtr &output);
 
 private:
-    /// All of a job but its files. An output names lines, so it matters where each thing is written.
+    /// All of a job but the files of its source. An output names lines, so it matters where each thing is written.
     struct Signature
     {
+        ObjectId producer;
         QByteArray key;
         QList<Origin> origins;
         QList<QList<FieldPath>> secretFields = {};
@@ -30,14 +31,22 @@ private:
         bool operator==(const Signature &) const = default;
     };
 
+    struct Version
+    {
+        Signature signature;
+        OutputPtr output;
+    };
+
     static Signature signatureOf(const Job &job);
     static Signature signatureOf(const ReleaseJob &job);
     static Signature signatureOf(const SetJob &job);
 
-    OutputPtr find(const Signature &signature);
+    /// With a \a tree, the output's footprint must hold in that.
+    OutputPtr find(const Signature &signature, const SourceTree *tree);
     void keep(const Signature &signature, const OutputPtr &output);
 
-    Memo<std::pair<Signature, OutputPtr>> m_outputs{512};
+    QMutex m_mutex;
+    QHash<ObjectId, QList<Version>> m_versions; ///< Of each producer, with the last one used first.
 };
 
 } // namespace Pilothouse::Flux

@@ -21,18 +21,23 @@ Pager::Pager(Client &client, Request request, Sizes sizes, GroupKind type, StopT
 
 Task<Result<Pager::Page>> Pager::next()
 {
-    const Result<PageText> text = co_await std::exchange(m_fetches.front().page, {});
-    const bool isFirst = m_fetches.front().token.isEmpty();
+    Result<PageText> text = co_await std::exchange(m_fetches.front().page, {});
+    const std::optional<PageText> preview = std::exchange(m_preview, std::nullopt);
+    const bool isFirst = m_fetches.front().token.isEmpty() && !preview;
     m_fetches.pop_front();
+    // Pages may get through a slow link, or under a limit of size, where the whole does not.
+    if (preview && !text && !failedWith(text, Error::Kind::Cancelled))
+        text = *preview;
     if (!text)
         co_return failure(text.error());
+
     const QString &token = text->continueToken;
     const bool isPreview = isFirst && isBetterFetchedWhole(*text);
-    // A page that had to be fetched again may lead elsewhere than its first attempt said.
-    if (isPreview || (!m_fetches.empty() && m_fetches.front().token != token))
-        m_fetches.clear();
     if (isPreview)
-        m_sizes = {};
+        m_preview = *text;
+    // A page that had to be fetched again may lead elsewhere than its first attempt said.
+    if (!m_fetches.empty() && m_fetches.front().token != token)
+        m_fetches.clear();
     if (m_fetches.empty() && !token.isEmpty())
         ask(isPreview ? QString() : token);
     askAhead();
@@ -52,13 +57,16 @@ void Pager::ask(const QString &token)
 {
     Fetch &added = m_fetches.emplace_back(token);
     Request request = m_request;
-    if (const int size = token.isEmpty() ? m_sizes.first : m_sizes.later; size > 0)
+    if (const int size = token.isEmpty() ? m_sizes.first : m_sizes.later; size > 0 && !m_preview)
         request.query.emplaceBack(u"limit"_s, QString::number(size));
     request.query.emplaceBack(u"continue"_s, token);
-    request.onFirstPiece = [this, &added](const QByteArray &piece) {
-        added.nextToken = continueTokenAtStart(piece);
-        askAhead();
-    };
+    // What follows the first page is decided only once that has come.
+    if (!token.isEmpty()) {
+        request.onFirstPiece = [this, &added](const QByteArray &piece) {
+            added.nextToken = continueTokenAtStart(piece);
+            askAhead();
+        };
+    }
     added.scope = std::make_unique<Scope>(m_stop);
     added.page = fetch(request, token, added.scope->token());
 }

@@ -48,6 +48,7 @@ private:
     Sizes m_sizes;
     GroupKind m_type;
     StopToken m_stop;
+    std::optional<PageText> m_preview; ///< While the whole list is being fetched.
     std::list<Fetch> m_fetches;
 };
 

@@ -145,17 +145,26 @@ private slots:
 
         QRandomGenerator random(19);
         QSet<QString> outcomes;
-        for (int round = 0; round < 200; ++round) {
+        QList<std::pair<QString, QString>> undoings;
+        for (int round = 0; round < 300; ++round) {
             const QString expected = withPlaces(m_repository->render());
             QCOMPARE(withPlaces(renderAgain()), expected);
             outcomes.insert(expected);
 
+            // A fault hides all that is behind it, so most are soon undone.
+            const bool isFaulty = std::ranges::any_of(m_repository->report.rows, couldNotBeRendered);
+            if (isFaulty && !undoings.isEmpty() && random.bounded(4) > 0) {
+                const auto [path, text] = undoings.takeLast();
+                writeOrRemove(path, text);
+                continue;
+            }
             const Variants &file = files.at(random.bounded(files.size()));
-            // Faults hide all that is behind them, so the first text is the likeliest.
-            const QString text = file.texts.value(random.bounded(file.texts.size() + 1), file.texts.first());
+            const QString place = m_repository->path(file.path);
+            undoings.append({file.path, QFile::exists(place) ? contentsOf(place) : QByteArray()});
+            const QString text = file.texts.at(random.bounded(file.texts.size()));
             writeOrRemove(file.path, text.isEmpty() ? text : u"# Moved.\n"_s.repeated(random.bounded(2)) + text);
         }
-        QCOMPARE_GT(outcomes.size(), 60);
+        QCOMPARE_GT(outcomes.size(), 80);
     }
 
     void whatASaveDoesNotTouchIsNotWorkedOutAgain()

@@ -308,27 +308,35 @@ private slots:
         QCOMPARE(m_server->received().size(), 5);
     }
 
-    void aPreviewIsShownButNotKeptAndALargeListGoesOnInPages()
+    void aListIsFetchedWholeOnlyIfItIsSmallAndCanBeHad_data()
     {
-        for (const auto &[remaining, names] : {std::pair(5'000, "whole"), std::pair(5'000'000, "first later")}) {
-            m_server->answerWith([remaining](const ScriptedServer::Received &request) -> ScriptedServer::Answer {
-                if (request.target.contains("continue"))
-                    return {200, listOf("later")};
-                const QByteArray count =
-                    R"("remainingItemCount": )" + QByteArray::number(remaining) + R"(, "continue")";
-                const QByteArray first = listOf("first", "next").replace(R"("continue")", count);
-                return {200, request.target.contains("limit") ? first : listOf("whole")};
-            });
-            Client client(m_server->config(), Clock::system());
-            QStringList shown;
-            const auto show = [&shown](const QList<ObjectPtr> &objects) { shown << objects.first()->id.name; };
-            const ListPage list = finish(listAll(client, anything, {}, &parseAs<Object>, show, {})).value();
-            QStringList listed;
-            for (const ObjectPtr &object : list.objects)
-                listed << object->id.name;
-            QCOMPARE(shown, {"first"});
-            QCOMPARE(listed.join(' '), names);
-        }
+        QTest::addColumn<int>("remaining");
+        QTest::addColumn<int>("statusOfWhole");
+        QTest::addColumn<QString>("names");
+        QTest::newRow("small") << 5'000 << 200 << "whole";
+        QTest::newRow("large") << 5'000'000 << 200 << "first later";
+        QTest::newRow("one more page") << 900 << 200 << "first later";
+        QTest::newRow("too slow for a proxy") << 5'000 << 504 << "first later";
+    }
+
+    void aListIsFetchedWholeOnlyIfItIsSmallAndCanBeHad()
+    {
+        QFETCH(const int, remaining);
+        QFETCH(const int, statusOfWhole);
+        m_server->answerWith([=](const ScriptedServer::Received &request) -> ScriptedServer::Answer {
+            if (request.target.contains("continue"))
+                return {200, listOf("later")};
+            if (!request.target.contains("limit"))
+                return {statusOfWhole, listOf("whole")};
+            const QByteArray count = R"("next", "remainingItemCount": )" + QByteArray::number(remaining);
+            return {200, listOf("first", "next").replace(R"("next")", count)};
+        });
+        Client client(m_server->config(), Clock::system());
+        const ListPage list = finish(listAll(client, anything, {}, &parseAs<Object>, {})).value();
+        QStringList listed;
+        for (const ObjectPtr &object : list.objects)
+            listed << object->id.name;
+        QTEST(listed.join(' '), "names");
     }
 
     void olderDiscoveryGivesWhatItCanWhenAGroupFails()

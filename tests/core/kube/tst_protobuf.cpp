@@ -1,10 +1,12 @@
 #include "core/kube/kinds/pod.h"
 #include "core/kube/protobuf/shapes.h"
 #include "core/kube/watch/cluster.h"
+#include "core/kube/watch/pager.h"
 #include "core/objects/fields.h"
 #include "core/objects/kinds.h"
 #include "tests/support/controlplane.h"
 #include "tests/support/mutation.h"
+#include "tests/support/scriptedserver.h"
 #include "tests/support/testing.h"
 
 namespace {
@@ -269,14 +271,16 @@ private slots:
     void theNextPageIsAskedForWhileOneStillTravelsButNoMoreThanThat()
     {
         ScriptedServer server;
-        server.answerWith({{.body = listBody("4").chopped(100), .staysOpen = true}});
+        const QByteArray first = R"({"kind": "PodList", "metadata": {"continue": "second"}})";
+        server.answerWith({{.body = first}, {.body = listBody("4").chopped(100), .staysOpen = true}});
         Client client(server.config(), Clock::system());
-        const Pager pager(client, {{"pods"}}, {4, 4}, podKind, {});
-        EVENTUALLY_EQUAL(server.received().size(), 2);
-        QVERIFY(server.received().last().target.contains("continue="));
+        Pager pager(client, {{"pods"}}, {4, 4}, podKind, {});
+        VERIFY_OK(finish(pager.next()));
+        EVENTUALLY_EQUAL(server.received().size(), 3);
+        QVERIFY(server.received().last().target.contains("continue=ey"));
         server.answerWith({{.body = "{}"}});
         VERIFY_OK(finish(client.get({{"other"}}, {})));
-        QCOMPARE(server.received().size(), 3);
+        QCOMPARE(server.received().size(), 4);
     }
 
     void anyBytesBecomeJsonOrNothing()
@@ -297,6 +301,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestProtobuf)
-#include "core/kube/watch/pager.h"
-#include "tests/support/scriptedserver.h"
 #include "tst_protobuf.moc"
