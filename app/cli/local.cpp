@@ -118,9 +118,7 @@ Task<Result<std::shared_ptr<Chain>>> previewChain(Session &session, Selection se
 
     // Only to learn whether Flux is running. Its CRDs need not even be there.
     const Flux::LocalApplier applier = addLocalApplier(session, invocation.options);
-    applier.reconciler.start();
-    const auto hasLoaded = [&applier] { return !applier.controller.status().isLoading(); };
-    co_await until(&applier.reconciler, &Reconciler::statusChanged, hasLoaded, stop);
+    co_await applier.load(stop);
 
     const auto chain = std::make_shared<Chain>(applier, *choices);
     QObject::connect(chain.get(), &Chain::passedOver, chain.get(), [](const ObjectId &id, const QString &why) {

@@ -12,9 +12,9 @@ Result<QList<Decision>> trusted(const Reconciler &reconciler, const QList<Decisi
     if (const FeedStatus status = reconciler.controller().status(); !status.isLive() && !status.isLoading())
         return failure(status.error);
     // One row that cannot be read says so itself, and does not stop the others.
-    const auto isUnread = [](const Decision &row) { return row.gatherError.has_value(); };
+    const auto isUnread = [](const Decision &row) { return row.gatherError != nullptr; };
     if (!rows.isEmpty() && std::ranges::all_of(rows, isUnread))
-        return failure(rows.first().gatherError.value_or(Error()));
+        return failure(*rows.first().gatherError);
     return rows;
 }
 

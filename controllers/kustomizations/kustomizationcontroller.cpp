@@ -97,7 +97,8 @@ Presence KustomizationController::presenceFor(const GroupKind &type) const
 
 Task<Controller::PassResult> KustomizationController::pass(ObjectId id, StopToken /*stop*/)
 {
-    co_return m_decisions.contains(id) ? std::optional(m_decisions.value(id)) : std::nullopt;
+    const auto decision = m_decisions.constFind(id);
+    co_return decision == m_decisions.cend() ? std::nullopt : std::optional(*decision);
 }
 
 QList<Action> KustomizationController::actions(const ObjectId &id) const

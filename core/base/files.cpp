@@ -9,7 +9,7 @@ Result<QByteArray> readFile(const QString &path, qint64 maxMebibytes)
 {
     constexpr qint64 mebibyte = qint64(1) << 20;
     QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
+    if (!file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
         return failure(Error::Kind::BadInput, u"Cannot read %1: %2."_s.arg(path, file.errorString()));
     // Asking for the limit itself would allocate that much for each of a repository's thousands of files.
     const qint64 wanted = file.size() > 0 ? std::min(file.size(), maxMebibytes * mebibyte) : maxMebibytes * mebibyte;

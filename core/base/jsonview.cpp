@@ -12,16 +12,31 @@ namespace Pilothouse {
 using simdjson::dom::element;
 using Lookup = simdjson::simdjson_result<element>;
 
-QString sharedString(QByteArrayView utf8)
+namespace {
+
+template<typename Text>
+QString sharedWithRecent(const Text &text)
 {
     constexpr qsizetype longestKept = 256;
-    if (utf8.size() > longestKept)
-        return QString::fromUtf8(utf8);
+    if (text.size() > longestKept)
+        return text.toString();
     thread_local std::vector<QString> recent(2048);
-    QString &slot = recent[qHash(utf8) % recent.size()];
-    if (slot != QUtf8StringView(utf8))
-        slot = QString::fromUtf8(utf8);
+    QString &slot = recent[qHashBits(text.data(), text.size() * sizeof *text.data(), 1) % recent.size()];
+    if (slot != text)
+        slot = text.toString();
     return slot;
+}
+
+} // namespace
+
+QString sharedString(QByteArrayView utf8)
+{
+    return sharedWithRecent(QUtf8StringView(utf8));
+}
+
+QString sharedString(const QString &text)
+{
+    return sharedWithRecent(QStringView(text));
 }
 
 struct JsonView::Access

@@ -12,6 +12,7 @@ namespace Pilothouse {
 
 /// For text that thousands of objects repeat: it shares the string with an equal one that this thread made lately.
 QString sharedString(QByteArrayView utf8);
+QString sharedString(const QString &text);
 
 /// A value in a JsonTree, which it must not outlive. As with QJsonValue, what is missing or of another type is empty.
 class JsonView

@@ -25,12 +25,15 @@ QString linkKindName(Link::Kind kind)
 
 Graph::Graph(const QList<Node> &nodes)
 {
-    for (const Node &node : nodes)
-        m_nodes.insert(node.id, node);
-    const QSet<ObjectId> known(m_nodes.keyBegin(), m_nodes.keyEnd());
+    m_states.reserve(nodes.size());
+    for (const Node &node : nodes) {
+        m_nodes.insert(m_nodes.cend(), node.id, node);
+        m_states.insert(node.id, node.state);
+    }
     m_dependsOn.reserve(nodes.size());
+    const auto leadsNowhere = [this](const Link &link) { return !m_states.contains(link.needed); };
     for (Node &node : m_nodes) {
-        node.links.removeIf([&known](const Link &link) { return !known.contains(link.needed); });
+        node.links.removeIf(leadsNowhere);
         for (const Link &link : std::as_const(node.links)) {
             if (link.kind == Link::Kind::DependsOn)
                 m_dependsOn[node.id].append(link.needed);
@@ -46,7 +49,7 @@ Graph::Graph(const QList<Node> &nodes)
 
 QList<CauseChain> Graph::causesOf(const ObjectId &id) const
 {
-    if (!m_waitsFor.contains(id) && !isFailing(m_nodes.value(id).state))
+    if (!m_waitsFor.contains(id) && !isFailing(stateOf(id)))
         return {};
     QList<CauseChain> chains;
     QSet<ObjectId> deadlocksSeen;
@@ -82,9 +85,11 @@ qsizetype Graph::weightAsCause(const ObjectId &id) const
 
 QList<ObjectId> Graph::firstCauses() const
 {
-    const auto fails = [this](const ObjectId &id) { return isFailing(m_nodes.value(id).state); };
+    const auto fails = [this](const ObjectId &id) { return isFailing(stateOf(id)); };
     QList<std::pair<qsizetype, ObjectId>> ranked;
     for (const Node &node : m_nodes) {
+        if (!isFailing(node.state) && !m_holdsUp.contains(node.id))
+            continue;
         if (m_waitsFor.contains(node.id) && m_deadlockOf.value(node.id) != node.id)
             continue;
         const QList<ObjectId> heldUp = heldUpBy(node.id);

@@ -55,6 +55,8 @@ public:
     explicit Graph(const QList<Node> &nodes);
 
     [[nodiscard]] const QMap<ObjectId, Node> &nodes() const { return m_nodes; }
+    /// Pending for one that it does not have.
+    [[nodiscard]] State stateOf(const ObjectId &id) const { return m_states.value(id, State::Pending); }
 
     /// A first cause is held up by nothing else, or is in a cycle, which counts once. Nearest first.
     /// An object that fails by itself is its own; one that is not in trouble has none.
@@ -81,6 +83,7 @@ private:
     friend class CauseIndex;
 
     QMap<ObjectId, Node> m_nodes;
+    QHash<ObjectId, State> m_states;
     Adjacency m_waitsFor;
     Adjacency m_holdsUp;
     Adjacency m_dependsOn;

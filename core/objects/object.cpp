@@ -8,7 +8,7 @@ namespace {
 Object objectFrom(const GroupKind &type, const auto &metadata)
 {
     Object object;
-    object.id = {type, metadata["namespace"_L1].toString(), metadata["name"_L1].toString()};
+    object.id = {type, sharedString(metadata["namespace"_L1].toString()), metadata["name"_L1].toString()};
     object.uid = metadata["uid"_L1].toString();
     object.resourceVersion = metadata["resourceVersion"_L1].toString();
     object.generation = metadata["generation"_L1].toInteger();
@@ -27,6 +27,14 @@ QString ObjectId::path() const
 QString ObjectId::text() const
 {
     return type.kind + u'/' + path();
+}
+
+std::strong_ordering ObjectId::operator<=>(const ObjectId &other) const
+{
+    if (const std::strong_ordering byType = type <=> other.type; byType != 0)
+        return byType;
+    const std::strong_ordering byNamespace = compareShared(namespaceName, other.namespaceName);
+    return byNamespace != 0 ? byNamespace : compareShared(name, other.name);
 }
 
 size_t qHash(const GroupKind &type, size_t seed)
@@ -80,7 +88,8 @@ Condition findCondition(const QList<Condition> &conditions, const QString &type)
 GroupKind typeOf(const QJsonValue &object)
 {
     const QString apiVersion = object[u"apiVersion"].toString();
-    return {apiVersion.contains(u'/') ? apiVersion.section(u'/', 0, 0) : QString(), object[u"kind"].toString()};
+    const qsizetype slash = apiVersion.indexOf(u'/');
+    return {slash < 0 ? QString() : sharedString(apiVersion.first(slash)), sharedString(object[u"kind"].toString())};
 }
 
 bool isNamespaceName(const QString &text)

@@ -14,12 +14,25 @@
 
 namespace Pilothouse {
 
+/// Ids share the text of their kinds and namespaces, so the address settles most comparisons of those.
+inline std::strong_ordering compareShared(const QString &left, const QString &right)
+{
+    if (left.constData() == right.constData())
+        return left.size() <=> right.size();
+    return left <=> right;
+}
+
 struct GroupKind
 {
     QString group;
     QString kind;
 
-    auto operator<=>(const GroupKind &) const = default;
+    bool operator==(const GroupKind &) const = default;
+    std::strong_ordering operator<=>(const GroupKind &other) const
+    {
+        const std::strong_ordering byGroup = compareShared(group, other.group);
+        return byGroup != 0 ? byGroup : compareShared(kind, other.kind);
+    }
 };
 
 /// Names an object in a cluster, or a row that stands for something else.
@@ -33,7 +46,8 @@ struct ObjectId
     [[nodiscard]] QString path() const;
     /// "Kind/namespace/name", or "Kind/name" outside namespaces: the form used on the command line and in JSON.
     [[nodiscard]] QString text() const;
-    auto operator<=>(const ObjectId &) const = default;
+    bool operator==(const ObjectId &) const = default;
+    std::strong_ordering operator<=>(const ObjectId &other) const;
 };
 
 size_t qHash(const GroupKind &type, size_t seed = 0);

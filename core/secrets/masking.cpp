@@ -72,6 +72,8 @@ private:
     /// What the value at hand is.
     enum class Part { Other, Secret, SecretMetadata, SecretAnnotations };
 
+    [[nodiscard]] bool isAtSecretField() const { return !m_fields.isEmpty() && m_fields.contains(m_path); }
+
     QJsonValue hide(const QJsonValue &value)
     {
         if (value.isObject()) {
@@ -90,7 +92,7 @@ private:
 
     QJsonValue shown(const QJsonValue &value, QStringView name, Part part = Part::Other)
     {
-        if (m_fields.contains(m_path))
+        if (isAtSecretField())
             return hide(value);
         if (value.isObject())
             return shownObject(value.toObject(), part);
@@ -112,7 +114,8 @@ private:
         const QString clean = m_goesByLooks ? withoutInlineCredentials(text) : text;
         if (clean != text)
             noteMaskedParts(text, clean);
-        return m_values.maskedIn(clean);
+        const QString masked = m_values.maskedIn(clean);
+        return masked == text ? value : masked;
     }
 
     /// Finds what stood where each mask now does.
@@ -146,14 +149,14 @@ private:
     QJsonValue shownObject(const QJsonObject &object, Part part)
     {
         // Charts and ResourceSets carry whole manifests.
-        if (object[u"kind"] == secretKind.kind)
+        if (object[u"kind"].toString() == secretKind.kind)
             part = Part::Secret;
         QJsonObject result = object;
         for (auto member = object.begin(); member != object.end(); ++member) {
-            m_path.append(member.key());
+            const QString key = m_path.emplaceBack(member.key());
             const QJsonValue value = member.value();
-            if (const QJsonValue clean = shownMember(object, member.key(), value, part); clean != value)
-                result.insert(member.key(), clean);
+            if (const QJsonValue clean = shownMember(object, key, value, part); clean != value)
+                result.insert(key, clean);
             m_path.removeLast();
         }
         return result;
@@ -164,12 +167,12 @@ private:
         if (part == Part::Secret && (key == u"data" || key == u"stringData"))
             return hide(value);
         if (part == Part::SecretAnnotations)
-            return isHarmlessAnnotation(key, value) && !m_fields.contains(m_path) ? value : hide(value);
+            return isHarmlessAnnotation(key, value) && !isAtSecretField() ? value : hide(value);
         if (part == Part::Secret && key == u"metadata")
             return shown(value, key, Part::SecretMetadata);
         if (part == Part::SecretMetadata && key == u"annotations")
             return shown(value, key, Part::SecretAnnotations);
-        if (key == u"patch" && value.isString() && !m_fields.contains(m_path))
+        if (key == u"patch" && value.isString() && !isAtSecretField())
             return shownPatch(value.toString(), object[u"target"]);
         // An ExternalSecret names the key that it fills so.
         if (key == u"secretKey" && object.contains(u"remoteRef"))

@@ -5,13 +5,12 @@
 
 #include <QJsonArray>
 #include <QJsonObject>
-#include <QMap>
-#include <QSet>
 
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <map>
 #include <optional>
 #include <sstream>
 
@@ -63,14 +62,20 @@ private:
         bool isMergeKey = false; ///< In quotes, "<<" is a key like any other.
     };
 
+    struct Member
+    {
+        QJsonValue json;
+        bool isMerged = false; ///< Only those may be given again.
+    };
+
     struct Container
     {
         bool isMap = false;
         YAML::anchor_t anchor = YAML::NullAnchor;
         QString path;
         QJsonArray items = {};
-        QMap<QString, QJsonValue> members = {}; ///< Inserting into a QJsonObject out of order is quadratic.
-        QSet<QString> writtenKeys = {}; ///< Unlike merged ones, these may not repeat.
+        std::map<QString, Member> members = {}; ///< Inserting into a QJsonObject out of order is quadratic.
+        bool hasMergeKey = false;
         std::optional<QString> key = {};
         bool keyMerges = false;
         qsizetype size = 1;
@@ -128,15 +133,15 @@ private:
 
     void open(const YAML::Mark &mark, YAML::anchor_t anchor, bool isMap)
     {
-        m_open.append({isMap, anchor, begin(mark, 1, 1)});
+        m_open.emplaceBack(isMap, anchor, begin(mark, 1, 1));
     }
 
     void close()
     {
         const Container container = m_open.takeLast();
         QJsonObject object;
-        for (const auto &[key, member] : container.members.asKeyValueRange())
-            object.insert(key, member);
+        for (const auto &[key, member] : container.members)
+            object.insert(key, member.json);
         const QJsonValue json = container.isMap ? QJsonValue(object) : QJsonValue(container.items);
         add(container.anchor, {json, container.size, container.height});
     }
@@ -202,13 +207,15 @@ private:
                 throw YAML::ParserException(m_mark, "a key is missing or null; if it is that word, quote it");
             parent.key = value.json.isString() ? value.json.toString() : value.json.toVariant().toString();
             parent.keyMerges = value.isMergeKey;
-            if (parent.writtenKeys.contains(*parent.key) && m_repeatedKeyLine == 0)
+            const auto known = parent.members.find(*parent.key);
+            const bool isRepeated = parent.keyMerges ? std::exchange(parent.hasMergeKey, true)
+                                                     : known != parent.members.end() && !known->second.isMerged;
+            if (isRepeated && m_repeatedKeyLine == 0)
                 m_repeatedKeyLine = m_mark.line + 1;
-            parent.writtenKeys.insert(*parent.key);
         } else if (const QString key = std::exchange(parent.key, std::nullopt).value_or(QString()); parent.keyMerges) {
             merge(parent, value.json);
         } else {
-            parent.members.insert(key, value.json);
+            parent.members.insert_or_assign(key, Member{value.json});
         }
     }
 
@@ -219,10 +226,8 @@ private:
             if (!source.isObject())
                 throw YAML::ParserException(m_mark, "a merge key needs a map or a list of maps");
             const QJsonObject object = source.toObject();
-            for (auto member = object.begin(); member != object.end(); ++member) {
-                if (!map.members.contains(member.key()))
-                    map.members.insert(member.key(), member.value());
-            }
+            for (auto member = object.begin(); member != object.end(); ++member)
+                map.members.try_emplace(member.key(), member.value(), true);
         }
     }
 

@@ -55,11 +55,22 @@ std::optional<QJsonValue> number(QString plain)
     return std::nullopt;
 }
 
+std::optional<QJsonValue> keywordOrNumber(const QString &plain)
+{
+    return keyword(plain).or_else([&plain] { return number(plain); });
+}
+
 } // namespace
 
 QJsonValue typedScalar(const QString &plain)
 {
-    return keyword(plain).or_else([&plain] { return number(plain); }).value_or(QJsonValue(plain));
+    const std::optional<QJsonValue> typed = keywordOrNumber(plain);
+    return typed ? *typed : plain;
+}
+
+bool staysText(const QString &plain)
+{
+    return !keywordOrNumber(plain);
 }
 
 QString numberAsText(const QString &plain)

@@ -44,10 +44,9 @@ bool looksPlain(const QString &text)
            && !text.endsWith(u' ') && !text.contains(u": ");
 }
 
-QString inlineText(const QJsonValue &value)
+QString inlineText(const QString &text)
 {
-    const QString text = value.toString();
-    return looksPlain(text) && typedScalar(text).isString() ? text : asJson(value);
+    return looksPlain(text) && staysText(text) ? text : asJson(text);
 }
 
 bool hasOnlyPrintables(const QString &text)
@@ -56,14 +55,13 @@ bool hasOnlyPrintables(const QString &text)
     return text.isValidUtf16() && !text.contains(unprintable);
 }
 
-QString inlineTextAsGo(const QJsonValue &value)
+QString inlineTextAsGo(const QString &text)
 {
     static const QRegularExpression needsQuotes(
         uR"(\A(?:[#,\[\]{}&*!|>'"%@` ]|[-?:](?: |\z)|---|\.\.\.|<<\z)|: | #|[: ]\z)"_s);
-    QString text = value.toString();
-    if (text.isEmpty() || text.contains(u'\n') || !hasOnlyPrintables(text) || !typedScalar(text).isString())
-        return asJson(value);
-    return text.contains(needsQuotes) ? u'\'' + text.replace(u'\'', u"''"_s) + u'\'' : text;
+    if (text.isEmpty() || text.contains(u'\n') || !hasOnlyPrintables(text) || !staysText(text))
+        return asJson(text);
+    return text.contains(needsQuotes) ? u'\'' + QString(text).replace(u'\'', u"''"_s) + u'\'' : text;
 }
 
 bool suitsBlockScalar(const QString &text, Quoting quoting)
@@ -79,43 +77,89 @@ bool suitsBlockScalar(const QString &text, Quoting quoting)
 
 bool isBlock(const QJsonValue &value)
 {
-    return !value.toObject().isEmpty() || !value.toArray().isEmpty();
+    return value.isObject() ? !value.toObject().isEmpty() : value.isArray() && !value.toArray().isEmpty();
 }
 
-/// Writes \a value where the output stands; its further lines are indented by \a indent.
-void append(QString &out, const QJsonValue &value, const QString &indent, Quoting quoting)
+class Writer
 {
-    const auto textOf = quoting == Quoting::AsGo ? inlineTextAsGo : inlineText;
-    const QString deeper = indent + u"  "_s;
-    QString lead;
-    if (const QJsonObject object = value.toObject(); !object.isEmpty()) {
+public:
+    explicit Writer(Quoting quoting)
+        : m_quoting(quoting)
+    {
+    }
+
+    /// Writes \a value where the output stands; its further lines are indented by \a indent.
+    void add(const QJsonValue &value, qsizetype indent)
+    {
+        if (value.isString())
+            addText(value.toString(), indent);
+        else if (!isBlock(value))
+            addLine(asJson(value));
+        else if (value.isObject())
+            addMembers(value.toObject(), indent);
+        else
+            addItems(value.toArray(), indent);
+    }
+
+    QString out;
+
+private:
+    void addMembers(const QJsonObject &object, qsizetype indent)
+    {
         for (auto member = object.begin(); member != object.end(); ++member) {
-            const QString inner = member->isArray() ? indent : deeper;
-            out += std::exchange(lead, indent) + textOf(member.key()) + u':';
-            out += isBlock(*member) ? QString(u'\n' + inner) : u" "_s;
-            append(out, *member, inner, quoting);
+            const QJsonValue value = *member;
+            const qsizetype inner = value.isArray() ? indent : indent + 2;
+            if (member != object.begin())
+                addSpaces(indent);
+            out += inlined(member.key());
+            out += isBlock(value) ? u":\n" : u": ";
+            addSpaces(isBlock(value) ? inner : 0);
+            add(value, inner);
         }
-    } else if (const QJsonArray array = value.toArray(); !array.isEmpty()) {
-        for (const QJsonValue item : array) {
-            out += std::exchange(lead, indent) + u"- "_s;
-            append(out, item, deeper, quoting);
+    }
+
+    void addItems(const QJsonArray &items, qsizetype indent)
+    {
+        for (qsizetype i = 0; i < items.size(); ++i) {
+            addSpaces(i > 0 ? indent : 0);
+            out += u"- ";
+            add(items.at(i), indent + 2);
         }
-    } else if (QString text = value.toString(); !indent.isEmpty() && suitsBlockScalar(text, quoting)) {
+    }
+
+    void addText(QString text, qsizetype indent)
+    {
+        if (indent == 0 || !suitsBlockScalar(text, m_quoting)) {
+            addLine(inlined(text));
+            return;
+        }
         const bool keepsNewline = text.endsWith(u'\n');
         text.chop(keepsNewline ? 1 : 0);
-        out += (keepsNewline ? u"|\n"_s : u"|-\n"_s) + indent + text.replace(u'\n', u'\n' + indent) + u'\n';
-    } else {
-        out += textOf(value) + u'\n';
+        addLine(keepsNewline ? u"|"_s : u"|-"_s);
+        for (const QStringView line : text.tokenize(u'\n')) {
+            addSpaces(indent);
+            addLine(line);
+        }
     }
-}
+
+    void addSpaces(qsizetype count) { out.resize(out.size() + count, u' '); }
+    void addLine(QStringView line) { out.append(line).append(u'\n'); }
+
+    [[nodiscard]] QString inlined(const QString &text) const
+    {
+        return m_quoting == Quoting::AsGo ? inlineTextAsGo(text) : inlineText(text);
+    }
+
+    Quoting m_quoting;
+};
 
 } // namespace
 
 QString write(const QJsonValue &value, Quoting quoting)
 {
-    QString out;
-    append(out, value, {}, quoting);
-    return out;
+    Writer writer(quoting);
+    writer.add(value, 0);
+    return writer.out;
 }
 
 } // namespace Pilothouse::Yaml

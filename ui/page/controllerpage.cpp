@@ -50,14 +50,15 @@ ControllerPage::ControllerPage(const EmbeddedController &embedded)
     if (mode.isAvailable() || !reconciler.info().batchActions.isEmpty())
         m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
 
-    m_views->addWidget(m_table);
+    // From the outside in: under a style sheet, each change of parent goes through all that a widget holds.
+    body()->addWidget(m_content, 1);
+    m_content->addWidget(m_notice);
+    m_sides = makeSides(m_column, m_panel, m_content);
+    m_content->addWidget(m_sides);
     m_column->addWidget(m_views);
     m_column->setChildrenCollapsible(false);
     m_column->setHandleWidth(1);
-    m_sides = makeSides(m_column, m_panel);
-    m_content->addWidget(m_notice);
-    m_content->addWidget(m_sides);
-    body()->addWidget(m_content, 1);
+    m_views->addWidget(m_table);
 
     connect(&reconciler, &Reconciler::rowsChanged, this, &ControllerPage::updateRows);
     connect(&reconciler, &Reconciler::statusChanged, this, &ControllerPage::showStatus);

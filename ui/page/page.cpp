@@ -45,9 +45,9 @@ Page::Page(const QString &name, const QString &title)
     new QShortcut(Qt::Key_Escape, m_filter, this, leaveFilter, Qt::WidgetShortcut);
 }
 
-QSplitter *Page::makeSides(QWidget *content, QWidget *panel)
+QSplitter *Page::makeSides(QWidget *content, QWidget *panel, QWidget *parent)
 {
-    m_sides = new QSplitter;
+    m_sides = new QSplitter(parent);
     m_sides->addWidget(content);
     m_sides->addWidget(panel);
     m_sides->setChildrenCollapsible(false);

@@ -58,7 +58,7 @@ signals:
 
 protected:
     /// Puts \a panel beside \a content. A page has one such pair at most.
-    QSplitter *makeSides(QWidget *content, QWidget *panel);
+    QSplitter *makeSides(QWidget *content, QWidget *panel, QWidget *parent = nullptr);
     QWidget *addButton(const QString &name, const QString &label, std::function<void()> onClicked);
     /// Adds a button to the header that stays down.
     QWidget *addToggle(const QString &name, const QString &label, std::function<void(bool)> onToggled);

@@ -2,6 +2,7 @@
 
 #include "core/session/clusterconnection.h"
 #include "ui/page/pagecatalog.h"
+#include "ui/widgets/throttle.h"
 
 #include <QMainWindow>
 
@@ -107,6 +108,7 @@ private:
     Banner *m_warning = nullptr;
     NoticeScreen *m_notice = nullptr;
     Label *m_mode = nullptr;
+    Throttle m_statusThrottle{[this] { refreshStatus(); }, {}, 20, 250ms};
     std::unique_ptr<Page> m_pageWithoutCluster;
     std::unique_ptr<SessionWidgets> m_open;
 };

@@ -12,6 +12,14 @@ namespace {
 /// Past this, a view is quicker to look at all its rows again than to hear of each.
 constexpr qsizetype mostAnnouncedSingly = 100;
 
+std::strong_ordering compareByName(const ObjectId &left, const ObjectId &right)
+{
+    if (const std::strong_ordering order = compareShared(left.namespaceName, right.namespaceName); order != 0)
+        return order;
+    const std::strong_ordering order = left.name <=> right.name;
+    return order != 0 ? order : left.type <=> right.type;
+}
+
 } // namespace
 
 RowModel::Row::Row(const Decision &decision)
@@ -159,9 +167,8 @@ bool RowModel::isWanted(const Entry &entry) const
 bool RowModel::precedes(const Entry *first, const Entry *second) const
 {
     const std::strong_ordering order = first->sortKey <=> second->sortKey;
-    const auto name = [](const ObjectId &id) { return std::tie(id.namespaceName, id.name, id.type); };
     if (order == 0)
-        return name(first->row.id) < name(second->row.id);
+        return compareByName(first->row.id, second->row.id) < 0;
     return m_sortOrder == Qt::AscendingOrder ? order < 0 : order > 0;
 }
 

@@ -41,7 +41,10 @@ NoticeScreen::NoticeScreen()
 void NoticeScreen::present(const Notice &notice)
 {
     const QIcon icon = notice.picture.isNull() ? stateIcon(notice.glyph) : notice.picture;
-    m_glyph->setPixmap(icon.pixmap(QSize(32, 32), devicePixelRatio()));
+    // A label has the whole window laid out again for any picture, even the one that it has.
+    if (const QPixmap picture = icon.pixmap(QSize(32, 32), devicePixelRatio());
+        picture.toImage() != m_glyph->pixmap().toImage())
+        m_glyph->setPixmap(picture);
     m_title->showText(notice.title);
     m_cause->showText(notice.cause);
     m_advice->showText(notice.advice);

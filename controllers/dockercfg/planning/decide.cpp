@@ -76,7 +76,7 @@ void noteDoubt(Decision &decision, const Inventory &inventory, const Standing &s
     else if (inventory.current.isEmpty())
         decision.message += u" No new pair can be made. "_s + urls.doubt;
     if (inventory.current.isEmpty())
-        decision.refusal = refusalFor(urls);
+        decision.refusal = std::make_shared<Error>(refusalFor(urls));
 }
 
 Duration nextLookAt(const Standing &standing, const QDateTime &now)
@@ -156,8 +156,7 @@ bool needsConfirming(const Verdict &verdict)
     const QList<Step> steps = verdict.decision.plan.steps();
     if (verdict.standing.kind == Kind::Missing && steps.size() == 1 && !steps.first().lateValues.isEmpty())
         return false;
-    return !steps.isEmpty() || verdict.standing.kind == Kind::Dangling || verdict.standing.kind == Kind::TokenMissing
-           || verdict.standing.kind == Kind::WaitingForToken;
+    return !steps.isEmpty() || verdict.standing.kind == Kind::Dangling || verdict.standing.kind == Kind::TokenMissing;
 }
 
 } // namespace Pilothouse::Dockercfg

@@ -138,9 +138,10 @@ Decision describeUnchecked(const KmsSecret &resource, const Sighting &sighting)
     const auto [state, message] = verdictOn(resource, sighting);
     Decision row = rowOf(resource, state, message, sighting);
     row.facts.append(recordedSync(resource));
-    row.refusal = sighting.refusal;
-    if (sighting.refusal)
+    if (sighting.refusal) {
+        row.refusal = std::make_shared<Error>(*sighting.refusal);
         row.message += u' ' + sighting.refusal->message;
+    }
     return row;
 }
 

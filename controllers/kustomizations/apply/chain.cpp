@@ -51,6 +51,12 @@ LocalApplier LocalApplier::addTo(Session &session, const Planner::Options &optio
     return {session, controller, session.addAlternative(std::move(owned))};
 }
 
+Task<> LocalApplier::load(StopToken stop) const
+{
+    reconciler.start();
+    co_await until(&reconciler, &Reconciler::statusChanged, [this] { return !controller.status().isLoading(); }, stop);
+}
+
 Chain::Chain(const LocalApplier &applier, Choices choices)
     : m_session(applier.session)
     , m_controller(applier.controller)

@@ -9,6 +9,8 @@ namespace Pilothouse::Flux {
 struct LocalApplier
 {
     static LocalApplier addTo(Session &session, const Planner::Options &options);
+    /// Starts it if need be. Until this ends, it cannot tell whether Flux is running.
+    [[nodiscard]] Task<> load(StopToken stop) const;
 
     Session &session;
     ApplyController &controller;

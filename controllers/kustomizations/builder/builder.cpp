@@ -56,13 +56,18 @@ Schema schemaFor(const Inputs &inputs)
 
 QByteArray Job::key() const
 {
-    Digest digest;
-    digest << kustomization->fingerprint << reinterpret_cast<qint64>(tree.get()) << static_cast<qint64>(isProbe);
-    return (digest << reinterpret_cast<qint64>(remoteBases.get()) << variablesDigest()).result();
+    const std::array<const void *, 2> trees{tree.get(), remoteBases.get()};
+    const QByteArrayView addresses(std::as_bytes(std::span(trees)));
+    return QByteArray(kustomization->fingerprint)
+        .append(addresses)
+        .append(isProbe ? 'p' : 'b')
+        .append(variablesDigest());
 }
 
 QByteArray Job::variablesDigest() const
 {
+    if (variableSources.isEmpty())
+        return {};
     Digest digest;
     for (const Manifest &source : variableSources) {
         for (const auto &[name, value] : valuesOf(source).asKeyValueRange())

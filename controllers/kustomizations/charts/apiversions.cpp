@@ -16,20 +16,18 @@ void addApi(QSet<QString> &apis, const QString &groupVersion, const QString &kin
 
 } // namespace
 
-QSet<QString> apisShownBy(const Manifest &object)
+void addApisShownBy(const Manifest &object, QSet<QString> &apis)
 {
-    QSet<QString> apis;
     if (object.id.type.group.contains(u'.'))
         addApi(apis, object.json[u"apiVersion"].toString(), object.id.type.kind);
     if (object.id.type != crdKind)
-        return apis;
+        return;
     const QJsonValue spec = object.json[u"spec"];
     for (const QJsonValue version : spec[u"versions"].toArray()) {
         if (version[u"served"].toBool())
             addApi(apis, spec[u"group"].toString() + u'/' + version[u"name"].toString(),
                    spec[u"names"][u"kind"].toString());
     }
-    return apis;
 }
 
 QSet<QString> apisOfCrdsIn(const QString &text)

@@ -8,7 +8,7 @@
 namespace Pilothouse::Flux {
 
 /// Those that a cluster must serve if it has \a object: its own, and those that it defines.
-QSet<QString> apisShownBy(const Manifest &object);
+void addApisShownBy(const Manifest &object, QSet<QString> &apis);
 
 /// Those of the CRDs in \a text, which may be a template, and so is searched and not parsed.
 QSet<QString> apisOfCrdsIn(const QString &text);

@@ -73,12 +73,14 @@ void Sources::useFetched(const Fetches &fetches)
 
 bool Sources::isCheckout(const ObjectId &id, const Manifest &definition) const
 {
+    if (m_homes.contains(id))
+        return true;
     const QJsonValue spec = definition.json[u"spec"];
     const QString branch = spec[u"ref"][u"branch"].toString();
     const bool isOtherBranch = !QStringList{{}, u"main"_s, u"master"_s, m_checkout.branch}.contains(branch);
     const bool isRemoteOfCheckout =
         id.type == gitRepositoryKind && m_checkout.remotes.contains(repositoryIdentity(spec[u"url"].toString()));
-    return m_homes.contains(id) || (isRemoteOfCheckout && (!isOtherBranch || m_entryLevel.contains(id)));
+    return isRemoteOfCheckout && (!isOtherBranch || m_entryLevel.contains(id));
 }
 
 bool Sources::isRemote(const ObjectId &id, const SourceDefinitions &definitions) const

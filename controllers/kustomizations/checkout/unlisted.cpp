@@ -7,7 +7,7 @@ namespace {
 
 bool isBuildFile(const SourceTree &tree, const QString &path)
 {
-    return BuildFile::pathsIn(tree, parentPath(path)).contains(path);
+    return BuildFile::names().contains(baseName(path)) && tree.file(path);
 }
 
 bool isYamlFile(const QString &path)
@@ -71,7 +71,7 @@ public:
 
     QList<Warning> below(const QString &buildFile)
     {
-        if (!isBuildFile(m_tree, buildFile) || m_searched.contains(buildFile))
+        if (m_searched.contains(buildFile))
             return {};
         m_searched.insert(buildFile);
         return inFolder(parentPath(buildFile), buildFile);
@@ -135,6 +135,7 @@ QHash<ObjectId, QList<Warning>> findUnlisted(const Checkout &checkout, const Cat
     QHash<ObjectId, QList<Warning>> unlisted;
     for (const auto &[id, prediction] : catalog.kustomizations.asKeyValueRange()) {
         QStringList files = prediction.reads.values();
+        files.removeIf([&checkout](const QString &file) { return !isBuildFile(*checkout.tree, file); });
         files.sort();
         for (const QString &file : std::as_const(files))
             unlisted[id] += search.below(file);

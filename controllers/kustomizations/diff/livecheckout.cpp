@@ -209,7 +209,7 @@ Task<> LiveCheckout::watch(Checkout checkout, StopToken stop)
 
 void LiveCheckout::showProgress(Report partial)
 {
-    const QList<Row> listed = partial.withMakers(partial.listedRows());
+    const QList<const Row *> listed = partial.listedWithMakers();
     m_progress = {listed.size() - std::ranges::count(listed, State::Pending, &Row::state), listed.size()};
     // Until it is final, a render knows too little to take anything away.
     for (const Row &row : std::as_const(m_report.rows)) {

@@ -73,6 +73,15 @@ helmChartInflationGenerator: any
     return shape;
 }
 
+/// The field of \a shape that \a key stands for, in whatever case. Empty if there is none.
+QString fieldFor(const QString &key, const QJsonValue &shape)
+{
+    if (!shape[key].isUndefined())
+        return key;
+    const QStringList known = shape.toObject().keys();
+    return known.value(known.indexOf(key, 0, Qt::CaseInsensitive));
+}
+
 /// A value of the wrong form is kept, for kustomize to refuse. \a spelt is the same value with its numbers as text.
 QJsonValue conformed(const QJsonValue &value, const QJsonValue &spelt, const QJsonValue &shape)
 {
@@ -88,12 +97,11 @@ QJsonValue conformed(const QJsonValue &value, const QJsonValue &spelt, const QJs
         return value;
 
     QJsonObject members;
-    const QStringList known = shape.toObject().keys();
     for (const QString &key : value.toObject().keys()) {
         if (!shape.isObject())
             members[key] = conformed(value[key], spelt[key], u"text"_s);
-        else if (const qsizetype index = known.indexOf(key, 0, Qt::CaseInsensitive); index >= 0)
-            members[known[index]] = conformed(value[key], spelt[key], shape[known[index]]);
+        else if (const QString field = fieldFor(key, shape); !field.isEmpty())
+            members[field] = conformed(value[key], spelt[key], shape[field]);
     }
     return members;
 }
@@ -108,12 +116,18 @@ bool holdsNumber(const QJsonValue &value)
 
 } // namespace
 
+const QStringList &BuildFile::names()
+{
+    static const QStringList all{u"kustomization.yaml"_s, u"kustomization.yml"_s, u"Kustomization"_s};
+    return all;
+}
+
 QStringList BuildFile::pathsIn(const SourceTree &tree, const QString &folder)
 {
     QStringList paths;
-    for (const QString &name : {u"kustomization.yaml"_s, u"kustomization.yml"_s, u"Kustomization"_s}) {
-        if (tree.file(childPath(folder, name)))
-            paths.append(childPath(folder, name));
+    for (const QString &name : names()) {
+        if (const QString path = childPath(folder, name); tree.file(path))
+            paths.append(path);
     }
     return paths;
 }
@@ -148,14 +162,13 @@ Result<BuildFile> BuildFile::read(const SourceTree &tree, const QString &folder)
                                  ? readFirst(Yaml::Numbers::AsText).value_or(*documents).value(0).value
                                  : document.value;
     BuildFile read{paths.first(), conformed(document.value, spelt, buildFileShape()).toObject(), origin};
-    const QStringList known = buildFileShape().toObject().keys();
     for (const QString &key : document.value.toObject().keys()) {
         const QJsonValue value = document.value[key];
-        const QString field = known.value(known.indexOf(key, 0, Qt::CaseInsensitive));
+        const QString field = fieldFor(key, buildFileShape());
         if (buildFileShape()[field].isArray() && !value.isArray() && !value.isNull())
             return failureAt(u"%1 must be a list. Is a dash missing?"_s.arg(key), origin.of(key));
         if (field.isEmpty()) {
-            const QString nearest = nearestName(key, known);
+            const QString nearest = nearestName(key, buildFileShape().toObject().keys());
             const QString suggestion = nearest.isEmpty() ? nearest : u" Did you mean %1?"_s.arg(nearest);
             read.droppedKeys.append(
                 {u"A build file has no field %1, and Flux ignores it."_s.arg(key) + suggestion, origin.of(key)});

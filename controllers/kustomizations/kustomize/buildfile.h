@@ -7,6 +7,7 @@ namespace Pilothouse::Flux {
 /// Kustomize's own kustomization.yaml, as opposed to Flux's object of that name.
 struct BuildFile
 {
+    static const QStringList &names();
     /// The paths of the build files in \a folder. More than one is a fault.
     static QStringList pathsIn(const SourceTree &tree, const QString &folder);
     /// Reads as leniently as Flux: keys match in any case, unknown ones vanish, and scalars become text where due.

@@ -1,6 +1,7 @@
 #include "controllers/kustomizations/kustomize/inputs.h"
 
 #include "controllers/kustomizations/kustomize/generator.h"
+#include "core/base/parallel.h"
 #include "core/objects/kinds.h"
 
 #include <QRegularExpression>
@@ -10,6 +11,9 @@ namespace Pilothouse::Flux {
 namespace {
 
 constexpr int maxNesting = 100;
+/// With this many resources, a build file is worth every core.
+constexpr qsizetype fewestParsedAhead = 8;
+constexpr int levelsParsedAhead = 4;
 
 /// Kustomize reads plugin configurations with Go's JSON rules, so their keys match in any case.
 QStringList textsUnder(const QJsonValue &object, const QStringList &names)
@@ -42,12 +46,25 @@ QJsonValue localised(const QJsonValue &value, const TextMap &localPaths)
     return value.isObject() ? members : value;
 }
 
+/// Reads and parses what the walk is about to come to. It leaves no footprint, and does nothing twice.
+void parseAhead(const SourceTree &tree, const QString &folder, const QString &resource, int levels)
+{
+    const std::optional<QString> path = resolvePath(folder, resource);
+    if (!path)
+        return;
+    const SourceFilePtr buildFile = tree.files().value(childPath(*path, BuildFile::names().first()));
+    const SourceFilePtr file = buildFile ? buildFile : tree.files().value(*path);
+    if (!file || file->wasRead() || !file->documents() || !buildFile || levels == 0)
+        return;
+    for (const QString &inner : stringsOf(file->documents()->value(0).value.toObject().value(u"resources")))
+        parseAhead(tree, *path, inner, levels - 1);
+}
+
 class Walker
 {
 public:
     Walker(const SourceTree &tree, StopToken stop)
         : m_tree(tree)
-
         , m_stop(std::move(stop))
     {
     }
@@ -112,6 +129,8 @@ private:
             }
         };
 
+        if (layer.depth == 1)
+            parseResourcesOf(file);
         forEach({u"resources"_s, u"bases"_s, u"components"_s},
                 [&](const QJsonValue &, const Reference &reference) { visitResource(reference, layer); });
         forEach({u"crds"_s, u"configurations"_s, u"replacements"_s},
@@ -127,6 +146,17 @@ private:
         forEach({u"generators"_s, u"transformers"_s, u"validators"_s},
                 [&](const QJsonValue &, const Reference &reference) { visitPlugins(reference, layer); });
         addYaml({file.fields[u"openapi"][u"path"].toString(), file.folder(), file.locate(u"openapi"_s)});
+    }
+
+    void parseResourcesOf(const BuildFile &file) const
+    {
+        const QStringList resources = stringsOf(file.fields[u"resources"]);
+        if (resources.size() < fewestParsedAhead)
+            return;
+        onAllCores(resources.size(), [&](qsizetype i) {
+            if (!m_stop.stop_requested())
+                parseAhead(m_tree, file.folder(), resources[i], levelsParsedAhead);
+        });
     }
 
     /// The path in the tree, or nothing once the reason has been noted.
@@ -350,7 +380,6 @@ private:
     }
 
     const SourceTree &m_tree;
-
     StopToken m_stop;
     QSet<QString> m_visited;
     QHash<QString, TextMap> m_localPaths; ///< By folder and address.

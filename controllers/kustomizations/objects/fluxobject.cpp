@@ -14,7 +14,8 @@ namespace {
 ObjectId referenced(const GroupKind &type, const QJsonValue &reference, const ObjectId &from)
 {
     const QString namespaceName = reference[u"namespace"].toString();
-    return {type, namespaceName.isEmpty() ? from.namespaceName : namespaceName, reference[u"name"].toString()};
+    return {type, namespaceName.isEmpty() ? from.namespaceName : sharedString(namespaceName),
+            reference[u"name"].toString()};
 }
 
 std::optional<ObjectId> sourceOf(const QJsonValue &spec, const ObjectId &id)
@@ -208,7 +209,7 @@ bool FluxObject::isReadyNow() const
 QString shortRevision(const QString &revision)
 {
     static const QRegularExpression digest(uR"(sha(?:1|256):([0-9a-f]{7})[0-9a-f]{33,57})"_s);
-    return QString(revision).replace(digest, uR"(\1)"_s);
+    return revision.contains(u"sha") ? QString(revision).replace(digest, uR"(\1)"_s) : revision;
 }
 
 } // namespace Pilothouse::Flux

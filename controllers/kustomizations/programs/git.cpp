@@ -169,8 +169,7 @@ Result<SourceTree> workingTree(const QString &folder, const QString &entry, cons
     const auto gitIgnores = [&](const QString &parent) {
         // A submodule has patterns of its own.
         const QString place = childPath(folder, parent);
-        const bool isRepository = parent.isEmpty() ? gitTopOf(place).has_value() : isTopOfRepository(place);
-        QStringList paths = isRepository ? ignoredIn(place, stop) : QStringList();
+        QStringList paths = gitTopOf(place) ? ignoredIn(place, stop) : QStringList();
         for (QString &path : paths)
             path = childPath(parent, path);
         const auto holdsEntry = [&entry](const QString &path) { return isWithin(entry, path); };

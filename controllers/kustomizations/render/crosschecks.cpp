@@ -4,6 +4,8 @@
 #include "core/base/text.h"
 #include "core/objects/kinds.h"
 
+#include <set>
+
 namespace Pilothouse::Flux {
 namespace {
 
@@ -29,12 +31,10 @@ public:
         for (const Row &row : std::as_const(report.rows)) {
             for (const RenderedObject &object : row.objects()) {
                 const QString &cluster = row.remoteCluster;
-                if (!isShared(object))
+                if (!isShared(row, object))
                     m_producers[{cluster, identityOf(object)}].append(row.id);
-                const QJsonValue spec = object.json[u"spec"];
                 if (object.id.type == crdKind)
-                    m_producers[{cluster, {{spec[u"group"].toString(), spec[u"names"][u"kind"].toString()}, {}, {}}}]
-                        .append(row.id);
+                    m_producers[{cluster, {kindDefinedBy(object), {}, {}}}].append(row.id);
             }
             if (const std::optional<InstalledRelease> &installation = row.installation;
                 installation && installation->makesNamespace)
@@ -50,13 +50,13 @@ public:
         for (Row &row : m_report.rows) {
             if (stop.stop_requested())
                 return;
-            QSet<ObjectId> needsSeen;
+            std::set<ObjectId> needsSeen;
             for (const RenderedObject &object : row.objects()) {
-                if (!isShared(object))
+                if (!isShared(row, object))
                     checkUnique(row, object);
                 for (const ObjectId &need : needsOf(row, object)) {
-                    if (!needsSeen.contains(need))
-                        checkAwaited(row, object, *needsSeen.insert(need));
+                    if (needsSeen.insert(need).second)
+                        checkAwaited(row, object, need);
                 }
             }
         }
@@ -65,7 +65,16 @@ public:
 
 private:
     /// Flux makes a CRD of a chart's crds/ only if there is none, and Helm's hooks come and go.
-    static bool isShared(const RenderedObject &object) { return object.isFromCrdFolder || isHelmHook(object); }
+    static bool isShared(const Row &row, const RenderedObject &object)
+    {
+        return row.installation && (object.isFromCrdFolder || isHelmHook(object));
+    }
+
+    static GroupKind kindDefinedBy(const Manifest &crd)
+    {
+        const QJsonValue spec = crd.json[u"spec"];
+        return {spec[u"group"].toString(), spec[u"names"][u"kind"].toString()};
+    }
 
     static QString nameOf(const ObjectId &producer)
     {

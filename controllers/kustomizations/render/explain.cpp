@@ -4,7 +4,10 @@
 #include "controllers/kustomizations/render/sharedcauses.h"
 #include "core/base/text.h"
 #include "core/objects/kinds.h"
+
 #include <QUrl>
+
+#include <ranges>
 
 namespace Pilothouse::Flux {
 namespace {
@@ -98,13 +101,13 @@ private:
         const Kustomization &kustomization = *entry.kustomization;
         // What a withheld one's file says may not be what its parent would make of it.
         const bool isJudged = isFailing(row.state) && entry.standing == Standing::Emitted;
-        for (int index = 0; const Dependency &dependency : kustomization.dependsOn) {
-            const Location location = kustomization.origin.of(u"spec.dependsOn[%1]"_s.arg(index++));
+        for (const auto &[index, dependency] : std::views::enumerate(kustomization.dependsOn)) {
             const bool isHeld = isJudged && !entry.satisfied.contains(dependency.id) && holdsUp(dependency.id)
                                 && !m_survey.entries.value(dependency.id).isUnfetched;
             row.links.append({dependency.id, Link::Kind::DependsOn, isHeld});
             if (!isHeld || m_survey.entries.contains(dependency.id))
                 continue;
+            const Location location = kustomization.origin.of(u"spec.dependsOn[%1]"_s.arg(index));
             const QString suggestion = suggestionFor(dependency.id, m_survey.entries);
             addGhost(dependency.id, suggestion, location);
             if (row.message.isEmpty() && row.state == State::Blocked)
@@ -369,10 +372,13 @@ private:
 
     void explainWaits()
     {
+        const auto isUnexplained = [](const Row &row) { return row.state == State::Blocked && row.message.isEmpty(); };
+        if (std::ranges::none_of(std::as_const(m_report.rows), isUnexplained))
+            return;
         const Graph graph = m_report.graph();
         const CauseIndex causes(graph);
         for (Row &row : m_report.rows) {
-            if (row.state != State::Blocked || !row.message.isEmpty())
+            if (!isUnexplained(row))
                 continue;
             const CauseIndex::Route route = causes.routeOf(row.id).value_or(CauseIndex::Route{row.id, {}, {}});
             // What is missing is named by the message of the one that misses it.

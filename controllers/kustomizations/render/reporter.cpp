@@ -21,7 +21,7 @@ Report Reporter::glimpseOf(Survey survey, World &world) const
 Report Reporter::finalReportOf(Survey survey, World &world, Builder &builder, const StopToken &stop)
 {
     for (Survey::Entry &entry : survey.entries) {
-        if (const Kustomization &own = *entry.kustomization; !own.isImplied)
+        if (const Kustomization &own = *entry.kustomization; !own.isImplied && !entry.parent)
             entry.definition = wiped(Manifest(own.json, own.origin), false);
     }
     if (world.options.checksSchemas)

@@ -28,10 +28,11 @@ DiskCache::DiskCache(QString folder, qint64 maxMebibytes)
 std::optional<QByteArray> DiskCache::find(const QByteArray &key) const
 {
     QFile file(pathOf(key));
-    if (m_folder.isEmpty() || !file.open(QIODevice::ReadOnly))
+    if (m_folder.isEmpty() || !file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
         return std::nullopt;
-    const QByteArray seal = file.readLine();
-    const QByteArray bytes = file.readAll();
+    QByteArray bytes = file.read(file.size());
+    const QByteArray seal = bytes.first(bytes.indexOf('\n') + 1);
+    bytes.slice(seal.size());
     file.setFileTime(QDateTime::currentDateTimeUtc(), QFileDevice::FileModificationTime);
     if (seal == sealOf(bytes))
         return bytes;

@@ -83,7 +83,7 @@ QString adviceToKeepText(const QString &written)
 }
 
 Manifest::Manifest(const QJsonObject &json, Origin origin)
-    : id{typeOf(json), json[u"metadata"][u"namespace"].toString(), scalarText(json[u"metadata"][u"name"])}
+    : id{typeOf(json), sharedString(json[u"metadata"][u"namespace"].toString()), scalarText(json[u"metadata"][u"name"])}
     , json(json)
     , origin(std::move(origin))
 {

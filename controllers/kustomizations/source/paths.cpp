@@ -1,12 +1,15 @@
 #include "controllers/kustomizations/source/paths.h"
 
 #include <QDir>
+#include <QStringBuilder>
 
 namespace Pilothouse::Flux {
 
 QString childPath(const QString &folder, const QString &name)
 {
-    return folder.isEmpty() || name.isEmpty() ? folder + name : folder + u'/' + name;
+    if (folder.isEmpty() || name.isEmpty())
+        return folder.isEmpty() ? name : folder;
+    return folder % u'/' % name;
 }
 
 QString parentPath(const QString &path)

@@ -1,13 +1,21 @@
 #include "controllers/kustomizations/source/sourcetree.h"
 
 #include "controllers/kustomizations/source/ignorerules.h"
+#include "controllers/kustomizations/source/listing.h"
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 
 #include <QSet>
 
+#include <ranges>
+
 namespace Pilothouse::Flux {
 namespace {
 
+/// Enough to be worth a thread for each core, and few enough for a stop to be noticed soon.
+constexpr qsizetype mostFoldersAtOnce = 1000;
+
+const QString gitFolder = u".git"_s;
 const QString versionControlPatterns = u".git/\n.gitignore\n.gitmodules\n.gitattributes"_s;
 const QString defaultPatterns =
     u"*.jpg\n*.jpeg\n*.gif\n*.png\n*.wmv\n*.flv\n*.tar.gz\n*.zip\n.github/\n.circleci/\n.travis.yml\n.gitlab-ci.yml\n"
@@ -19,59 +27,71 @@ const QString defaultPatterns =
 Result<SourceTree> SourceTree::ofFolder(const QString &folder, const QString &originPrefix,
                                         const GitIgnores &gitIgnores, const StopToken &stop)
 {
-    // Qt's own listing passes over names that are not UTF-8, at which Flux fails.
-    using Listing = std::filesystem::directory_iterator;
     SourceTree tree;
     QSet<QString> ignored;
-    QList<std::pair<QString, std::filesystem::path>> unlisted{{QString(), folder.toStdString()}};
-    while (!unlisted.isEmpty()) {
-        const auto [parent, place] = unlisted.takeLast();
-        for (const QString &path : gitIgnores ? gitIgnores(parent) : QStringList())
-            ignored.insert(path);
-        std::error_code error;
-        for (Listing entry(place, error); entry != Listing(); entry.increment(error)) {
-            const QString name = QString::fromStdString(entry->path().filename().native());
-            const QString path = childPath(parent, name);
-            if (stop.stop_requested())
-                return cancelled();
-            if (ignored.contains(path))
-                tree.omit(path, Omission::IgnoredByGit);
-            else if (name != u".git")
-                tree.addListed(*entry, path, childPath(originPrefix, path));
-            if (tree.isFolder(path))
-                unlisted.append({path, entry->path()});
-            if (tree.m_files.size() + tree.m_folders.size() > maxEntries) {
-                return failure(Error::Kind::BadInput,
-                               u"%1 holds more than %L2 files and folders."_s.arg(folder).arg(maxEntries),
-                               u"Name the folder that Flux is given with --root."_s);
+    qsizetype listedCount = 0;
+    for (QList<std::pair<QString, std::string>> unlisted{{QString(), folder.toStdString()}}; !unlisted.isEmpty();) {
+        const auto lot = unlisted.first(std::min(unlisted.size(), mostFoldersAtOnce));
+        unlisted.remove(0, lot.size());
+        std::vector<QList<FolderEntry>> listings(lot.size());
+        std::atomic<qsizetype> room = maxEntries + 1 - listedCount;
+        onAllCores(lot.size(), [&](qsizetype i) {
+            listings[i] = entriesOnDisk(lot[i].second, room);
+            room -= listings[i].size();
+        });
+        listedCount = maxEntries + 1 - room;
+        if (stop.stop_requested())
+            return cancelled();
+        if (listedCount > maxEntries) {
+            return failure(Error::Kind::BadInput,
+                           u"%1 holds more than %L2 files and folders."_s.arg(folder).arg(maxEntries),
+                           u"Name the folder that Flux is given with --root."_s);
+        }
+
+        for (const auto &[parent, entries] : std::views::zip(std::views::keys(lot), listings)) {
+            const bool hasOwnPatterns =
+                parent.isEmpty() || std::ranges::contains(entries, gitFolder, &FolderEntry::name);
+            for (const QString &path : gitIgnores &&hasOwnPatterns ? gitIgnores(parent) : QStringList())
+                ignored.insert(path);
+            for (const FolderEntry &entry : std::as_const(entries)) {
+                const QString path = childPath(parent, entry.name);
+                if (ignored.contains(path))
+                    tree.omit(path, Omission::IgnoredByGit);
+                else if (entry.name != gitFolder)
+                    tree.addListed(entry, path, childPath(originPrefix, path));
+                if (entry.kind == FolderEntry::Kind::Folder && tree.isFolder(path))
+                    unlisted.append({path, entry.place});
             }
         }
     }
     return tree;
 }
 
-void SourceTree::addListed(const std::filesystem::directory_entry &entry, const QString &path, const QString &origin)
+void SourceTree::addListed(const FolderEntry &entry, const QString &path, const QString &origin)
 {
-    const std::string &place = entry.path().native();
-    std::error_code error;
-    if (entry.is_symlink(error))
-        omit(path, Omission::SymbolicLink);
-    else if (entry.is_directory(error))
-        addFolder(path);
-    else if (!entry.is_regular_file(error))
-        omit(path, Omission::SpecialFile);
-    else if (QByteArrayView(place).isValidUtf8())
-        addFile(path, std::make_shared<SourceFile>(origin, QString::fromStdString(place)));
-    else
+    switch (entry.kind) {
+    case FolderEntry::Kind::File:
+        addFile(path, std::make_shared<SourceFile>(origin, QString::fromStdString(entry.place)));
+        break;
+    case FolderEntry::Kind::MisnamedFile:
         addFile(path, misnamedFile(origin));
+        break;
+    case FolderEntry::Kind::Folder:
+        addFolder(path);
+        break;
+    case FolderEntry::Kind::SymbolicLink:
+        omit(path, Omission::SymbolicLink);
+        break;
+    case FolderEntry::Kind::Special:
+        omit(path, Omission::SpecialFile);
+        break;
+    }
 }
 
 void SourceTree::addFile(const QString &path, const SourceFilePtr &file)
 {
-    if (!contains(path)) {
-        addFolder(parentPath(path));
-        m_folders[parentPath(path)].append(path);
-    }
+    if (!contains(path))
+        addToParent(path);
     m_files.insert(path, file);
 }
 
@@ -79,9 +99,16 @@ void SourceTree::addFolder(const QString &path)
 {
     if (contains(path))
         return;
-    addFolder(parentPath(path));
-    m_folders[parentPath(path)].append(path);
+    addToParent(path);
     m_folders.insert(path, {});
+}
+
+void SourceTree::addToParent(const QString &path)
+{
+    const QString parent = parentPath(path);
+    if (!m_folders.contains(parent))
+        addFolder(parent);
+    m_folders[parent].append(path);
 }
 
 void SourceTree::graft(const QString &folder, const SourceTree &other)
@@ -95,10 +122,15 @@ void SourceTree::graft(const QString &folder, const SourceTree &other)
 
 void SourceTree::keepUnchanged(const SourceTree &earlier)
 {
+    QList<std::pair<SourceFilePtr *, SourceFilePtr>> pairs;
     for (const auto &[path, file] : m_files.asKeyValueRange()) {
-        if (const SourceFilePtr known = earlier.file(path); known && known->standsFor(*file))
-            file = known;
+        if (const SourceFilePtr known = earlier.file(path))
+            pairs.append({&file, known});
     }
+    onAllCores(pairs.size(), [&pairs](qsizetype i) {
+        if (const auto &[file, known] = pairs.at(i); known->standsFor(**file))
+            *file = known;
+    });
 }
 
 SourceTree SourceTree::tracedInto(const std::shared_ptr<Footprint> &footprint) const
@@ -195,19 +227,24 @@ SourceTree SourceTree::asArtifact(const QString &specIgnore) const
     if (rules.count() == builtIn)
         rules.add(defaultPatterns);
 
-    SourceTree artifact;
-    artifact.m_omitted = m_omitted;
-    for (const QString &path : std::as_const(outerFirst)) {
-        if (rules.ignores(path, true))
-            artifact.omit(path, Omission::Ignored);
-        else
-            artifact.addFolder(path);
-    }
-    for (const auto &[path, file] : m_files.asKeyValueRange()) {
-        if (rules.ignores(path, false))
-            artifact.omit(path, Omission::Ignored);
-        else
-            artifact.addFile(path, file);
+    const QStringList paths = outerFirst + m_files.keys();
+    QList<bool> isIgnored(paths.size());
+    onAllCores(paths.size(), [&](qsizetype i) { isIgnored[i] = rules.ignores(paths[i], i < outerFirst.size()); });
+
+    SourceTree artifact = *this;
+    QSet<QString> thinned;
+    for (qsizetype i = paths.size() - 1; i >= 0; --i) {
+        const QString &path = paths[i];
+        if (thinned.contains(path))
+            artifact.m_folders[path].removeIf([&artifact](const QString &entry) { return !artifact.contains(entry); });
+        if (!isIgnored.at(i))
+            continue;
+        artifact.omit(path, Omission::Ignored);
+        artifact.m_files.remove(path);
+        // A "!" may have brought back something that is in it.
+        if (artifact.m_folders.value(path).isEmpty())
+            artifact.m_folders.remove(path);
+        thinned.insert(parentPath(path));
     }
     return artifact;
 }

@@ -4,9 +4,9 @@
 #include "controllers/kustomizations/source/paths.h"
 #include "core/base/async.h"
 
-#include <filesystem>
-
 namespace Pilothouse::Flux {
+
+struct FolderEntry;
 
 /// The files and folders of a source at one moment. Everything that a render reads comes through here, which is what
 /// confines it: there is no way to name anything outside, and there are no links.
@@ -17,7 +17,7 @@ public:
 
     /// Why something that is on disk is not in the tree.
     enum class Omission { SymbolicLink, SpecialFile, Ignored, IgnoredByGit };
-    /// Called for each folder before it is listed. It gives paths, there or deeper, that Git ignores.
+    /// Called for the top, and for each folder that holds a ".git". It gives paths, there or deeper, that Git ignores.
     using GitIgnores = std::function<QStringList(const QString &folder)>;
 
     /// Lists all but ".git". \a originPrefix goes before each file's path where people are shown it.
@@ -51,7 +51,8 @@ public:
     [[nodiscard]] SourceTree asArtifact(const QString &specIgnore) const;
 
 private:
-    void addListed(const std::filesystem::directory_entry &entry, const QString &path, const QString &origin);
+    void addListed(const FolderEntry &entry, const QString &path, const QString &origin);
+    void addToParent(const QString &path);
 
     QHash<QString, SourceFilePtr> m_files;
     QHash<QString, QStringList> m_folders{{u""_s, {}}};

@@ -47,6 +47,9 @@ QJsonObject inItsNamespace(const Manifest &manifest)
 {
     QJsonObject json = manifest.json;
     const ObjectId &id = manifest.id;
+    if (const QJsonValue metadata = json.value(u"metadata");
+        !id.namespaceName.isEmpty() && metadata[u"name"] == id.name && metadata[u"namespace"] == id.namespaceName)
+        return json;
     // As text, even where YAML has read a number.
     setField(json, {u"metadata"_s, u"name"_s}, id.name);
     setField(json, {u"metadata"_s, u"namespace"_s}, id.namespaceName.isEmpty() ? fluxNamespace : id.namespaceName);
@@ -66,8 +69,13 @@ TextMap textMapOf(const QJsonValue &map)
 
 void addToMetadata(QJsonObject &object, const QString &field, const TextMap &entries)
 {
+    if (entries.isEmpty())
+        return;
+    const FieldPath path{u"metadata"_s, field};
+    QJsonObject all = fieldAt(object, path).toObject();
     for (const auto &[key, value] : entries.asKeyValueRange())
-        setField(object, {u"metadata"_s, field, key}, value);
+        all.insert(key, value);
+    setField(object, path, all);
 }
 
 void addCommonMetadata(QJsonObject &object, const QJsonValue &spec)

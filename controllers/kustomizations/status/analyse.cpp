@@ -1,6 +1,7 @@
 #include "controllers/kustomizations/status/analyse.h"
 
 #include "controllers/kustomizations/status/assess.h"
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 
 namespace Pilothouse::Flux {
@@ -44,7 +45,14 @@ private:
     {
         m_decisions.reserve(m_snapshot.objects.size());
         for (const auto &object : m_snapshot.objects)
-            m_decisions.insert(object->id, assess(*object, m_snapshot));
+            m_decisions.insert(object->id, {{object->id}});
+        QList<Decision *> blanks;
+        for (Decision &blank : m_decisions)
+            blanks.append(&blank);
+        onAllCores(blanks.size(), [&](qsizetype i) {
+            Decision &decision = *blanks.at(i);
+            decision = assess(*m_snapshot.find(decision.id), m_snapshot);
+        });
     }
 
     /// Adds a node for everything that is linked to and is not one of Flux's objects.
@@ -54,20 +62,20 @@ private:
         QSet<ObjectId> required;
         QSet<ObjectId> awaited;
         for (const Decision &decision : std::as_const(m_decisions)) {
-            const QList<VariableSource> &variables = m_snapshot.find(decision.id)->substituteFrom;
             for (const Link &link : decision.links) {
+                if (m_decisions.contains(link.needed))
+                    continue;
                 const auto isOptional = [&link](const VariableSource &entry) {
                     return entry.id == link.needed && entry.optional;
                 };
                 referenced.insert(link.needed);
                 if (link.holdsUp && link.kind == Link::Kind::Variables)
                     awaited.insert(link.needed);
-                if (std::ranges::none_of(variables, isOptional))
+                if (std::ranges::none_of(m_snapshot.find(decision.id)->substituteFrom, isOptional))
                     required.insert(link.needed);
             }
         }
         QList<ObjectId> absent = referenced.values();
-        absent.removeIf([this](const ObjectId &id) { return m_decisions.contains(id); });
         std::ranges::sort(absent);
         for (const ObjectId &id : std::as_const(absent)) {
             const bool isGhost = required.contains(id) && m_snapshot.existenceOf(id) == Existence::Missing;
@@ -214,8 +222,10 @@ QList<Node> worthDrawing(QList<Node> nodes)
 {
     QSet<ObjectId> needed;
     for (const Node &node : std::as_const(nodes)) {
-        for (const Link &link : node.links)
-            needed.insert(link.needed);
+        for (const Link &link : node.links) {
+            if (link.needed.type == helmChartKind)
+                needed.insert(link.needed);
+        }
     }
     nodes.removeIf([&needed](const Node &node) {
         return node.id.type == helmChartKind && !needed.contains(node.id) && !isFailing(node.state);

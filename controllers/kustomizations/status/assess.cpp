@@ -3,6 +3,8 @@
 #include "controllers/kustomizations/status/advice.h"
 #include "core/base/text.h"
 
+#include <set>
+
 namespace Pilothouse::Flux {
 namespace {
 
@@ -85,11 +87,10 @@ QList<Link> linksOf(const FluxObject &object, const Snapshot &snapshot)
 {
     const bool waiting = isWaiting(object, snapshot);
     QList<Link> links;
-    QSet<ObjectId> seen;
+    std::set<ObjectId> seen;
     const auto add = [&](const Link &link) {
-        if (!seen.contains(link.needed))
+        if (seen.insert(link.needed).second)
             links.append(link);
-        seen.insert(link.needed);
     };
     if (const std::optional<ObjectId> source = nearestSourceOf(object, snapshot))
         add({*source, Link::Kind::Source, waiting && hasNothingToOffer(*source, object, snapshot)});
@@ -218,8 +219,10 @@ Decision assess(const FluxObject &object, const Snapshot &snapshot)
     decision.products = object.inventory;
     decision.facts = factsOf(object);
     decision.conditions = object.conditions;
-    for (Condition &condition : decision.conditions)
-        condition.message = snapshot.secrets.value(object.id).maskedIn(condition.message);
+    if (const auto secrets = snapshot.secrets.constFind(object.id); secrets != snapshot.secrets.cend()) {
+        for (Condition &condition : decision.conditions)
+            condition.message = secrets->maskedIn(condition.message);
+    }
     return decision;
 }
 

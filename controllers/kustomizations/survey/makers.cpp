@@ -53,14 +53,14 @@ Makers::Makers(World &world, const Extent &extent, const Outputs &outputs, Surve
 {
     survey.apis = extent.apis;
     for (const Manifest &object : std::as_const(world.clusterObjects))
-        survey.apis += apisShownBy(object);
+        addApisShownBy(object, survey.apis);
 }
 
 void Makers::note(const RenderedObject &object, const Row &producer)
 {
     const ObjectId &id = object.id;
     if (producer.id.type != helmReleaseKind)
-        m_survey.apis += apisShownBy(object);
+        addApisShownBy(object, m_survey.apis);
     if (const std::optional<ObjectId> secret = secretPromisedBy(object))
         promise(*secret, id, producer);
     if (originalOf(object))

@@ -67,9 +67,24 @@ void Report::foldWarnings(const QList<Row> &among)
 
 QList<Row> Report::listedRows() const
 {
-    QList<Row> listed = rows.values();
-    listed.removeIf([](const Row &row) { return !row.isListed(); });
+    QList<Row> listed;
+    std::ranges::copy_if(rows, std::back_inserter(listed), &Row::isListed);
     return listed;
+}
+
+QList<const Row *> Report::listedWithMakers() const
+{
+    QList<const Row *> all;
+    for (const Row &row : rows) {
+        if (!row.isListed())
+            continue;
+        all.append(&row);
+        for (const ObjectId &id : row.makers) {
+            if (const auto maker = rows.constFind(id); maker != rows.cend())
+                all.append(&*maker);
+        }
+    }
+    return all;
 }
 
 QList<Row> Report::withMakers(const QList<Row> &listed) const

@@ -36,7 +36,7 @@ struct Row : Node
 
     Location location = {}; ///< Of its fault if it has one, and otherwise of its definition.
     KustomizationPtr kustomization = {};
-    std::optional<RenderedObject> definition = {}; ///< That, as it may be shown. No value if it is in no file.
+    std::optional<RenderedObject> definition = {}; ///< That, as it may be shown, if it is in a file and has no parent.
     std::optional<ObjectId> parent = {}; ///< A Kustomization, which may emit it through a maker.
     std::optional<ObjectId> maker = {};
     Location nearMiss = {}; ///< Of one that is missing: where one with nearly its name is written.
@@ -66,6 +66,8 @@ struct Report
     [[nodiscard]] QList<Row> listedRows() const;
     /// Each of \a listed, followed by its makers.
     [[nodiscard]] QList<Row> withMakers(const QList<Row> &listed) const;
+    /// Likewise for all that are listed, with no copies.
+    [[nodiscard]] QList<const Row *> listedWithMakers() const;
     /// With a node for each rendered object that \a isWanted and has none, below what makes it.
     [[nodiscard]] Graph graphWith(const std::function<bool(const Row &producer, const ObjectId &)> &isWanted) const;
 

@@ -5,6 +5,8 @@
 #include "core/base/text.h"
 #include "core/objects/kinds.h"
 
+#include <ranges>
+
 namespace Pilothouse::Flux {
 namespace {
 
@@ -86,7 +88,7 @@ private:
         entry.parent = parent ? std::optional(parent->id) : std::nullopt;
         entry.isOrphan = standing == Standing::Orphaned;
         entry.isDormant = m_extent.resumes && (kustomization->suspended || (parent && parent->isDormant));
-        m_writtenAt.insert(entry.location.text(), entry.id);
+        m_writtenAt.insert({entry.location.file, entry.location.line}, entry.id);
         if (standing == Standing::Emitted)
             m_agenda.append(entry.id);
         return entry;
@@ -95,9 +97,11 @@ private:
     /// The entry that a predicted Kustomization has become, perhaps under another name.
     Entry *entryFor(const ObjectId &predicted)
     {
-        const QString place = m_catalog.kustomizations.value(predicted).kustomization->origin.start.text();
-        const auto found =
-            m_survey.entries.find(m_survey.entries.contains(predicted) ? predicted : m_writtenAt.value(place));
+        auto found = m_survey.entries.find(predicted);
+        if (found == m_survey.entries.end()) {
+            const Location &place = m_catalog.kustomizations.constFind(predicted)->kustomization->origin.start;
+            found = m_survey.entries.find(m_writtenAt.value({place.file, place.line}));
+        }
         return found == m_survey.entries.end() ? nullptr : &*found;
     }
 
@@ -123,9 +127,10 @@ private:
         const GroupKind &type = manifest.id.type;
         const bool isOfUse = type == configMapKind || type == secretKind || type == helmReleaseKind
                              || type == inputProviderKind || type.group == sourceGroup;
-        const auto known = m_survey.published.constFind(manifest.id);
-        if (isOfUse && (known == m_survey.published.cend() || !known->producer)) {
-            m_survey.published.insert(manifest.id, object);
+        if (!isOfUse)
+            return;
+        if (Survey::Published &known = m_survey.published[manifest.id]; !known.producer) {
+            known = object;
             m_agenda += m_waiters.take(manifest.id);
         }
     }
@@ -215,8 +220,9 @@ private:
             return false;
         bool hasMoved = false;
         for (const Prediction &prediction : m_catalog.kustomizations) {
-            const Entry *parent = prediction.parent ? entryFor(*prediction.parent) : nullptr;
-            if (!parent || entryFor(prediction.kustomization->id))
+            const bool isAbsent = prediction.parent && !entryFor(prediction.kustomization->id);
+            const Entry *parent = isAbsent ? entryFor(*prediction.parent) : nullptr;
+            if (!parent)
                 continue;
             const bool isOrphan = parent->standing == Standing::Orphaned || parent->state == State::Ready;
             if (!isLastCall && (isOrphan || parent->isOpen))
@@ -271,8 +277,7 @@ private:
         bool isCertain = true;
         bool isBlocked = false;
         const Kustomization &kustomization = *entry.kustomization;
-        for (int index = 0; const Dependency &dependency : kustomization.dependsOn) {
-            const Location location = kustomization.origin.of(u"spec.dependsOn[%1].readyExpr"_s.arg(index++));
+        for (const auto &[index, dependency] : std::views::enumerate(kustomization.dependsOn)) {
             const auto other = m_survey.entries.constFind(dependency.id);
             if (other == m_survey.entries.cend() || other->isOpen) {
                 m_waiters[dependency.id].append(entry.id);
@@ -290,6 +295,7 @@ private:
             } else if (hasFailed && objection->state == State::Blocked) {
                 isBlocked = true;
             } else {
+                const Location location = kustomization.origin.of(u"spec.dependsOn[%1].readyExpr"_s.arg(index));
                 closeFor(entry, objection->state, errorAt(objection->message, location));
                 return std::nullopt;
             }
@@ -498,7 +504,7 @@ private:
     QList<ObjectId> m_agenda;
     QHash<ObjectId, QList<ObjectId>> m_waiters;
     QMap<ObjectId, bool> m_stalled; ///< A sorted set.
-    QHash<QString, ObjectId> m_writtenAt;
+    QHash<std::pair<QString, int>, ObjectId> m_writtenAt; ///< By file and line.
 };
 
 QSet<ObjectId> membersOfCycles(const Survey &survey)

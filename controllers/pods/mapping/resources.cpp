@@ -196,9 +196,9 @@ Mapping map(const Inputs &inputs)
     summary = {
         inputs.settings.hasNamespaces ? workload.path() : workload.name, pod.serviceAccount, {}, pod.isReady, {}, {}};
     for (const ContainerPort &port : ports)
-        summary.ports.append(u"%1:%2"_s.arg(port.name).arg(port.number));
+        summary.ports.append(port.name + u':' + QString::number(port.number));
     for (const Destination &destination : destinations.value_or(QList<Destination>()))
-        summary.destinations.append(u"%1:%2"_s.arg(destination.service).arg(destination.localPort));
+        summary.destinations.append(destination.service + u':' + QString::number(destination.localPort));
     if (options)
         summary.proxyMode = options->isTransparent.value ? u"transparent"_s : u"default"_s;
     else

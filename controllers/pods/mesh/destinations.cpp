@@ -185,15 +185,37 @@ Result<QList<Destination>> parseAll(const QString &text, const auto &parse)
     return destinations;
 }
 
+/// All that a list of destinations depends on.
+struct Listing
+{
+    QString text;
+    QList<Container> containers;
+    bool hasTenancy = false;
+
+    bool operator==(const Listing &) const = default;
+};
+
+/// Likewise. The replicas of a workload come one after the other, and only the first is parsed.
+Result<QList<Destination>> parseUnlessRepeated(const Listing &listing, const auto &parse)
+{
+    thread_local Listing previous;
+    thread_local Result<QList<Destination>> parsed;
+    if (std::exchange(previous, listing) != listing)
+        parsed = parseAll(listing.text, parse);
+    return parsed;
+}
+
 } // namespace
 
 Result<QList<Destination>> parseDestinations(const Pod &pod, bool hasTenancy)
 {
-    const auto all = parseAll(annotationOf(pod, destinationsKey), [&](const QString &entry) {
-        const Parsed parsed = parseDestination(entry, pod, hasTenancy);
-        const bool lacksName = parsed && (parsed->service.isEmpty() || parsed->portName.isEmpty());
-        return lacksName ? failure(Error::Kind::BadInput, badShape) : parsed;
-    });
+    const QString text = annotationOf(pod, destinationsKey);
+    const Result<QList<Destination>> all =
+        parseUnlessRepeated({text, pod.containers, hasTenancy}, [&](const QString &entry) {
+            const Parsed parsed = parseDestination(entry, pod, hasTenancy);
+            const bool lacksName = parsed && (parsed->service.isEmpty() || parsed->portName.isEmpty());
+            return lacksName ? failure(Error::Kind::BadInput, badShape) : parsed;
+        });
     if (all)
         return *all;
     const QString form = hasTenancy ? u"PORT.port.SERVICE.svc[.NAMESPACE.ns[.PARTITION.ap]]:LOCAL-PORT"_s

@@ -29,9 +29,9 @@ QList<Fact> factsOf(const Gathered &gathered)
     return {{workloadLabel, summary.workload},
             {identityLabel, summary.identity},
             {addressLabel, gathered.pod->address},
-            {portsLabel, summary.ports.join(u' ')},
+            {portsLabel, sharedString(summary.ports.join(u' '))},
             {healthLabel, summary.isPassing ? u"passing"_s : u"critical"_s},
-            {destinationsLabel, summary.destinations.join(u' ')},
+            {destinationsLabel, sharedString(summary.destinations.join(u' '))},
             {proxyLabel, summary.proxyMode}};
 }
 
@@ -133,7 +133,7 @@ Decision decide(const Gathered &gathered)
         row.recheckAfter = 5min; // For a write that Consul has refused.
     }
     if (gathered.reach == Reach::Hidden) {
-        row.refusal = Error{Error::Kind::Forbidden, row.message};
+        row.refusal = std::make_shared<Error>(Error::Kind::Forbidden, row.message);
         row.recheckAfter = 1min;
     }
     if (row.isManualOnly)

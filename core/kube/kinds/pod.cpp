@@ -85,7 +85,6 @@ Pod::Pod(const GroupKind &type, JsonView json)
     : Object(type, json)
 {
     const JsonView metadata = json["metadata"_L1];
-    id.namespaceName = metadata["namespace"_L1].toSharedString();
     labels = textsIn(metadata["labels"_L1]);
     readAnnotations(metadata["annotations"_L1]);
 

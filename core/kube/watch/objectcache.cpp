@@ -22,18 +22,22 @@ QList<ObjectId> ObjectCache::replace(const QString &namespaceName, const QList<O
         write.overtaken = write.overtaken || isCovered(id);
 
     QList<ObjectId> changed;
-    QSet<ObjectId> present;
+    QSet<ObjectId> vanished;
+    for (const ObjectPtr &object : std::as_const(m_objects)) {
+        if (isCovered(object->id))
+            vanished.insert(object->id);
+    }
+    if (m_objects.isEmpty())
+        m_objects.reserve(objects.size());
     for (const ObjectPtr &object : objects) {
-        present.insert(object->id);
+        vanished.remove(object->id);
         if (store({object}))
             changed.append(object->id);
     }
-    m_objects.removeIf([&](auto entry) {
-        const bool vanished = isCovered(entry.key()) && !present.contains(entry.key());
-        if (vanished)
-            changed.append(entry.key());
-        return vanished;
-    });
+    for (const ObjectId &id : std::as_const(vanished)) {
+        m_objects.remove(id);
+        changed.append(id);
+    }
     return changed;
 }
 

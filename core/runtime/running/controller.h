@@ -25,6 +25,9 @@ struct Fact
     [[nodiscard]] QString exactText() const;
 };
 
+/// Few rows have an error, and room for one in each would double their size.
+using ErrorPtr = std::shared_ptr<const Error>;
+
 /// What a pass makes of one row. The result of a pure function of what was gathered.
 struct Decision : Node
 {
@@ -33,7 +36,7 @@ struct Decision : Node
     [[nodiscard]] bool needsAPerson() const { return isManualOnly || plan.hasLoss(); }
 
     Plan plan = {};
-    std::optional<Error> refusal = {}; ///< Why there can be no plan until the user does something.
+    ErrorPtr refusal = {}; ///< Why there can be no plan until the user does something.
     bool isManualOnly = false; ///< Its plan runs only when this row is asked for by itself.
     bool awaitsChange = false; ///< Someone else is about to act. A run that was asked for waits, and goes on.
     std::optional<Duration> recheckAfter = {};
@@ -43,7 +46,7 @@ struct Decision : Node
     QList<Fact> facts = {};
     QList<Condition> conditions = {};
     NextStep next = {}; ///< For when it is a first cause.
-    std::optional<Error> gatherError = {}; ///< Set by the reconciler when the last pass could not do its reads.
+    ErrorPtr gatherError = {}; ///< Set by the reconciler when the last pass could not do its reads.
 };
 
 /// A one-shot plan that the user may ask for. It never makes a row drifted.

@@ -9,14 +9,18 @@ constexpr Duration longestWaitForChange = 1min;
 constexpr Duration longestTurn = 10ms;
 constexpr Duration longestSilence = 1s;
 
+/// It writes only what it masks, so that the lists stay shared with the controller's.
 void maskForDisplay(Decision &row)
 {
     row.message = forDisplay(row.message);
-    for (Condition &condition : row.conditions)
-        condition.message = forDisplay(condition.message);
-    for (Fact &fact : row.facts) {
-        if (fact.value.typeId() == QMetaType::QString)
-            fact.value = forDisplay(fact.value.toString());
+    for (qsizetype i = 0; i < row.conditions.size(); ++i) {
+        if (const QString shown = forDisplay(row.conditions.at(i).message); shown != row.conditions.at(i).message)
+            row.conditions[i].message = shown;
+    }
+    for (qsizetype i = 0; i < row.facts.size(); ++i) {
+        const QString *text = get_if<QString>(&row.facts.at(i).value);
+        if (const QString shown = text ? forDisplay(*text) : QString(); text && shown != *text)
+            row.facts[i].value = shown;
     }
 }
 
@@ -171,6 +175,8 @@ void Reconciler::setAutomatic(AutomaticGuard guard)
 
 void Reconciler::enqueue(const QList<ObjectId> &ids)
 {
+    if (m_rows.capacity() < ids.size())
+        m_rows.reserve(ids.size());
     for (const ObjectId &id : ids) {
         if (!m_rows.contains(id)) {
             setRow(id, m_controller->placeholder(id));
@@ -215,7 +221,8 @@ Task<> Reconciler::process(ObjectId id, StopToken stop)
 {
     ++m_passesRunning;
     const WriteOrigin origin = originFor(id, WriteOrigin::Trigger::Automatic);
-    std::optional<Decision> decision = isWanted(id) || origin.guard() ? std::nullopt : m_controller->observe(id);
+    const bool isOnlyObserved = m_info.checksOnRequest && !isWanted(id) && !origin.guard();
+    std::optional<Decision> decision = isOnlyObserved ? m_controller->observe(id) : std::nullopt;
     if (decision)
         setRow(id, decision);
     else
@@ -244,7 +251,7 @@ Task<Controller::PassResult> Reconciler::decide(ObjectId id, StopToken stop)
         // Keep what is known of the row, but no plan that could not be confirmed.
         Decision row = m_rows.value(id, m_controller->placeholder(id));
         row.plan = {};
-        row.gatherError = result.error();
+        row.gatherError = std::make_shared<Error>(result.error());
         if (m_controller->status().isLive()) {
             row.state = State::Failed;
             row.message = u"Could not be checked: "_s + result.error().message;
@@ -365,12 +372,13 @@ void Reconciler::setRow(const ObjectId &id, const std::optional<Decision> &decis
 
 void Reconciler::count(const Decision &row, int change)
 {
-    for (Tally *tally : {&m_total, &m_tallies[row.id.namespaceName]}) {
+    Tally &own = m_tallies[row.id.namespaceName];
+    for (Tally *tally : {&m_total, &own}) {
         tally->rows += change;
         tally->listed += row.listed ? change : 0;
         tally->failing += isFailing(row.state) && !row.missing ? change : 0;
     }
-    if (m_tallies.value(row.id.namespaceName).rows == 0)
+    if (own.rows == 0)
         m_tallies.remove(row.id.namespaceName);
 }
 

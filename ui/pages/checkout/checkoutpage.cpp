@@ -188,16 +188,17 @@ void CheckoutPage::draw()
 /// The failure that holds up most, or else the most warnings. Selecting a healthy parent would only draw all its edges.
 void CheckoutPage::selectWorst()
 {
-    const auto rank = [this](const Row &row) {
-        const bool isQuiet = !isFailing(row.state);
-        return std::tuple(isQuiet, isQuiet ? 0 : urgency(row.state), -m_shown.graph.weightAsCause(row.id),
-                          -row.warnings.size());
+    const auto rank = [this](const Row *row) {
+        const bool isQuiet = !isFailing(row->state);
+        return std::tuple(isQuiet, isQuiet ? 0 : urgency(row->state), -m_shown.graph.weightAsCause(row->id),
+                          -row->warnings.size());
     };
-    QList<Row> rows = report().withMakers(report().listedRows());
-    rows.removeIf([](const Row &row) {
-        return row.kustomization && row.kustomization->isImplied && row.state == State::Ready && row.warnings.isEmpty();
+    QList<const Row *> rows = report().listedWithMakers();
+    rows.removeIf([](const Row *row) {
+        const bool isImplied = row->kustomization && row->kustomization->isImplied;
+        return isImplied && row->state == State::Ready && row->warnings.isEmpty();
     });
-    const Row worst = rows.isEmpty() ? Row() : std::ranges::min(rows, {}, rank);
+    const Row worst = rows.isEmpty() ? Row() : *std::ranges::min(rows, {}, rank);
     if (isFailing(worst.state) || !worst.warnings.isEmpty() || rows.size() == 1)
         select(worst.id);
 }
@@ -264,18 +265,19 @@ QHash<ObjectId, QList<ObjectId>> CheckoutPage::products() const
 
 void CheckoutPage::fillTable()
 {
-    const QHash<ObjectId, QString> notes = marks();
     QList<RowModel::Row> present;
     const QList<ObjectId> known = m_table->rows().ids();
     QSet<ObjectId> gone(known.cbegin(), known.cend());
+    const QMap<ObjectId, Row> rendered = m_side == Side::Cluster ? QMap<ObjectId, Row>() : report().rows;
     for (const Node &node : m_shown.graph.nodes()) {
-        if (!Row{node}.isListed() && !Row{node}.isMaker())
+        if (const Row bare{node}; !bare.isListed() && !bare.isMaker())
             continue;
-        const Row row = m_side == Side::Cluster ? Row() : report().rows.value(node.id);
+        const auto row = rendered.constFind(node.id);
+        const bool hasObjects = row != rendered.cend() && row->output && row->isRendered();
         Decision decision{node};
         decision.facts = {{kindLabel, node.id.type.kind},
-                          {objectsColumn, row.output && row.isRendered() ? QVariant(row.objects().size()) : QVariant()},
-                          {noteColumn, notes.value(node.id)}};
+                          {objectsColumn, hasObjects ? QVariant(row->objects().size()) : QVariant()},
+                          {noteColumn, m_drawnMarks.value(node.id)}};
         present.append(decision);
         gone.remove(node.id);
     }

@@ -76,24 +76,24 @@ GraphPane::GraphPane()
     connect(m_view, &GraphView::guestsToggled, this, &GraphPane::toggleGuests, Qt::QueuedConnection);
     connect(m_view, &GraphView::boxToggled, this, &GraphPane::toggleBox, Qt::QueuedConnection);
     connect(m_view, &GraphView::focusToggled, m_focus, &QPushButton::click);
-    connect(m_view, &GraphView::resized, this, &GraphPane::refresh);
+    connect(m_view, &GraphView::resized, this, &GraphPane::followRoom);
 }
 
 void GraphPane::setGraph(const Graph &graph, const GraphExtras &extras)
 {
-    QList<Node> nodes = graph.nodes().values();
+    QList<Node> workloads;
     m_highlights.marks = extras.marks;
     m_highlights.stateless.clear();
     for (const auto &[release, products] : extras.products.asKeyValueRange()) {
         for (const ObjectId &id : graph.nodes().contains(release) ? products : QList<ObjectId>()) {
             if (!isWorkload(id.type) || graph.nodes().contains(id))
                 continue;
-            nodes.append(
+            workloads.append(
                 {id, State::Ready, tr("The release %1 makes it.").arg(release.name), {{release, Link::Kind::Maker}}});
             m_highlights.stateless.insert(id);
         }
     }
-    m_graph = m_highlights.stateless.isEmpty() ? graph : Graph(nodes);
+    m_graph = workloads.isEmpty() ? graph : Graph(graph.nodes().values() + workloads);
     m_outlined.clear();
     refresh();
 }
@@ -178,7 +178,7 @@ QWidget *GraphPane::makeControls()
     addControl(u"−"_s, tr("Zoom out"), u"-"_s, &GraphView::zoomOut);
     addControl(u"+"_s, tr("Zoom in"), u"+"_s, &GraphView::zoomIn);
     addControl(tr("Fit"), tr("Fit the whole graph"), u"0"_s, &GraphView::fitAll);
-    showControls(0);
+    showControls();
     return bar;
 }
 
@@ -192,22 +192,23 @@ void GraphPane::refresh()
     if (m_focused && !m_graph.nodes().contains(*m_focused))
         m_focused.reset();
     const QSet<ObjectId> wanted = wantedNodes();
-    QSet<ObjectId> flowing = wanted;
-    flowing.removeIf([this](const ObjectId &id) {
-        const ObjectId release = releaseBehind(m_graph.nodes().value(id));
-        return m_highlights.stateless.contains(id) && !m_choices.unfolded.contains(release) && release != m_focused;
-    });
     // A flow's layout cannot be interrupted. Whatever changes during one is picked up when it ends.
     if (!m_isArranging && (wanted - m_highlights.stateless).size() > largestFlow) {
         arrangeMap(wanted);
     } else if (!m_isArranging) {
+        QSet<ObjectId> flowing = wanted;
+        flowing.removeIf([this](const ObjectId &id) {
+            const ObjectId release = releaseBehind(m_graph.nodes().value(id));
+            return m_highlights.stateless.contains(id) && !m_choices.unfolded.contains(release) && release != m_focused;
+        });
         if (GraphShape shape = GraphShape::of(m_graph, flowing);
             shape != m_flow.value_or(GraphShape()) || m_scene->layout().isMap())
             arrangeFlow(std::move(shape), m_scope.token());
     }
     present();
     const bool isWhole = !m_focused && m_highlights.filter.namespaceName.isEmpty();
-    showControls(isWhole ? 0 : (nodesAround(m_graph, {}) - wanted - m_highlights.stateless).size());
+    m_leftOutCount = isWhole ? 0 : (nodesAround(m_graph, {}) - wanted - m_highlights.stateless).size();
+    showControls();
 }
 
 void GraphPane::present()
@@ -232,11 +233,30 @@ void GraphPane::arrangeMap(const QSet<ObjectId> &nodes)
         return;
     m_flow.reset();
     m_outline = outline;
+    layOutOutline();
+}
+
+bool GraphPane::layOutOutline()
+{
     m_laidOutChoices = m_choices;
-    if (const GraphLayout layout = layOutMap(outline, m_choices); layout != m_scene->layout()) {
-        const bool isAnotherPicture = !m_scene->layout().isMap();
-        m_scene->arrange(layout);
-        m_view->sceneArranged(isAnotherPicture);
+    const GraphLayout layout = layOutMap(m_outline, m_choices);
+    if (layout == m_scene->layout())
+        return false;
+    const bool isAnotherPicture = !m_scene->layout().isMap();
+    m_scene->arrange(layout);
+    m_view->sceneArranged(isAnotherPicture);
+    return true;
+}
+
+/// Only a map depends on it.
+void GraphPane::followRoom()
+{
+    const QSizeF room = m_view->viewport()->size();
+    if (std::exchange(m_choices.room, room) == room || !m_scene->layout().isMap() || m_isArranging)
+        return;
+    if (layOutOutline()) {
+        present();
+        showControls();
     }
 }
 
@@ -269,12 +289,13 @@ Task<> GraphPane::arrangeFlow(GraphShape shape, StopToken stop)
     refresh();
 }
 
-void GraphPane::showControls(qsizetype leftOut)
+void GraphPane::showControls()
 {
     const GraphLayout &layout = m_scene->layout();
     QStringList notes;
-    if (leftOut > 0)
-        notes << (m_focused ? tr("%L1 more outside the focus") : tr("%L1 more in other namespaces")).arg(leftOut);
+    if (m_leftOutCount > 0)
+        notes
+            << (m_focused ? tr("%L1 more outside the focus") : tr("%L1 more in other namespaces")).arg(m_leftOutCount);
     if (layout.isMap() && m_unpinnedCauses > 0)
         notes << tr("%L1 more first causes are folded").arg(m_unpinnedCauses);
     if (layout.isMap() && m_outline.undrawnLinks > 0)

@@ -46,9 +46,12 @@ private:
     void present();
     [[nodiscard]] QSet<ObjectId> wantedNodes() const;
     void arrangeMap(const QSet<ObjectId> &nodes);
+    /// False if the scene stays as it is.
+    bool layOutOutline();
+    void followRoom();
     Task<> arrangeFlow(GraphShape shape, StopToken stop);
     void pinFirstCauses(const QSet<ObjectId> &nodes);
-    void showControls(qsizetype leftOut);
+    void showControls();
     void toggleGuests(const ObjectId &id);
     void toggleBox(const QString &title);
     void setFocused(bool isFocused);
@@ -69,6 +72,7 @@ private:
     /// Its pins only grow, so that a node which recovers does not vanish from under the user.
     MapChoices m_choices;
     qsizetype m_unpinnedCauses = 0;
+    qsizetype m_leftOutCount = 0;
     // What the scene was last laid out from.
     std::optional<GraphShape> m_flow;
     Outline m_outline;

@@ -81,7 +81,7 @@ void GraphScene::present(const Graph &graph, const Highlights &highlights)
         NodeLook look{graph.nodes().value(id, item->node()), lit.contains(id) ? Emphasis::Lit : rest,
                       firstCauses.contains(id), highlights.marks.value(id), highlights.stateless.contains(id)};
         for (const ObjectId &guest : item->place().folded) {
-            look.absorb(graph.nodes().value(guest).state, highlights.marks.value(guest));
+            look.absorb(graph.stateOf(guest), highlights.marks.value(guest));
             look.emphasis = lit.contains(guest) ? Emphasis::Lit : look.emphasis;
         }
         look.emphasis = id == selected ? Emphasis::Selected : look.emphasis;
@@ -107,9 +107,9 @@ void GraphScene::presentBoxes(const Graph &graph, const QSet<ObjectId> &lit)
         QMap<State, qsizetype> counts;
         for (const ObjectId &member : item->box().members) {
             // It counts by the worst of itself and its guests.
-            NodeLook look{graph.nodes().value(member)};
+            NodeLook look{{.id = {}, .state = graph.stateOf(member)}};
             for (const ObjectId &guest : m_layout.guests.value(member))
-                look.absorb(graph.nodes().value(guest).state, {});
+                look.absorb(graph.stateOf(guest), {});
             ++counts[look.worstState()];
         }
         item->present(counts,

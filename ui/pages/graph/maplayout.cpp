@@ -160,7 +160,7 @@ private:
         Contents contents;
         const auto isNamed = [&named](const ObjectId &id) { return named.contains(id); };
         for (const Outline::Member &member : group.members) {
-            const QList<ObjectId> guests = m_outline.allGuestsOf(member.id);
+            const QList<ObjectId> &guests = member.guests;
             if (detail == Detail::Chips) {
                 addLines(contents.lines, {{member.id}, member.follows, member.depth}, named, unfolded);
             } else if (isNamed(member.id) || std::ranges::any_of(guests, isNamed)) {
@@ -168,7 +168,7 @@ private:
             } else if (detail == Detail::Dots) {
                 contents.dots.append({member.id, {}, Form::Dot, guests});
             } else {
-                contents.folded += QList{member.id} + guests;
+                contents.folded << member.id << guests;
             }
         }
         return contents;
@@ -266,7 +266,7 @@ private:
         GraphLayout::Box box{group.title, grid.rectOf(slot), slot.detail == Detail::Chips, {}, contents.folded};
         for (const Outline::Member &member : group.members) {
             box.members.append(member.id);
-            m_layout.guests.insert(member.id, m_outline.allGuestsOf(member.id));
+            m_layout.guests.insert(member.id, member.guests);
         }
         m_layout.boxes.append(box);
 

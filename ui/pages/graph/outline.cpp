@@ -191,7 +191,7 @@ private:
             if (m_listed.contains(member.id))
                 continue;
             m_listed.insert(member.id);
-            group.members.append(member);
+            group.members.emplaceBack(member).guests = m_outline.allGuestsOf(member.id);
             for (const ObjectId &follower : m_followers.value(member.id) | std::views::reverse)
                 pending.append({follower, member.id, std::min(member.depth + 1, deepestIndent)});
         }

@@ -20,6 +20,7 @@ struct Outline
         ObjectId id;
         std::optional<ObjectId> follows = {}; ///< The dependency that it is listed under.
         int depth = 0;
+        QList<ObjectId> guests = {}; ///< At any depth, each before its own.
 
         bool operator==(const Member &) const = default;
     };

@@ -131,6 +131,7 @@ Task<> ApplyPanel::preview(StopToken stop)
     m_outcome->showText(tr("Rendering, and asking the server for a dry run…"));
     refresh();
 
+    co_await m_applier.load(stop);
     const Result<Flux::Choices> choices = co_await m_choices->take(stop);
     Result<> previewed = choices.transform([](const Flux::Choices &) {});
     if (choices) {

@@ -15,11 +15,10 @@ namespace Pilothouse {
 KustomizationsPage::KustomizationsPage(const EmbeddedController &embedded, const Flux::LocalApplier &applier,
                                        Repository &repository)
     : ControllerPage(embedded)
-    , m_applier(applier.reconciler)
     , m_graph(new GraphPane)
 {
     addView(m_graph, tr("Graph"));
-    addAutomaticSwitch(m_applier);
+    addAutomaticSwitch(applier.reconciler);
     connect(this, &ControllerPage::graphChanged, m_graph, [this](const Graph &graph) {
         GraphExtras extras;
         for (const Decision &row : reconciler().rows()) {
@@ -65,12 +64,6 @@ void KustomizationsPage::offerToApply(ApplyPanel *apply)
         if (!apply->isHidden() && !apply->isApplying())
             apply->dismiss();
     });
-}
-
-void KustomizationsPage::activate()
-{
-    ControllerPage::activate();
-    m_applier.start();
 }
 
 QList<Node> KustomizationsPage::nodes() const

@@ -19,7 +19,6 @@ class KustomizationsPage : public ControllerPage
 public:
     KustomizationsPage(const EmbeddedController &embedded, const Flux::LocalApplier &applier, Repository &repository);
 
-    void activate() override;
     [[nodiscard]] bool isSettled() const override;
 
 protected:
@@ -28,7 +27,6 @@ protected:
 private:
     void offerToApply(ApplyPanel *apply);
 
-    Reconciler &m_applier;
     GraphPane *m_graph;
 };
 

@@ -198,9 +198,9 @@ void Repository::remember()
 void Repository::countFailures()
 {
     const Report report = m_checkout ? m_checkout->report() : Report();
-    const QList<Row> rows = report.withMakers(report.listedRows());
-    const auto count = static_cast<int>(std::ranges::count_if(rows, isFailing, &Node::state));
-    const bool isKnown = count > 0 || (!rows.isEmpty() && !std::ranges::contains(rows, State::Pending, &Node::state));
+    const QList<const Row *> rows = report.listedWithMakers();
+    const auto count = static_cast<int>(std::ranges::count_if(rows, isFailing, &Row::state));
+    const bool isKnown = count > 0 || (!rows.isEmpty() && !std::ranges::contains(rows, State::Pending, &Row::state));
     m_failureCount = isKnown ? std::optional(count) : std::nullopt;
 }
 
