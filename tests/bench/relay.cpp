@@ -3,7 +3,7 @@
 //   record  appends each request to FILE, on a line: port, method, target, three headers and body, between tabs.
 //   list    answers for the list at PATH itself, with the one in FILE, that many times over under other names.
 
-#include "core/kube/watch/watchframes.h"
+#include "core/kube/watch/listsplitter.h"
 #include "tests/support/httpstandin.h"
 
 #include <QCoreApplication>
@@ -39,8 +39,8 @@ Hook replayer(const QString &listFile, int copies, const QString &path)
     QByteArrayList objects;
     for (int copy = 0; copy < copies; ++copy) {
         const QByteArray name = R"("name":"app)" + (copy == 0 ? QByteArray() : QByteArray::number(copy)) + '-';
-        for (const QByteArray &object : list.items)
-            objects.append(QByteArray(object.constData(), object.size()).replace(R"("name":"app-)", name));
+        for (QByteArray object : list.items.texts)
+            objects.append(object.replace(R"("name":"app-)", name));
     }
     return [objects, path,
             version = list.resourceVersion](const HttpStandIn::Request &request) -> std::optional<QByteArray> {

@@ -14,8 +14,6 @@ namespace {
 using protozero::pbf_reader;
 using WireType = protozero::pbf_wire_type;
 
-constexpr QByteArrayView magic("k8s\0", 4);
-
 pbf_reader readerOf(QByteArrayView message)
 {
     return {message.data(), static_cast<size_t>(message.size())};
@@ -225,34 +223,35 @@ std::optional<Envelope> Envelope::open(QByteArrayView body)
     }
 }
 
-QByteArrayView Envelope::headOfMessage(QByteArrayView start)
+std::optional<EnvelopeHead> EnvelopeHead::takeFrom(QByteArrayView &bytes)
 {
-    if (!start.startsWith(magic))
-        return {};
+    QByteArrayView rest = bytes.startsWith(magic) ? bytes.sliced(magic.size()) : QByteArrayView();
+    const std::optional<RawField> type = RawField::takeFrom(rest);
     try {
-        pbf_reader wrapper = readerOf(start.sliced(magic.size()));
-        if (!wrapper.next(2, WireType::length_delimited))
-            return {};
-        // The reader would refuse the message, whose length is that of the whole page.
-        const char *message = wrapper.data().data();
-        protozero::skip_varint(&message, start.end());
-        pbf_reader fields = readerOf({message, start.end()});
-        if (!fields.next())
-            return {};
-        fields.skip();
-        return {message, fields.data().data()};
+        pbf_reader reader = readerOf(rest);
+        if (!type || type->number != 1 || !reader.next() || reader.tag() != 2
+            || reader.wire_type() != WireType::length_delimited)
+            return std::nullopt;
+        // The reader would refuse a length that goes beyond the bytes so far.
+        const char *message = reader.data().data();
+        const auto size = static_cast<qint64>(protozero::decode_varint(&message, rest.end()));
+        const EnvelopeHead head{bytesIn(type->bytes, 2), size};
+        bytes = {message, rest.end()};
+        return head;
     } catch (const protozero::exception &) {
-        return {};
+        return std::nullopt;
     }
 }
 
-std::optional<QList<QByteArrayView>> fieldsOf(QByteArrayView message, quint32 number)
+std::optional<RawField> RawField::takeFrom(QByteArrayView &bytes)
 {
     try {
-        QList<QByteArrayView> fields;
-        for (pbf_reader reader = readerOf(message); reader.next(number);)
-            fields.append(takeBytes(reader));
-        return fields;
+        pbf_reader reader = readerOf(bytes);
+        if (!reader.next())
+            return std::nullopt;
+        const RawField field{reader.tag(), takeBytes(reader)};
+        bytes = {field.bytes.end(), bytes.end()};
+        return field;
     } catch (const protozero::exception &) {
         return std::nullopt;
     }

@@ -7,6 +7,8 @@
 
 namespace Pilothouse::Protobuf {
 
+inline constexpr QByteArrayView magic("k8s\0", 4);
+
 struct Field;
 /// The fields to take of a message. All others are skipped.
 using Shape = std::vector<Field>;
@@ -40,14 +42,29 @@ struct Envelope
 {
     /// No value for any other encoding, or if it is malformed.
     static std::optional<Envelope> open(QByteArrayView body);
-    /// The message cut off after its first field, given the first bytes of a body. Empty if they are too few.
-    static QByteArrayView headOfMessage(QByteArrayView start);
-
     QByteArrayView kind;
     QByteArrayView message;
 };
 
-/// The bytes of each field of that \a number. No value if \a message is malformed.
-std::optional<QList<QByteArrayView>> fieldsOf(QByteArrayView message, quint32 number);
+// For an answer that is still coming. Each moves \a bytes past what it takes, and has no value if they are too few or
+// malformed.
+
+/// All of an envelope that comes before its message.
+struct EnvelopeHead
+{
+    static std::optional<EnvelopeHead> takeFrom(QByteArrayView &bytes);
+
+    QByteArrayView kind;
+    qint64 messageSize = 0;
+};
+
+/// A field that holds a message.
+struct RawField
+{
+    static std::optional<RawField> takeFrom(QByteArrayView &bytes);
+
+    quint32 number = 0;
+    QByteArrayView bytes;
+};
 
 } // namespace Pilothouse::Protobuf

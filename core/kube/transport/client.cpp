@@ -242,7 +242,7 @@ Task<Client::Attempt> Client::sendOnce(Call call, Credentials credentials, StopT
     if (const QDateTime date = response ? dateOf(*response) : QDateTime(); date.isValid())
         m_serverClockLead = date - m_clock.now();
     if (response && !(call.streams && isSuccess(*response)))
-        response = co_await (*exchange)->finish(call.request.onFirstPiece, deadline.token());
+        response = co_await (*exchange)->finish(deadline.token());
     --m_inFlight;
     emit slotFreed();
 

@@ -55,6 +55,11 @@ QString addressForLog(const QUrl &url)
 
 } // namespace
 
+Error Exchange::answerTooLarge()
+{
+    return {Error::Kind::Rejected, u"The server's answer is larger than 512 MiB."_s};
+}
+
 Exchange::Exchange(std::shared_ptr<QNetworkAccessManager> manager, QNetworkRequest request, const QByteArray &method,
                    const QByteArray &body)
     : m_manager(std::move(manager))
@@ -106,7 +111,7 @@ Task<Result<QByteArray>> Exchange::read(StopToken stop)
     co_return QByteArray();
 }
 
-Task<Result<Response>> Exchange::finish(std::function<void(const QByteArray &)> onFirstPiece, StopToken stop)
+Task<Result<Response>> Exchange::finish(StopToken stop)
 {
     Result<Response> response = co_await head(stop);
     while (response) {
@@ -117,9 +122,7 @@ Task<Result<Response>> Exchange::finish(std::function<void(const QByteArray &)> 
             break;
         // Before it is added, which would take a block of twice the limit.
         if (response->body.size() + piece->size() >= maxBodySize)
-            co_return failure(Error::Kind::Rejected, u"The server's answer is larger than 512 MiB."_s);
-        if (onFirstPiece && response->body.isEmpty())
-            onFirstPiece(*piece);
+            co_return failure(answerTooLarge());
         response->body += *piece;
     }
     co_return response;

@@ -18,6 +18,7 @@ class Exchange : public QObject
 
 public:
     static constexpr qint64 maxBodySize = qint64(512) << 20;
+    static Error answerTooLarge();
 
     /// Shares \a manager, because deleting a manager strands its replies without a signal.
     Exchange(std::shared_ptr<QNetworkAccessManager> manager, QNetworkRequest request, const QByteArray &method,
@@ -32,8 +33,7 @@ public:
     /// Holds the server back while that much is waiting to be read.
     void limitUnread(qint64 size) { m_reply->setReadBufferSize(size); }
     /// The head and what is left of the body.
-    Task<Result<Response>> finish(StopToken stop) { return finish({}, std::move(stop)); }
-    Task<Result<Response>> finish(std::function<void(const QByteArray &)> onFirstPiece, StopToken stop);
+    Task<Result<Response>> finish(StopToken stop);
 
     /// Whether the connection broke after it was made, so that the server may have seen the request.
     [[nodiscard]] bool wasCutOff() const;

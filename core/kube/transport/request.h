@@ -23,8 +23,6 @@ struct Request
     Duration timeout = 30s;
     int retries = 10; ///< After a Retry-After, or a broken connection under a GET.
     Priority priority = Priority::Background;
-    /// Is shown the first piece of an answer's body, while the rest is on its way. A retry calls it again.
-    std::function<void(const QByteArray &)> onFirstPiece = {};
 };
 
 struct Response

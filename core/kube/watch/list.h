@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/kube/transport/discovery.h"
-#include "core/kube/watch/watchframes.h"
+#include "core/kube/watch/listsplitter.h"
 
 namespace Pilothouse {
 
@@ -26,12 +26,13 @@ QString fieldEquals(const QString &field, QString value);
 /// The GET for \a query, to which a list or a watch adds its own parameters.
 Request collectionRequest(const ApiResource &resource, const Query &query, bool forWatch);
 
-/// Follows \a request through all its pages, parsing them on a worker. The result is one consistent snapshot.
+/// Fetches all that \a request lists, and parses it on a worker. The result is one consistent snapshot.
 Task<Result<ListPage>> listAll(Client &client, Request request, GroupKind type, ObjectParser parse, StopToken stop);
 
 using PageHandler = std::function<void(const QList<ObjectPtr> &objects)>;
 
-/// Likewise, and shows \a onPage each page but the last as it comes. They may yet turn out to be part of no snapshot.
+/// Likewise, and shows \a onPage the objects of a long list as they come. They may yet turn out to be part of no
+/// snapshot.
 Task<Result<ListPage>> listAll(Client &client, Request request, GroupKind type, ObjectParser parse, PageHandler onPage,
                                StopToken stop);
 

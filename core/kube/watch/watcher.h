@@ -2,6 +2,7 @@
 
 #include "core/kube/watch/feedstatus.h"
 #include "core/kube/watch/list.h"
+#include "core/kube/watch/watchframes.h"
 
 namespace Pilothouse {
 

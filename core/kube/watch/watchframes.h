@@ -33,28 +33,4 @@ struct WatchBatch
 
 WatchBatch parseFrames(const QByteArray &frames, const GroupKind &type, ObjectParser parse);
 
-struct ListPage
-{
-    QList<ObjectPtr> objects;
-    QString resourceVersion;
-    QString continueToken;
-};
-
-/// A page whose items are not parsed yet.
-struct PageText
-{
-    QByteArray body;
-    QList<QByteArray> items = {}; ///< They point into the body.
-    QString resourceVersion = {};
-    QString continueToken = {};
-    bool isProtobuf = false;
-    qint64 remainingCount = 0; ///< Of the objects on later pages. A server tells that only of a list with no selector.
-};
-
-Result<PageText> splitListPage(const QByteArray &body, const GroupKind &type);
-/// From the first bytes of a page of protobuf. Empty for JSON, for the last page, and if they are too few.
-QString continueTokenAtStart(const QByteArray &start);
-Result<ListPage> parseListPage(const PageText &text, const GroupKind &type, ObjectParser parse);
-Result<ListPage> parseListPage(const QByteArray &body, const GroupKind &type, ObjectParser parse);
-
 } // namespace Pilothouse
