@@ -54,15 +54,21 @@ public:
         std::fflush(stdout);
         Clock &clock = Clock::system();
         const Instant start = clock.steady();
-        for (qint64 sent = 0; sent * spacing < length; ++sent) {
+        // etcd cannot sync its log more often than this.
+        const int batchSize = std::max(rate / 200, 1);
+        for (qint64 sent = 0; sent * spacing < length;) {
             const auto pause = std::chrono::floor<Duration>(start + (sent * spacing) - clock.steady());
             co_await sleepFor(clock, std::max(0ms, pause), {});
-            change(sent);
+            QByteArrayList changes;
+            while (changes.size() < batchSize)
+                changes.append(change(sent++));
+            write(changes);
         }
         while (m_unanswered > 0)
             co_await sleepFor(clock, 5ms, {});
         const std::chrono::duration<double> spent = clock.steady() - start;
-        std::println("{:.0f} changes a second were stored, and {} refused", m_stored / spent.count(), m_refused);
+        std::println("{:.0f} changes a second were stored, and {} refused", double(m_stored) / spent.count(),
+                     m_refused);
     }
 
 private:
@@ -73,7 +79,8 @@ private:
         QByteArray uid;
     };
 
-    void change(qint64 number)
+    /// As one operation of a transaction.
+    QByteArray change(qint64 number)
     {
         // A stride, so that no pod is changed again before etcd has answered.
         if (number % 10 != 1)
@@ -85,9 +92,8 @@ private:
         }
         const QByteArray key = ("/registry/pods/" + pod.namespaceName + '/' + pod.name).toBase64();
         if (number % 10 == 0)
-            write("deleterange", R"({"key": ")" + key + R"("})");
-        else
-            write("put", R"({"key": ")" + key + R"(", "value": ")" + withNewStatus(pod).toBase64() + R"("})");
+            return R"({"requestDeleteRange": {"key": ")" + key + R"("}})";
+        return R"({"requestPut": {"key": ")" + key + R"(", "value": ")" + withNewStatus(pod).toBase64() + R"("}})";
     }
 
     [[nodiscard]] QByteArray withNewStatus(const Pod &pod) const
@@ -97,13 +103,13 @@ private:
         return json.replace("@address", Stamp::now().toUtf8()).replace("@ready", m_slot % 2 == 0 ? "True" : "False");
     }
 
-    Task<> write(QString call, QByteArray body)
+    Task<> write(QByteArrayList changes)
     {
         ++m_unanswered;
-        const Request request{{"v3", "kv", call}, {}, "POST", body};
+        const Request request{{"v3", "kv", "txn"}, {}, "POST", R"({"success": [)" + changes.join(',') + "]}"};
         const std::unique_ptr<Exchange> exchange = m_transport.start(request, m_credentials).value();
         const Result<Response> response = co_await exchange->finish({});
-        ++(response && response->status == 200 ? m_stored : m_refused);
+        (response && response->status == 200 ? m_stored : m_refused) += changes.size();
         --m_unanswered;
     }
 
@@ -113,8 +119,8 @@ private:
     QList<Pod> m_pods;
     qsizetype m_slot = 0;
     int m_unanswered = 0;
-    int m_stored = 0;
-    int m_refused = 0;
+    qsizetype m_stored = 0;
+    qsizetype m_refused = 0;
 };
 
 } // namespace

@@ -22,6 +22,7 @@
 #include <QJsonArray>
 
 #include "core/kube/protobuf/shapes.h"
+#include "core/kube/watch/listsplitter.h"
 #include <numeric>
 
 using namespace Pilothouse;
@@ -55,7 +56,12 @@ void frames(const QByteArray &input)
             require(!page->objects.contains(nullptr), "a list has only objects");
     }
 
-    std::ignore = continueTokenAtStart(input);
+    ListSplitter list(podKind);
+    QByteArrayList items;
+    for (qsizetype at = 0; at < input.size(); at += piece)
+        items += list.feed(input.mid(at, piece)).value().texts;
+    const Result<PageText> whole = splitListPage(input, podKind);
+    require(whole ? list.finish() && items == whole->items.texts : !list.finish(), "nor do the items of a list");
     const QByteArray text = Protobuf::asJson(input, Protobuf::podShape());
     require(text.isEmpty() || parseAs<Pod>(podKind, text), "what protobuf becomes is JSON");
 }

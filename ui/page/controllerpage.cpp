@@ -274,7 +274,10 @@ void ControllerPage::updateRows(const QList<ObjectId> &ids)
     }
     m_table->updateSoon(present, gone);
     keepSelection();
-    m_graphThrottle.request();
+    if (!m_wasSettled && m_reconciler.isSettled())
+        m_graphThrottle.requestAtOnce();
+    else
+        m_graphThrottle.request();
 }
 
 void ControllerPage::applyFilter()

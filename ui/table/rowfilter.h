@@ -22,7 +22,9 @@ struct RowFilter
             return false;
         if (text.isEmpty())
             return true;
-        const std::array texts{node.id.name, node.id.namespaceName, node.id.type.kind, node.stateText(), node.message};
+        const QString state = node.stateText();
+        const std::array<QStringView, 5> texts{node.id.name, node.id.namespaceName, node.id.type.kind, state,
+                                               node.message};
         const auto isFound = [&texts, &node](QStringView word) {
             if (word.contains(u'/') && node.id.text().contains(word, Qt::CaseInsensitive))
                 return true;

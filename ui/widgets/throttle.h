@@ -15,6 +15,8 @@ public:
                       std::chrono::milliseconds restWhenBusy = {});
 
     void request();
+    /// With no delay and no rest.
+    void requestAtOnce() { m_timer.start(0); }
     [[nodiscard]] bool isPending() const { return m_timer.isActive(); }
 
 private:

@@ -47,6 +47,13 @@ bool mayNeedKeys(const Inputs &inputs, const QList<BuiltObject> &objects)
            || std::ranges::any_of(objects, isSecret);
 }
 
+/// Whether the same files are certain to come to the same again. Not so for a build that was cut short.
+bool isRepeatable(const Result<QList<BuiltObject>> &built, const Inputs &inputs, const Job &job)
+{
+    return (built || failedWith(built, Error::Kind::Failed)) && !job.remoteBases
+           && !(job.kustomization->decrypts && mayNeedKeys(inputs, built.value_or(QList<BuiltObject>())));
+}
+
 Schema schemaFor(const Inputs &inputs)
 {
     return canSkipSchema(inputs) ? Schema::Empty : Schema::BuiltIn;
@@ -171,7 +178,7 @@ Output Builder::finish(const Build &build, const Job &job, const StopToken &stop
                             : Output{.failure = objects.error()};
     output.warnings += build.inputs.buildFiles.first().droppedKeys;
     output.inputsDigest = build.key;
-    if (objects && !job.remoteBases && !(job.kustomization->decrypts && mayNeedKeys(build.inputs, *objects)))
+    if (isRepeatable(build.objects.value_or(cancelled()), build.inputs, job))
         output.footprint = build.footprint;
     // A parent can substitute a real or a supplied value into its child's spec.
     output.isFitForDisk = !output.failure && output.plainSecrets.isEmpty() && output.copiedSecrets.isEmpty()

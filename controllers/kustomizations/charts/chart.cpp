@@ -5,6 +5,7 @@
 #include "controllers/kustomizations/fetch/archive.h"
 #include "controllers/kustomizations/remote/helmrepository.h"
 #include "controllers/kustomizations/source/digest.h"
+#include "core/base/memo.h"
 
 #include <QJsonArray>
 #include <QRegularExpression>
@@ -176,23 +177,31 @@ Result<ChartFiles> filesOf(const ChartRecipe &recipe, Remotes &remotes)
         .transform([&files] { return files; });
 }
 
-void readTemplates(Chart &chart)
+TemplateTraits traitsOf(const Chart &chart)
 {
     static const QRegularExpression ofInterest(uR"((\A|/)(templates/|crds/|values\.yaml\z))"_s);
     static const QRegularExpression random(
         uR"(\b(rand[A-Z]\w+|uuidv4|gen[A-Z]\w+|htpasswd|bcrypt|shuffle|encryptAES)\b|[{(=]-? *now\b)"_s);
-    for (const auto &[path, file] : std::as_const(chart.files).asKeyValueRange()) {
+    // Every save asks again. Never freed, since a worker may still be at it during the exit.
+    static auto &remembered = *new Memo<TemplateTraits>(4);
+    if (const std::optional<TemplateTraits> known = remembered.find(chart.digest))
+        return *known;
+
+    TemplateTraits traits;
+    for (const auto &[path, file] : chart.files.asKeyValueRange()) {
         if (!path.contains(ofInterest))
             continue;
         const QString text = file->text();
         const QSet<QString> provided = apisOfCrdsIn(text);
-        chart.providedApis += provided;
+        traits.providedApis += provided;
         if (!provided.isEmpty() && !text.contains(u"{{"))
             continue;
-        chart.asksForApis = chart.asksForApis || text.contains(u"APIVersions");
-        chart.mayBeRandom = chart.mayBeRandom || text.contains(random);
-        chart.mentionedGroups += apiGroupsMentionedIn(text);
+        traits.asksForApis = traits.asksForApis || text.contains(u"APIVersions");
+        traits.mayBeRandom = traits.mayBeRandom || text.contains(random);
+        traits.mentionedGroups += apiGroupsMentionedIn(text);
     }
+    remembered.keep(chart.digest, traits, 0);
+    return traits;
 }
 
 QByteArray digestOfChart(const Chart &chart)
@@ -242,8 +251,8 @@ Result<Chart> Chart::of(const ChartRecipe &recipe, Remotes &remotes)
     } else {
         chart.schemaLack = schemas.error();
     }
-    readTemplates(chart);
     chart.digest = digestOfChart(chart);
+    static_cast<TemplateTraits &>(chart) = traitsOf(chart);
     return chart;
 }
 

@@ -17,8 +17,17 @@ struct ChartRecipe
     QStringList valuesFiles = {}; ///< Paths in the tree.
 };
 
+/// What can be told from the text of a chart's templates.
+struct TemplateTraits
+{
+    bool asksForApis = false;
+    bool mayBeRandom = false;
+    QSet<QString> mentionedGroups;
+    QSet<QString> providedApis; ///< By the CRDs among its files, whether or not its values turn them on.
+};
+
 /// All that helm needs of a chart, with no network.
-struct Chart
+struct Chart : TemplateTraits
 {
     /// An error is awaited, or has no location unless that is in the checkout.
     static Result<Chart> of(const ChartRecipe &recipe, Remotes &remotes);
@@ -31,11 +40,6 @@ struct Chart
     QMap<QString, QByteArray> schemaFiles; ///< What its values schemas refer to, by the path that they now use.
     std::optional<Error> schemaLack; ///< Why one of those could not be had.
     QByteArray digest;
-
-    bool asksForApis = false;
-    bool mayBeRandom = false;
-    QSet<QString> mentionedGroups;
-    QSet<QString> providedApis; ///< By the CRDs among its files, whether or not its values turn them on.
 };
 
 using ChartPtr = std::shared_ptr<const Chart>;

@@ -7,7 +7,7 @@ namespace Pilothouse::Flux {
 namespace {
 
 /// The builds of one lot may share a process. Beyond this that saves little more.
-constexpr qsizetype largestLotOfBuilds = 24;
+constexpr qsizetype largestLotOfBuilds = 48;
 /// The releases of one lot share a copy of their chart.
 constexpr qsizetype largestLotOfReleases = 5;
 

@@ -23,7 +23,7 @@ void OutputCache::keep(const Job &job, const OutputPtr &output)
 
 void OutputCache::keep(const ReleaseJob &job, const OutputPtr &output)
 {
-    if (!output->failure && !output->isMakeshift)
+    if (!output->isMakeshift)
         keep(signatureOf(job), output);
 }
 

@@ -111,6 +111,13 @@ Task<Result<QByteArray>> Exchange::read(StopToken stop)
     co_return QByteArray();
 }
 
+void Exchange::limitUnread(qint64 size)
+{
+    // Qt counts the bytes on the wire, and keeps what they inflate to.
+    constexpr qint64 inflation = 32;
+    m_reply->setReadBufferSize(m_reply->hasRawHeader("Content-Encoding") ? size / inflation : size);
+}
+
 Task<Result<Response>> Exchange::finish(StopToken stop)
 {
     Result<Response> response = co_await head(stop);

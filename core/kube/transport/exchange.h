@@ -30,8 +30,8 @@ public:
     Task<Result<Response>> head(StopToken stop);
     /// Whatever has arrived since the last call; empty at the clean end of the body.
     Task<Result<QByteArray>> read(StopToken stop);
-    /// Holds the server back while that much is waiting to be read.
-    void limitUnread(qint64 size) { m_reply->setReadBufferSize(size); }
+    /// Holds the server back while about that much is waiting to be read. Call it after head().
+    void limitUnread(qint64 size);
     /// The head and what is left of the body.
     Task<Result<Response>> finish(StopToken stop);
 

@@ -9,8 +9,7 @@ constexpr int firstPageSize = 250;
 constexpr int pageSize = 1000;
 /// An older server holds the whole answer in memory.
 constexpr qint64 largestWholeList = qint64(128) << 20;
-/// As it is on the wire. Lists inflate ten to fifty times.
-constexpr qint64 largestPiece = qint64(32) << 10;
+constexpr qint64 largestPiece = qint64(1) << 20;
 
 /// A server has a whole list in its cache, but often has to decode later pages from etcd, at several times the cost.
 bool isBetterFetchedWhole(const PageText &first)
@@ -57,7 +56,7 @@ public:
         const auto exchange = co_await m_client.stream(m_request, stop);
         if (!exchange)
             co_return failure(exchange.error());
-        (*exchange)->limitUnread(qEnvironmentVariableIntValue("LP") * 1024 + 0 * largestPiece);
+        (*exchange)->limitUnread(largestPiece);
         const auto splitter = std::make_shared<ListSplitter>(m_type);
         Objects all;
         qsizetype shownCount = 0;
@@ -71,14 +70,16 @@ public:
                 return splitter->feed(bytes).and_then(
                     [&](const ItemTexts &items) { return parseItems(items, type, parser); });
             };
+            Scope ahead(stop);
             Task<std::optional<Result<Objects>>> parsing = onWorker(parse, stop);
-            if (all.size() - shownCount >= pageSize)
-                show(all.sliced(std::exchange(shownCount, all.size())));
-            piece = co_await nextPiece(**exchange, stop);
+            Task<Result<QByteArray>> next = nextPiece(**exchange, ahead.token());
             const Result<Objects> objects = (co_await parsing).value_or(cancelled());
             if (!objects)
                 co_return failure(objects.error());
             all += *objects;
+            if (all.size() - shownCount >= pageSize)
+                show(all.sliced(std::exchange(shownCount, all.size())));
+            piece = co_await next;
         }
         if (!piece)
             co_return failure(piece.error());

@@ -162,7 +162,7 @@ Result<ItemTexts> ListSplitter::feed(const QByteArray &bytes)
     m_pending += bytes;
     const ItemTexts items = m_encoding->take(m_pending);
     if (std::max(m_pending.size(), m_encoding->envelope.size()) > maxItemSize)
-        return notAList(m_type);
+        return failure(Error::Kind::Rejected, u"The server's answer is no list, or has an item larger than 32 MiB."_s);
     return items;
 }
 

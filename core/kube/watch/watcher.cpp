@@ -17,8 +17,8 @@ constexpr auto calmPeriod = 2min;
 constexpr auto pollInterval = 10s;
 constexpr auto installCheckInterval = 3s;
 constexpr int economyFactor = 20;
-/// A batch costs far more than an event in it does, and no screen shows more than this many.
-constexpr Duration shortestBatchInterval = 16ms;
+/// A batch costs far more than an event in it does. This is still less than a frame.
+constexpr Duration shortestBatchInterval = 12ms;
 
 /// Empty unless lists may well succeed where the watch has failed with \a error.
 QString reasonToPoll(const Error &error)

@@ -69,6 +69,8 @@ QList<Variants> filesThatBearOnEachOther()
           helmRelease("web", chartInCheckout() + "values: {word: '${WORD}'}")}},
         {"b/set.yaml", {{}, setWith("red"), setWith("blue")}},
         {"charts/web/values.yaml", {"{}\n", "size: 1\n"}},
+        {"charts/web/templates/check.yaml",
+         {{}, {}, "{{ required `no size` .Values.size | quote | printf `# %s` }}\n"}},
         {".sourceignore", {{}, {}, "app.yaml\n"}},
     };
 }
@@ -184,6 +186,29 @@ private slots:
         QCOMPARE(namesIn(rowOf(after, "b")), {"two"});
         QVERIFY(isKept(rowOf(after, "b").id));
         QCOMPARE(namesIn(rowOf(after, "a")), QStringList({"new", "one", "web"}));
+    }
+
+    void whatHasFailedIsTriedAgainOnlyOnceItHasChanged()
+    {
+        writeTwoApps();
+        writeChart(m_repository->path("charts/web"));
+        m_repository->write("charts/web/templates/check.yaml", "{{ fail `Not yet` }}");
+        m_repository->write("a/release.yaml", helmRelease("web", chartInCheckout()));
+        m_repository->write("b/own.yaml", configMap("two") + "---\n" + configMap("two"));
+        const ObjectId release{helmReleaseKind, "apps", "web"};
+        const auto runs = [this] { return m_renderer->builder().buildCount() + m_renderer->builder().chartCount(); };
+        renderAgain();
+        const int runsBefore = runs();
+        const Report failing = renderAgain();
+        VERIFY_CONTAINS(failing.rows[release].message, "Not yet");
+        QCOMPARE(rowOf(failing, "b").state, State::Failed);
+        QCOMPARE(runs(), runsBefore);
+
+        m_repository->write("charts/web/templates/check.yaml", "");
+        m_repository->write("b/own.yaml", configMap("two"));
+        const Report mended = renderAgain();
+        QCOMPARE(mended.rows[release].state, State::Ready);
+        QCOMPARE(rowOf(mended, "b").state, State::Ready);
     }
 
     void aSaveInALongListBuildsOnlyItsPart()

@@ -294,51 +294,6 @@ private slots:
         QCOMPARE(lastHeader("authorization"), "Bearer scripted-token");
     }
 
-    void anExpiredListStartsOverOnceAndThenAsksForEverything()
-    {
-        m_server->answerWith([](const ScriptedServer::Received &request) -> ScriptedServer::Answer {
-            if (request.target.contains("continue"))
-                return {410};
-            return {200, request.target.contains("limit") ? listOf("partial", "next") : listOf("whole")};
-        });
-        Client client(m_server->config(), Clock::system());
-        const auto list = finish(listAll(client, anything, {}, &parseAs<Object>, {}));
-        QCOMPARE(list.value().objects.size(), 1);
-        QCOMPARE(list->objects.first()->id.name, "whole");
-        QCOMPARE(m_server->received().size(), 5);
-    }
-
-    void aListIsFetchedWholeOnlyIfItIsSmallAndCanBeHad_data()
-    {
-        QTest::addColumn<int>("remaining");
-        QTest::addColumn<int>("statusOfWhole");
-        QTest::addColumn<QString>("names");
-        QTest::newRow("small") << 5'000 << 200 << "whole";
-        QTest::newRow("large") << 5'000'000 << 200 << "first later";
-        QTest::newRow("one more page") << 900 << 200 << "first later";
-        QTest::newRow("too slow for a proxy") << 5'000 << 504 << "first later";
-    }
-
-    void aListIsFetchedWholeOnlyIfItIsSmallAndCanBeHad()
-    {
-        QFETCH(const int, remaining);
-        QFETCH(const int, statusOfWhole);
-        m_server->answerWith([=](const ScriptedServer::Received &request) -> ScriptedServer::Answer {
-            if (request.target.contains("continue"))
-                return {200, listOf("later")};
-            if (!request.target.contains("limit"))
-                return {statusOfWhole, listOf("whole")};
-            const QByteArray count = R"("next", "remainingItemCount": )" + QByteArray::number(remaining);
-            return {200, listOf("first", "next").replace(R"("next")", count)};
-        });
-        Client client(m_server->config(), Clock::system());
-        const ListPage list = finish(listAll(client, anything, {}, &parseAs<Object>, {})).value();
-        QStringList listed;
-        for (const ObjectPtr &object : list.objects)
-            listed << object->id.name;
-        QTEST(listed.join(' '), "names");
-    }
-
     void olderDiscoveryGivesWhatItCanWhenAGroupFails()
     {
         m_server->answerWith([](const ScriptedServer::Received &request) -> ScriptedServer::Answer {

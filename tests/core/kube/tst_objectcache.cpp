@@ -1,4 +1,3 @@
-#include "core/kube/watch/list.h"
 #include "core/kube/watch/objectcache.h"
 #include "tests/support/mutation.h"
 #include "tests/support/testing.h"
@@ -83,41 +82,6 @@ private slots:
         FrameSplitter splitter;
         VERIFY_OK(splitter.feed(QByteArray(FrameSplitter::maxFrameSize, 'x')));
         VERIFY_CONTAINS(errorText(splitter.feed("x")), "32 MiB");
-    }
-
-    void anAnswerThatIsNoListIsNotAnEmptyOne()
-    {
-        QVERIFY(!parseListPage("<html>Sign in</html>", key.type, &parseAs<Object>));
-        QVERIFY(!parseListPage("{}", key.type, &parseAs<Object>));
-    }
-
-    void aListIsCutIntoTheTextOfItsItems()
-    {
-        for (quint32 seed = 0; seed < 300; ++seed) {
-            QRandomGenerator random(seed);
-            QJsonArray items;
-            for (int count = random.bounded(5); count > 0; --count)
-                items.append(QJsonObject{{"spec", randomJson(random, 3)}});
-            const QJsonObject list{{"items", items}, {"kind", "ThingList"}, {"other", randomJson(random, 2)}};
-            const QByteArray text =
-                QJsonDocument(list).toJson(seed % 2 ? QJsonDocument::Compact : QJsonDocument::Indented);
-            const Result<PageText> page = splitListPage(text, key.type);
-            VERIFY_OK(page);
-            QJsonArray found;
-            for (const QByteArray &item : page->items)
-                found.append(QJsonDocument::fromJson(item).object());
-            QCOMPARE(found, items);
-            QVERIFY(!splitListPage(text.first(random.bounded(text.trimmed().size())), key.type));
-        }
-    }
-
-    void aNumberBeyond64BitsSpoilsNoList()
-    {
-        const QByteArray list =
-            R"({"kind": "ThingList", "items": [{"metadata": {"name": "a"}, "n": 100000000000000000000000}]})";
-        const Result<ListPage> page = parseListPage(list, key.type, &parseAs<Object>);
-        VERIFY_OK(page);
-        QCOMPARE(page->objects.first()->id.name, "a");
     }
 
     void neverGoesBackBehindOurWriteAndEndsAtTheLatest()

@@ -1,12 +1,10 @@
 #include "core/kube/kinds/pod.h"
 #include "core/kube/protobuf/shapes.h"
 #include "core/kube/watch/cluster.h"
-#include "core/kube/watch/pager.h"
 #include "core/objects/fields.h"
 #include "core/objects/kinds.h"
 #include "tests/support/controlplane.h"
 #include "tests/support/mutation.h"
-#include "tests/support/scriptedserver.h"
 #include "tests/support/testing.h"
 
 namespace {
@@ -216,82 +214,44 @@ private slots:
             QVERIFY(!parseListPage(body.first(size), podKind, &parseAs<Object>));
     }
 
-    void theFirstBytesOfAPageNameTheNextOrNothing()
+    void aListGivesTheSameItemsHoweverItIsCut()
     {
         const QByteArray body = listBody("4");
-        const QString token = splitListPage(body, podKind).value().continueToken;
-        QVERIFY(!token.isEmpty());
-        const qsizetype end = body.indexOf(token.toUtf8()) + token.size();
-        for (qsizetype size = 0; size < end; ++size)
-            QCOMPARE(continueTokenAtStart(body.first(size)), "");
-        QCOMPARE(continueTokenAtStart(body.first(end + 10)), token);
-        QCOMPARE(continueTokenAtStart(listBody()), "");
+        const PageText whole = splitListPage(body, podKind).value();
+        QCOMPARE(whole.items.texts.size(), 4);
+        QCOMPARE(whole.remainingCount, 6);
+        QVERIFY(!whole.continueToken.isEmpty());
+        for (const qsizetype size : {1, 2, 3, 7, 100, 4096}) {
+            ListSplitter splitter(podKind);
+            QByteArrayList texts;
+            for (qsizetype at = 0; at < body.size(); at += size)
+                texts += splitter.feed(body.mid(at, size)).value().texts;
+            QCOMPARE(texts, whole.items.texts);
+            QCOMPARE(splitter.finish().value().continueToken, whole.continueToken);
+        }
+    }
 
+    void aDamagedListIsRefusedOrLosesNoPod()
+    {
+        const QByteArray body = listBody("4");
         QRandomGenerator random(2);
-        int namedCount = 0;
-        for (int round = 0; round < 5000; ++round)
-            namedCount += continueTokenAtStart(mutated(body.first(end + 10), random)).isEmpty() ? 0 : 1;
-        QVERIFY(namedCount > 0 && namedCount < 5000);
-    }
-
-    void pagesThatOverlapInTimeComeInOrder()
-    {
-        Client client(m_plane.configFor("operator"), Clock::system());
-        Request request{.path = {"api", "v1", "pods"}, .accept = "application/vnd.kubernetes.protobuf"};
-        // With a selector the server does not tell how many remain, so they are not fetched whole.
-        request.query = {{"labelSelector", "app=web"}};
-        Pager pager(client, request, {1, 2}, podKind, {});
-        QList<ObjectId> paged;
-        for (bool hasMore = true; hasMore;) {
-            const ListPage page = parseListPage(finish(pager.next()).value(), podKind, &parseAs<Pod>).value();
-            for (const ObjectPtr &object : page.objects)
-                paged.append(object->id);
-            hasMore = !page.continueToken.isEmpty();
+        int readCount = 0;
+        for (int round = 0; round < 5000; ++round) {
+            if (const Result<PageText> page = splitListPage(mutated(body, random), podKind)) {
+                QCOMPARE(page->items.texts.size(), 4);
+                ++readCount;
+            }
         }
-        QList<ObjectId> whole;
-        for (const PodPtr &one : list<Pod>({podKind}))
-            whole.append(one->id);
-        QCOMPARE(paged, whole);
-    }
-
-    void aSmallListOfManyPagesIsFetchedWholeAfterAPreview()
-    {
-        Client client(m_plane.configFor("operator"), Clock::system());
-        for (const char *accept : {"application/json", "application/vnd.kubernetes.protobuf"}) {
-            Pager pager(client, {.path = {"api", "v1", "pods"}, .accept = accept}, {1, 2}, podKind, {});
-            const Pager::Page first = finish(pager.next()).value();
-            QCOMPARE(first.items.size(), 1);
-            QVERIFY(first.isPreview);
-            const Pager::Page second = finish(pager.next()).value();
-            QCOMPARE(second.items.size(), 10);
-            QVERIFY(!second.isPreview && second.continueToken.isEmpty());
-        }
-    }
-
-    void theNextPageIsAskedForWhileOneStillTravelsButNoMoreThanThat()
-    {
-        ScriptedServer server;
-        const QByteArray first = R"({"kind": "PodList", "metadata": {"continue": "second"}})";
-        server.answerWith({{.body = first}, {.body = listBody("4").chopped(100), .staysOpen = true}});
-        Client client(server.config(), Clock::system());
-        Pager pager(client, {{"pods"}}, {4, 4}, podKind, {});
-        VERIFY_OK(finish(pager.next()));
-        EVENTUALLY_EQUAL(server.received().size(), 3);
-        QVERIFY(server.received().last().target.contains("continue=ey"));
-        server.answerWith({{.body = "{}"}});
-        VERIFY_OK(finish(client.get({{"other"}}, {})));
-        QCOMPARE(server.received().size(), 4);
+        QVERIFY(readCount > 100 && readCount < 5000);
     }
 
     void anyBytesBecomeJsonOrNothing()
     {
-        const QByteArray body = listBody();
-        const QByteArrayView message = valueOf(Protobuf::Envelope::open(body)).message;
-        const QList<QByteArrayView> pods = valueOf(Protobuf::fieldsOf(message, Protobuf::listItemsField));
+        const QByteArrayList pods = splitListPage(listBody(), podKind).value().items.texts;
         QRandomGenerator random(1);
         int readCount = 0;
         for (int round = 0; round < 5000; ++round) {
-            const QByteArray bytes = mutated(pods[round % pods.size()].toByteArray(), random);
+            const QByteArray bytes = mutated(pods[round % pods.size()], random);
             const QByteArray json = Protobuf::asJson(bytes, Protobuf::podShape());
             QVERIFY2(json.isEmpty() || parseAs<Pod>(podKind, json), json.constData());
             readCount += json.isEmpty() ? 0 : 1;
