@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 
 #include <QCollator>
+#include <QVarLengthArray>
 
 namespace Pilothouse {
 namespace {
@@ -17,12 +18,6 @@ bool isApplier(const ObjectId &id)
     return id.type == Flux::kustomizationKind || id.type == Flux::helmReleaseKind || id.type == Flux::resourceSetKind;
 }
 
-std::optional<ObjectId> linkedBy(const Node &node, Link::Kind kind)
-{
-    const auto link = std::ranges::find(node.links, kind, &Link::kind);
-    return link == node.links.end() ? std::nullopt : std::optional(link->needed);
-}
-
 /// "app-9" comes before "app-10".
 bool isBeforeByName(const QString &left, const QString &right)
 {
@@ -34,8 +29,48 @@ bool isBeforeByName(const QString &left, const QString &right)
     return collator.compare(left, right) < 0;
 }
 
+/// A node with pointers in place of ids, since hashing an id costs more than any step here.
+struct Vertex
+{
+    struct Edge
+    {
+        Vertex *needed;
+        Link::Kind kind;
+    };
+
+    [[nodiscard]] Vertex *linkedBy(Link::Kind kind) const
+    {
+        const auto edge = std::ranges::find(edges, kind, &Edge::kind);
+        return edge == edges.end() ? nullptr : edge->needed;
+    }
+
+    /// The one that it is, or is a guest of at any depth.
+    Vertex *member()
+    {
+        Vertex *outermost = this;
+        while (outermost->host)
+            outermost = outermost->host;
+        return outermost;
+    }
+    [[nodiscard]] bool isHub() const { return dependentCount >= Outline::hubSize; }
+
+    const Node &node;
+    QList<Edge> edges = {};
+    std::optional<Vertex *> soleUser = {}; ///< Null if several need it.
+    Vertex *host = nullptr;
+    Vertex *firstGuest = nullptr;
+
+    // Of a member.
+    QString title = {};
+    QList<Vertex *> dependencies = {};
+    qsizetype dependentCount = 0;
+    QList<Vertex *> followers = {};
+    bool isFollower = false;
+    bool isListed = false;
+};
+
 template<typename Key>
-qsizetype largestShareOf(const QHash<ObjectId, Key> &keys, Key *commonest = nullptr)
+qsizetype largestShareOf(const QList<Key> &keys, Key *commonest = nullptr)
 {
     QMap<Key, qsizetype> counts;
     for (const Key &key : keys)
@@ -51,33 +86,35 @@ class Outliner
 public:
     Outliner(const Graph &graph, const QSet<ObjectId> &ids)
     {
-        for (Node node : graph.nodes()) {
-            if (!ids.contains(node.id))
-                continue;
-            node.links.removeIf([&](const Link &link) { return !ids.contains(link.needed) || link.needed == node.id; });
-            for (const Link &link : std::as_const(node.links))
-                noteUser(link.needed, node.id);
-            m_nodes.append(node);
+        for (const Node &node : graph.nodes()) {
+            if (ids.contains(node.id))
+                m_vertices.emplace_back(node);
+        }
+        QHash<ObjectId, Vertex *> byId;
+        byId.reserve(ids.size());
+        for (Vertex &vertex : m_vertices)
+            byId.insert(vertex.node.id, &vertex);
+        for (Vertex &vertex : m_vertices) {
+            for (const Link &link : vertex.node.links) {
+                Vertex *needed = byId.value(link.needed);
+                if (!needed || needed == &vertex)
+                    continue;
+                vertex.edges.append({needed, link.kind});
+                needed->soleUser = needed->soleUser.value_or(&vertex) == &vertex ? &vertex : nullptr;
+            }
         }
     }
 
     Outline run(std::optional<Grouping> grouping)
     {
         findHosts();
-        QHash<ObjectId, QString> byNamespace;
-        QHash<ObjectId, QString> byParent;
-        for (const Node &node : std::as_const(m_nodes)) {
-            if (m_outline.hosts.contains(node.id))
-                continue;
-            byNamespace.insert(node.id, node.id.namespaceName.isEmpty() ? u"no namespace"_s : node.id.namespaceName);
-            byParent.insert(node.id,
-                            linkedBy(node, Link::Kind::Parent).value_or(ObjectId{{}, {}, u"no parent"_s}).name);
+        for (Vertex &vertex : m_vertices) {
+            if (!vertex.host)
+                m_members.append(&vertex);
         }
-        spreadByReleases(byNamespace);
-        const bool isParentBetter = isMost(largestShareOf(byNamespace), byNamespace.size())
-                                    && largestShareOf(byParent) < largestShareOf(byNamespace);
-        m_outline.grouping = grouping.value_or(isParentBetter ? Grouping::Parent : Grouping::Namespace);
-        formGroups(m_outline.grouping == Grouping::Parent ? byParent : byNamespace);
+        chooseTitles(grouping);
+        findDependencies();
+        formGroups();
         m_outline.caption = caption();
         return m_outline;
     }
@@ -85,125 +122,144 @@ public:
 private:
     static bool isMost(qsizetype part, qsizetype whole) { return part * 10 >= whole * 7; }
 
-    void noteUser(const ObjectId &needed, const ObjectId &user)
+    void host(Vertex &guest, Vertex &by)
     {
-        if (isApplier(needed))
+        if (by.member() == &guest)
             return;
-        if (const auto known = m_soleUsers.find(needed); known == m_soleUsers.end())
-            m_soleUsers.insert(needed, user);
-        else if (*known != user)
-            known->reset();
-    }
-
-    void host(const ObjectId &guest, const ObjectId &by)
-    {
-        if (m_outline.memberAround(by) == guest)
-            return;
-        m_outline.hosts.insert(guest, by);
-        m_outline.guests[by].append(guest);
+        guest.host = &by;
+        by.firstGuest = by.firstGuest ? by.firstGuest : &guest;
+        m_outline.hosts.insert(guest.node.id, by.node.id);
+        m_outline.guests[by.node.id].append(guest.node.id);
     }
 
     void findHosts()
     {
-        QMap<ObjectId, QList<ObjectId>> releases;
-        for (const Node &node : std::as_const(m_nodes)) {
-            const std::optional<ObjectId> parent = linkedBy(node, Link::Kind::Parent);
-            if (parent && node.id.type == Flux::helmReleaseKind)
-                releases[*parent].append(node.id);
+        QMap<Vertex *, QList<Vertex *>> releases;
+        for (Vertex &vertex : m_vertices) {
+            if (Vertex *parent = vertex.linkedBy(Link::Kind::Parent);
+                parent && vertex.node.id.type == Flux::helmReleaseKind)
+                releases[parent].append(&vertex);
         }
         for (const auto &[parent, own] : releases.asKeyValueRange()) {
-            for (const ObjectId &release : own.size() <= mostHostedReleases ? own : QList<ObjectId>())
-                host(release, parent);
+            for (Vertex *release : own.size() <= mostHostedReleases ? own : QList<Vertex *>())
+                host(*release, *parent);
         }
-        for (const Node &node : std::as_const(m_nodes)) {
-
-            if (const std::optional<ObjectId> maker = linkedBy(node, Link::Kind::Maker); maker && !isApplier(node.id))
-                host(node.id, *maker);
-            else if (const std::optional<ObjectId> user = m_soleUsers.value(node.id))
-                host(node.id, *user);
+        for (Vertex &vertex : m_vertices) {
+            Vertex *maker = vertex.linkedBy(Link::Kind::Maker);
+            if (Vertex *by = maker ? maker : vertex.soleUser.value_or(nullptr); by && !isApplier(vertex.node.id))
+                host(vertex, *by);
         }
     }
 
-    /// Many repositories keep every Kustomization in flux-system. People then know one by where its release goes.
-    void spreadByReleases(QHash<ObjectId, QString> &namespaces) const
+    void chooseTitles(std::optional<Grouping> grouping)
     {
+        const QStringList byNamespace = namespacesOfMembers();
+        QStringList byParent;
+        for (const Vertex *member : std::as_const(m_members)) {
+            const Vertex *parent = member->linkedBy(Link::Kind::Parent);
+            byParent.append(parent ? parent->node.id.name : u"no parent"_s);
+        }
+        const qsizetype largestNamespace = largestShareOf(byNamespace);
+        const bool isParentBetter =
+            isMost(largestNamespace, m_members.size()) && largestShareOf(byParent) < largestNamespace;
+        m_outline.grouping = grouping.value_or(isParentBetter ? Grouping::Parent : Grouping::Namespace);
+        for (qsizetype i = 0; i < m_members.size(); ++i)
+            m_members[i]->title = (m_outline.grouping == Grouping::Parent ? byParent : byNamespace).at(i);
+    }
+
+    [[nodiscard]] QStringList namespacesOfMembers() const
+    {
+        QStringList namespaces;
+        for (const Vertex *member : m_members) {
+            const QString &own = member->node.id.namespaceName;
+            namespaces.append(own.isEmpty() ? u"no namespace"_s : own);
+        }
         if (!isMost(largestShareOf(namespaces), namespaces.size()))
-            return;
-        for (auto entry = namespaces.begin(); entry != namespaces.end(); ++entry) {
-            if (const ObjectId first = m_outline.guests.value(entry.key()).value(0);
-                first.type == Flux::helmReleaseKind)
-                *entry = first.namespaceName;
+            return namespaces;
+        // Many repositories keep every Kustomization in flux-system. People then know one by where its release goes.
+        for (qsizetype i = 0; i < m_members.size(); ++i) {
+            if (const Vertex *guest = m_members[i]->firstGuest; guest && guest->node.id.type == Flux::helmReleaseKind)
+                namespaces[i] = guest->node.id.namespaceName;
         }
+        return namespaces;
     }
 
-    void formGroups(const QHash<ObjectId, QString> &titles)
+    void findDependencies()
     {
-        QHash<ObjectId, QList<ObjectId>> dependencies;
-        for (const Node &node : std::as_const(m_nodes)) {
-            const ObjectId member = m_outline.memberAround(node.id);
-            for (const Link &link : node.links) {
-                const ObjectId needed = m_outline.memberAround(link.needed);
-                if (link.kind == Link::Kind::DependsOn && needed != member && !dependencies[member].contains(needed)) {
-                    dependencies[member].append(needed);
-                    ++m_outline.hubs[needed];
+        for (Vertex &vertex : m_vertices) {
+            Vertex *member = vertex.member();
+            for (const Vertex::Edge &edge : std::as_const(vertex.edges)) {
+                Vertex *needed = edge.needed->member();
+                if (edge.kind == Link::Kind::DependsOn && needed != member && !member->dependencies.contains(needed)) {
+                    member->dependencies.append(needed);
+                    ++needed->dependentCount;
                 }
             }
         }
-        m_outline.hubs.removeIf([](const auto entry) { return entry.value() < Outline::hubSize; });
-
-        // The nodes are in the order of their ids, which settles ties.
-        QList<ObjectId> ids;
-        for (const Node &node : std::as_const(m_nodes)) {
-            if (titles.contains(node.id))
-                ids.append(node.id);
+        for (const Vertex *member : std::as_const(m_members)) {
+            if (member->isHub())
+                m_outline.hubs.insert(member->node.id, member->dependentCount);
         }
-        std::ranges::stable_sort(ids, isBeforeByName, &ObjectId::name);
-        QHash<QString, QList<ObjectId>> byTitle;
-        QSet<ObjectId> followers;
-        for (const ObjectId &id : std::as_const(ids)) {
-            const QString title = titles.value(id);
-            byTitle[title].append(id);
-            const QList<ObjectId> needs = dependencies.value(id);
-            const auto leader = std::ranges::find_if(needs, [&](const ObjectId &needed) {
-                return titles.value(needed) == title && !m_outline.hubs.contains(needed);
-            });
-            m_outline.undrawnLinks += needs.size() - (leader == needs.end() ? 0 : 1);
-            if (leader != needs.end())
-                m_followers[*leader].append(*followers.insert(id));
+    }
+
+    void formGroups()
+    {
+        // They are in the order of their ids, which settles ties.
+        std::ranges::stable_sort(m_members, isBeforeByName,
+                                 [](const Vertex *member) -> const QString & { return member->node.id.name; });
+        QHash<QString, QList<Vertex *>> byTitle;
+        for (Vertex *member : std::as_const(m_members)) {
+            byTitle[member->title].append(member);
+            const QList<Vertex *> &needs = member->dependencies;
+            const auto leader = std::ranges::find_if(
+                needs, [member](const Vertex *needed) { return needed->title == member->title && !needed->isHub(); });
+            member->isFollower = leader != needs.end();
+            m_outline.undrawnLinks += needs.size() - (member->isFollower ? 1 : 0);
+            if (member->isFollower)
+                (*leader)->followers.append(member);
         }
         QStringList order = byTitle.keys();
         std::ranges::sort(order, isBeforeByName);
         for (const QString &title : std::as_const(order)) {
             Outline::Group &group = m_outline.groups.emplaceBack(title);
-            QList<ObjectId> members = byTitle.value(title);
+            QList<Vertex *> members = byTitle.value(title);
             // The members of a loop all follow one another, and come last.
-            std::ranges::stable_partition(members,
-                                          [&followers](const ObjectId &id) { return !followers.contains(id); });
-            for (const ObjectId &id : std::as_const(members))
-                addChain(group, id);
+            std::ranges::stable_partition(members, std::not_fn(&Vertex::isFollower));
+            for (Vertex *member : std::as_const(members))
+                addChain(group, member);
         }
     }
 
-    void addChain(Outline::Group &group, const ObjectId &first)
+    void addChain(Outline::Group &group, Vertex *first) const
     {
-        for (QList<Outline::Member> pending{{first}}; !pending.isEmpty();) {
-            const Outline::Member member = pending.takeLast();
-            if (m_listed.contains(member.id))
+        struct Line
+        {
+            Vertex *vertex;
+            const Vertex *leader = nullptr;
+            int depth = 0;
+        };
+
+        for (QVarLengthArray<Line> pending{{first}}; !pending.isEmpty();) {
+            const auto [vertex, leader, depth] = pending.last();
+            pending.removeLast();
+            if (std::exchange(vertex->isListed, true))
                 continue;
-            m_listed.insert(member.id);
-            group.members.emplaceBack(member).guests = m_outline.allGuestsOf(member.id);
-            for (const ObjectId &follower : m_followers.value(member.id) | std::views::reverse)
-                pending.append({follower, member.id, std::min(member.depth + 1, deepestIndent)});
+            const ObjectId &id = vertex->node.id;
+            group.members.append({id, leader ? std::optional(leader->node.id) : std::nullopt, depth,
+                                  vertex->firstGuest ? m_outline.allGuestsOf(id) : QList<ObjectId>()});
+            for (Vertex *follower : std::as_const(vertex->followers) | std::views::reverse)
+                pending.append({follower, vertex, std::min(depth + 1, deepestIndent)});
         }
     }
 
     [[nodiscard]] QString caption() const
     {
         QMap<std::pair<int, QString>, qsizetype> counts;
-        QHash<ObjectId, ObjectId> parents;
-        QHash<ObjectId, ObjectId> sources;
+        QList<const Vertex *> parents;
+        QList<const Vertex *> sources;
         qsizetype kustomizations = 0;
-        for (const Node &node : m_nodes) {
+        for (const Vertex &vertex : m_vertices) {
+            const Node &node = vertex.node;
             const GroupKind &type = node.id.type;
             if (type.group == Flux::sourceGroup)
                 ++counts[{2, u"source"_s}];
@@ -214,29 +270,27 @@ private:
             if (type != Flux::kustomizationKind)
                 continue;
             ++kustomizations;
-            if (const std::optional<ObjectId> parent = linkedBy(node, Link::Kind::Parent))
-                parents.insert(node.id, *parent);
-            if (const std::optional<ObjectId> source = linkedBy(node, Link::Kind::Source))
-                sources.insert(node.id, *source);
+            if (const Vertex *parent = vertex.linkedBy(Link::Kind::Parent))
+                parents.append(parent);
+            if (const Vertex *source = vertex.linkedBy(Link::Kind::Source))
+                sources.append(source);
         }
         QStringList parts;
         for (const auto &[kind, count] : counts.asKeyValueRange())
             parts.append(counted(count, kind.second));
         QStringList sentences{parts.join(u", ")};
-        const auto tellOfMost = [&](const QHash<ObjectId, ObjectId> &links, const QString &words) {
-            ObjectId commonest;
+        const auto tellOfMost = [&](const QList<const Vertex *> &links, const QString &words) {
+            const Vertex *commonest = nullptr;
             if (const qsizetype share = largestShareOf(links, &commonest); share > 1 && isMost(share, kustomizations))
-                sentences.append(words.arg(u"%L1"_s.arg(share), commonest.type.kind, commonest.name));
+                sentences.append(words.arg(u"%L1"_s.arg(share), commonest->node.id.type.kind, commonest->node.id.name));
         };
         tellOfMost(parents, u"%1 applied by %2 %3"_s);
         tellOfMost(sources, u"%1 from %2 %3"_s);
         return oneLine(sentences.join(u"  ·  "));
     }
 
-    QList<Node> m_nodes;
-    QHash<ObjectId, std::optional<ObjectId>> m_soleUsers; ///< No value for what several need. Appliers are left out.
-    QHash<ObjectId, QList<ObjectId>> m_followers;
-    QSet<ObjectId> m_listed;
+    std::vector<Vertex> m_vertices; ///< In the order of their ids, and so are their addresses.
+    QList<Vertex *> m_members; ///< Those that are no guests.
     Outline m_outline;
 };
 
@@ -245,13 +299,6 @@ private:
 Outline Outline::of(const Graph &graph, const QSet<ObjectId> &nodes, std::optional<Grouping> grouping)
 {
     return Outliner(graph, nodes).run(grouping);
-}
-
-ObjectId Outline::memberAround(ObjectId id) const
-{
-    while (hosts.contains(id))
-        id = hosts.value(id);
-    return id;
 }
 
 QList<ObjectId> Outline::allGuestsOf(const ObjectId &id) const

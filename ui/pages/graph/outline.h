@@ -36,8 +36,6 @@ struct Outline
     /// With no \a grouping, it takes the one that spreads the nodes better.
     static Outline of(const Graph &graph, const QSet<ObjectId> &nodes, std::optional<Grouping> grouping);
 
-    /// The member that \a id is, or is a guest of at any depth.
-    [[nodiscard]] ObjectId memberAround(ObjectId id) const;
     /// At any depth, each before its own.
     [[nodiscard]] QList<ObjectId> allGuestsOf(const ObjectId &id) const;
 
