@@ -208,8 +208,8 @@ private:
             parent.key = value.json.isString() ? value.json.toString() : value.json.toVariant().toString();
             parent.keyMerges = value.isMergeKey;
             const auto known = parent.members.find(*parent.key);
-            const bool isRepeated = parent.keyMerges ? std::exchange(parent.hasMergeKey, true)
-                                                     : known != parent.members.end() && !known->second.isMerged;
+            const bool isRepeated = *parent.key == u"<<" ? std::exchange(parent.hasMergeKey, true)
+                                                         : known != parent.members.end() && !known->second.isMerged;
             if (isRepeated && m_repeatedKeyLine == 0)
                 m_repeatedKeyLine = m_mark.line + 1;
         } else if (const QString key = std::exchange(parent.key, std::nullopt).value_or(QString()); parent.keyMerges) {

@@ -74,12 +74,10 @@ void DetailPanel::follow(Reconciler &reconciler)
     addWidget(m_batch);
     connect(m_actionBar, &ActionBar::inViewChanged, m_tabs, &DetailTabs::showPlanOf);
     connect(m_actionBar, &ActionBar::aimChanged, m_tabs, &DetailTabs::holdPlanInView);
-    connect(&reconciler, &Reconciler::statusChanged, this, [this] { m_throttle.request(); });
+    connect(&reconciler, &Reconciler::statusChanged, this, &DetailPanel::refresh);
     connect(&reconciler, &Reconciler::rowsChanged, this, [this](const QList<ObjectId> &ids) {
-        if (!ids.contains(m_id))
-            return;
-        m_tabs->reload();
-        refresh();
+        if (ids.contains(m_id))
+            m_tabs->reload();
     });
 }
 

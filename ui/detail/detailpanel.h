@@ -2,7 +2,6 @@
 
 #include "core/session/session.h"
 #include "ui/detail/advisor.h"
-#include "ui/widgets/throttle.h"
 
 #include <QStackedWidget>
 
@@ -77,7 +76,6 @@ private:
     QPushButton *m_actions;
     QString m_aimedUid;
     Advisor m_advisor;
-    Throttle m_throttle{[this] { refresh(); }, {}, 20, 250ms}; ///< For news that is not of its own row.
     std::unique_ptr<Scope> m_managerSearch;
 };
 

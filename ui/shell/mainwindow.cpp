@@ -275,7 +275,7 @@ void MainWindow::showSession(Session &session)
     m_column->addWidget(pages, 1);
 
     // The pages are the context of these, so that none fires once the session has begun to go.
-    connect(&session, &Session::statusChanged, pages, [this] { m_statusThrottle.request(); });
+    connect(&session, &Session::statusChanged, pages, [this] { refreshStatus(); });
     connect(m_catalog.get(), &PageCatalog::changed, pages, &PageStack::countFailures);
     connect(pages, &PageStack::moved, pages, [this, &session, pages] {
         m_editMenu->aimAt(&session, pages->current()->shown());

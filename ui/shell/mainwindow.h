@@ -2,7 +2,6 @@
 
 #include "core/session/clusterconnection.h"
 #include "ui/page/pagecatalog.h"
-#include "ui/widgets/throttle.h"
 
 #include <QMainWindow>
 
@@ -108,7 +107,6 @@ private:
     Banner *m_warning = nullptr;
     NoticeScreen *m_notice = nullptr;
     Label *m_mode = nullptr;
-    Throttle m_statusThrottle{[this] { refreshStatus(); }, {}, 20, 250ms};
     std::unique_ptr<Page> m_pageWithoutCluster;
     std::unique_ptr<SessionWidgets> m_open;
 };

@@ -156,6 +156,7 @@ bool needsConfirming(const Verdict &verdict)
     const QList<Step> steps = verdict.decision.plan.steps();
     if (verdict.standing.kind == Kind::Missing && steps.size() == 1 && !steps.first().lateValues.isEmpty())
         return false;
+    // A wait for a token needs none: the watch ends it, and the plan that follows is confirmed.
     return !steps.isEmpty() || verdict.standing.kind == Kind::Dangling || verdict.standing.kind == Kind::TokenMissing;
 }
 

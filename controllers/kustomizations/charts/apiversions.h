@@ -7,7 +7,7 @@
 // What a chart finds in .Capabilities.APIVersions. Each is "GROUP/VERSION" or "GROUP/VERSION/KIND".
 namespace Pilothouse::Flux {
 
-/// Those that a cluster must serve if it has \a object: its own, and those that it defines.
+/// Adds those that a cluster must serve if it has \a object: its own, and those that it defines.
 void addApisShownBy(const Manifest &object, QSet<QString> &apis);
 
 /// Those of the CRDs in \a text, which may be a template, and so is searched and not parsed.

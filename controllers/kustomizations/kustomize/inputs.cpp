@@ -54,9 +54,12 @@ void parseAhead(const SourceTree &tree, const QString &folder, const QString &re
         return;
     const SourceFilePtr buildFile = tree.files().value(childPath(*path, BuildFile::names().first()));
     const SourceFilePtr file = buildFile ? buildFile : tree.files().value(*path);
-    if (!file || file->wasRead() || !file->documents() || !buildFile || levels == 0)
+    if (!file || file->wasRead())
         return;
-    for (const QString &inner : stringsOf(file->documents()->value(0).value.toObject().value(u"resources")))
+    const Result<QList<Yaml::Document>> &documents = file->documents();
+    if (!documents || !buildFile || levels == 0)
+        return;
+    for (const QString &inner : stringsOf(documents->value(0).value.toObject().value(u"resources")))
         parseAhead(tree, *path, inner, levels - 1);
 }
 

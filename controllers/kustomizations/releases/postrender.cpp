@@ -47,7 +47,7 @@ Result<QList<Manifest>> kustomized(const QList<Manifest> &objects, const QJsonVa
     if (!built) {
         const Location &place = built.error().location;
         return failureAt(u"A post-renderer failed. "_s + built.error().message,
-                         place.file.isEmpty() ? origin.start : place);
+                         place.file.isEmpty() ? origin.start : place, built.error().kind);
     }
     QList<Manifest> result;
     for (const BuiltObject &object : *built)

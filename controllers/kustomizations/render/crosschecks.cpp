@@ -31,7 +31,7 @@ public:
         for (const Row &row : std::as_const(report.rows)) {
             for (const RenderedObject &object : row.objects()) {
                 const QString &cluster = row.remoteCluster;
-                if (!isShared(row, object))
+                if (!isShared(object))
                     m_producers[{cluster, identityOf(object)}].append(row.id);
                 if (object.id.type == crdKind)
                     m_producers[{cluster, {kindDefinedBy(object), {}, {}}}].append(row.id);
@@ -52,7 +52,7 @@ public:
                 return;
             std::set<ObjectId> needsSeen;
             for (const RenderedObject &object : row.objects()) {
-                if (!isShared(row, object))
+                if (!isShared(object))
                     checkUnique(row, object);
                 for (const ObjectId &need : needsOf(row, object)) {
                     if (needsSeen.insert(need).second)
@@ -65,10 +65,7 @@ public:
 
 private:
     /// Flux makes a CRD of a chart's crds/ only if there is none, and Helm's hooks come and go.
-    static bool isShared(const Row &row, const RenderedObject &object)
-    {
-        return row.installation && (object.isFromCrdFolder || isHelmHook(object));
-    }
+    static bool isShared(const RenderedObject &object) { return object.isFromCrdFolder || isHelmHook(object); }
 
     static GroupKind kindDefinedBy(const Manifest &crd)
     {

@@ -49,9 +49,9 @@ Result<SourceTree> SourceTree::ofFolder(const QString &folder, const QString &or
         }
 
         for (const auto &[parent, entries] : std::views::zip(std::views::keys(lot), listings)) {
-            const bool hasOwnPatterns =
-                parent.isEmpty() || std::ranges::contains(entries, gitFolder, &FolderEntry::name);
-            for (const QString &path : gitIgnores &&hasOwnPatterns ? gitIgnores(parent) : QStringList())
+            const bool isTop = parent.isEmpty() || std::ranges::contains(entries, gitFolder, &FolderEntry::name);
+            const bool hasOwnPatterns = isTop && gitIgnores;
+            for (const QString &path : hasOwnPatterns ? gitIgnores(parent) : QStringList())
                 ignored.insert(path);
             for (const FolderEntry &entry : std::as_const(entries)) {
                 const QString path = childPath(parent, entry.name);
@@ -228,8 +228,9 @@ SourceTree SourceTree::asArtifact(const QString &specIgnore) const
         rules.add(defaultPatterns);
 
     const QStringList paths = outerFirst + m_files.keys();
-    QList<bool> isIgnored(paths.size());
-    onAllCores(paths.size(), [&](qsizetype i) { isIgnored[i] = rules.ignores(paths[i], i < outerFirst.size()); });
+    std::vector<char> isIgnored(paths.size()); // Not of bool, whose neighbours share a byte.
+    onAllCores(paths.size(),
+               [&](qsizetype i) { isIgnored[i] = rules.ignores(paths[i], i < outerFirst.size()) ? 1 : 0; });
 
     SourceTree artifact = *this;
     QSet<QString> thinned;
@@ -237,7 +238,7 @@ SourceTree SourceTree::asArtifact(const QString &specIgnore) const
         const QString &path = paths[i];
         if (thinned.contains(path))
             artifact.m_folders[path].removeIf([&artifact](const QString &entry) { return !artifact.contains(entry); });
-        if (!isIgnored.at(i))
+        if (isIgnored[i] == 0)
             continue;
         artifact.omit(path, Omission::Ignored);
         artifact.m_files.remove(path);

@@ -48,6 +48,9 @@ OutputCache::Signature OutputCache::signatureOf(const ReleaseJob &job)
     const HelmRelease &release = *job.release;
     Digest key;
     key << job.key() << static_cast<qint64>(release.checksValues) << job.chart->schemaLack.value_or(Error()).message;
+    // A fault in a template is told with the path of its file.
+    for (const SourceFilePtr &file : job.chart->isInCheckout ? job.chart->files : QMap<QString, SourceFilePtr>())
+        key << file->origin();
     Signature signature{release.id, key.result(), {release.origin}, {release.secretValueFields}};
     for (const ValuesInput &input : job.inputs) {
         const RenderedObject object = input.object.value_or(RenderedObject());

@@ -195,7 +195,7 @@ struct Listing
     bool operator==(const Listing &) const = default;
 };
 
-/// Likewise. The replicas of a workload come one after the other, and only the first is parsed.
+/// The replicas of a workload come one after the other, and only the first is parsed.
 Result<QList<Destination>> parseUnlessRepeated(const Listing &listing, const auto &parse)
 {
     thread_local Listing previous;

@@ -131,10 +131,11 @@ private:
         Scope deadline(stop);
         deadline.stopAfter(m_client.clock(), m_request.timeout);
         const Result<QByteArray> piece = co_await exchange.read(deadline.token());
-        if (deadline.timedOut())
-            co_return failure(Error::Kind::Timeout, u"The server went silent in the middle of a list."_s,
-                              u"Check your network, VPN or proxy."_s);
-        co_return piece;
+        if (!deadline.timedOut())
+            co_return piece;
+        m_client.forgetIdleConnections();
+        co_return failure(Error::Kind::Timeout, u"The server went silent in the middle of a list."_s,
+                          u"Check your network, VPN or proxy."_s);
     }
 
     Task<Result<Objects>> parsed(ItemTexts items, StopToken stop)

@@ -211,6 +211,56 @@ private slots:
         QCOMPARE(rowOf(mended, "b").state, State::Ready);
     }
 
+    void whatWasCutShortIsTriedAgainThoughNothingHasChanged()
+    {
+        const QString mark = m_repository->outside("killed");
+        const QString program = m_repository->outside("kustomize");
+        const QString script =
+            "#!/bin/sh\ngrep -q patched kustomization.yaml && test -e '%1' && kill -9 $$\nexec '%2' \"$@\"\n";
+        // The copy is beside the script, since a build may read only there.
+        QVERIFY(QFile::copy(m_repository->options.kustomize, program + "-real"));
+        writeFile(program, script.arg(mark, program + "-real").toUtf8());
+        QVERIFY(QFile::setPermissions(program, QFile::ReadOwner | QFile::ExeOwner));
+        m_repository->options.kustomize = program;
+
+        writeTwoApps();
+        writeChart(m_repository->path("charts/web"));
+        const QString patch = "patches: [{target: {kind: ConfigMap}, patch: '- {op: add, path: /patched, value: 1}'}]";
+        m_repository->write("a/release.yaml",
+                            helmRelease("web", chartInCheckout() + "postRenderers: [{kustomize: {" + patch + "}}]"));
+        m_repository->write("b/kustomization.yaml", "resources: [own.yaml]\n" + patch);
+        m_repository->options.checksSchemas = false;
+        const ObjectId release{helmReleaseKind, "apps", "web"};
+
+        writeFile(mark, "");
+        const Report killed = renderAgain();
+        VERIFY_CONTAINS(killed.rows[release].message, "killed by signal 9");
+        VERIFY_CONTAINS(rowOf(killed, "b").message, "killed by signal 9");
+        QVERIFY(QFile::remove(mark));
+        const Report spared = renderAgain();
+        VERIFY_CONTAINS(spared.rows[release].message, "Rendered");
+        VERIFY_CONTAINS(rowOf(spared, "b").message, "Rendered");
+    }
+
+    void aFaultInAChartThatHasMovedIsToldWithItsNewPath()
+    {
+        writeTwoApps();
+        writeChart(m_repository->path("charts/web"));
+        m_repository->write("charts/web/templates/broken.yaml", "{{ if }}");
+        m_repository->write("a/release.yaml",
+                            helmRelease("web", "chartRef: {kind: HelmChart, name: web, namespace: flux-system}"));
+        const QString chart =
+            "{apiVersion: source.toolkit.fluxcd.io/v1, kind: HelmChart, metadata: {name: web, namespace: flux-system}, "
+            "spec: {interval: 1h, chart: %1, sourceRef: {kind: GitRepository, name: flux-system}}}\n";
+        const ObjectId release{helmReleaseKind, "apps", "web"};
+        m_repository->write("b/chart.yaml", chart.arg("charts/web"));
+        VERIFY_CONTAINS(renderAgain().rows[release].message, "charts/web/templates/broken.yaml");
+
+        QVERIFY(QDir(m_repository->path()).rename("charts", "moved"));
+        m_repository->write("b/chart.yaml", chart.arg("moved/web"));
+        VERIFY_CONTAINS(renderAgain().rows[release].message, "moved/web/templates/broken.yaml");
+    }
+
     void aSaveInALongListBuildsOnlyItsPart()
     {
         m_repository->write("cluster/app.yaml", kustomization("app", "app"));

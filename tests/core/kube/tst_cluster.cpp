@@ -146,7 +146,7 @@ private slots:
         QVERIFY(!finish(cluster.adopt(m_plane.configFor("tenant", QUrl("https://127.0.0.1:1")), {})));
     }
 
-    void listsInPagesAndThenFollowsChanges()
+    void listsWholeOrInPagesAndThenFollowsChanges()
     {
         // Highly compressible, which Qt would by default take for an attack.
         const QString item =
@@ -160,7 +160,12 @@ private slots:
         const Store<Object> store = cluster.watch<Object>({configMap, m_namespace});
         EVENTUALLY(store.status().isLive());
         QCOMPARE(store.all().size(), 1520);
-        QCOMPARE(requests("list"), 3); // Of 250, 1,000 and 270.
+        QCOMPARE(requests("list"), 2); // Of 250, and of all.
+
+        // With a selector, the server does not tell how many remain.
+        const Query selective{.type = configMap, .namespaceName = m_namespace, .fieldSelector = "metadata.name!=c0"};
+        QCOMPARE(finish(cluster.list<Object>(selective, {})).value().size(), 1519);
+        QCOMPARE(requests("list"), 2 + 3); // Of 250, 1,000 and 269.
 
         create("later");
         m_plane.kubectl("-n " + m_namespace + " delete configmap c0");

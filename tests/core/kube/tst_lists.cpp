@@ -182,16 +182,17 @@ private slots:
 
     void aLongListIsShownAsItComesAndASilenceInItEndsInPages()
     {
-        serve(5'000, {.body = listOf(QStringList(3'000, "coming")).chopped(200), .staysOpen = true});
+        const QByteArray whole = listOf(QStringList(1'000, "coming"));
+        serve(5'000, {.body = whole.first(whole.indexOf(']')).trimmed(), .staysOpen = true});
         TestClock clock;
         Client client(m_server->config(), clock);
         QList<ObjectPtr> shown;
         const PageHandler show = [&shown](const QList<ObjectPtr> &objects) { shown += objects; };
         auto listing = listAll(client, {{"things"}}, thing, &parseAs<Object>, show, {});
-        EVENTUALLY(shown.size() > 2'000);
+        EVENTUALLY_EQUAL(shown.size(), 1'001);
         QCOMPARE(namesOf(shown.first(2)), "first coming");
 
-        EVENTUALLY((clock.advance(31s), m_server->received().size() > 2));
+        clock.advance(30s);
         QCOMPARE(namesOf(finish(std::move(listing)).value().objects), "first later");
     }
 
