@@ -2,6 +2,8 @@
 
 #include "core/base/log.h"
 
+#include <ranges>
+
 namespace Pilothouse {
 namespace {
 
@@ -13,14 +15,16 @@ constexpr Duration longestSilence = 1s;
 void maskForDisplay(Decision &row)
 {
     row.message = forDisplay(row.message);
-    for (qsizetype i = 0; i < row.conditions.size(); ++i) {
-        if (const QString shown = forDisplay(row.conditions.at(i).message); shown != row.conditions.at(i).message)
-            row.conditions[i].message = shown;
+    const QList<Condition> conditions = row.conditions;
+    for (const auto &[index, condition] : std::views::enumerate(conditions)) {
+        if (const QString shown = forDisplay(condition.message); shown != condition.message)
+            row.conditions[index].message = shown;
     }
-    for (qsizetype i = 0; i < row.facts.size(); ++i) {
-        const QString *text = get_if<QString>(&row.facts.at(i).value);
-        if (const QString shown = text ? forDisplay(*text) : QString(); text && shown != *text)
-            row.facts[i].value = shown;
+    const QList<Fact> facts = row.facts;
+    for (const auto &[index, fact] : std::views::enumerate(facts)) {
+        const QString text = fact.value.typeId() == QMetaType::QString ? fact.value.toString() : QString();
+        if (const QString shown = forDisplay(text); shown != text)
+            row.facts[index].value = shown;
     }
 }
 
